@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from backstory.roles import rights_of
+from backstory.auth.roles import rights_of
 
 GROUPS = {
     "curation": (_("Curation"), ("MemoryUnit", "Observation", "Document", "Entity")),

@@ -12,8 +12,8 @@ from django.core.asgi import get_asgi_application
 from django.core.handlers.asgi import ASGIRequest
 from django.db import connection
 
-from backstory.hosting.lanes import Lane, lane_for
-from backstory.logs import Visit
+from backstory.hosting.concurrency_limits import Lane, lane_for
+from backstory.observability.logs import Visit
 from memory import limits
 from memory.errors import Unavailable
 

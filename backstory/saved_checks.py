@@ -8,10 +8,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from backstory.api.recall import RecallInput, recall_request
-from memory.browsing import by_id
-from memory.erasing import passages_behind
 from memory.errors import Conflict
 from memory.models import Bank, MemoryUnit, SavedCheck
+from memory.models.managers import by_id
+from memory.units.sources import passages_behind
 from recall.pipeline import recall
 
 MOST_CHECKS = 500  # in a bank

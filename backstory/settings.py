@@ -64,7 +64,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "backstory.logs.noting_the_route",
+    "backstory.observability.logs.noting_the_route",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -96,7 +96,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "backstory.roles.in_templates",
+                "backstory.auth.roles.in_templates",
             ],
             "libraries": {"dashboard": "backstory.dashboard.tags"},
         },
@@ -138,7 +138,7 @@ SILENT_PEER = {
 DATABASES = {"default": database(BACKSTORY.database_url or EmbeddedPostgres(BACKSTORY.data_dir).conninfo())}
 if BACKSTORY.replica_url:
     DATABASES["replica"] = database(BACKSTORY.replica_url)
-    DATABASE_ROUTERS = ["memory.replica.Router"]
+    DATABASE_ROUTERS = ["memory.db.replica.Router"]
 
 Q_CLUSTER = {
     "name": "backstory",
@@ -160,22 +160,22 @@ OPERATION_HANDLERS = {
     "batch_retain": "memory.retain.pipeline.run_retain",
     "extract": "memory.retain.pipeline.run_retain",
     "index": "memory.retain.pipeline.run_index",
-    "vector_index": "memory.retain.vectors.run_vector_index",
+    "vector_index": "memory.units.vectors.run_vector_index",
     "consolidation": "consolidation.pipeline.run",
     "graph_maintenance": "consolidation.relinking.run",
     "refresh_mental_model": "consolidation.mental_models.run_refresh",
-    "file_convert_retain": "memory.files.uploads.run",
+    "file_convert_retain": "memory.retain.uploads.run",
     "export_bank": "memory.transfer.jobs.run_export",
     "export_documents": "memory.transfer.jobs.run_export",
     "import_bank": "memory.transfer.jobs.run_import",
     "import_documents": "memory.transfer.jobs.run_import",
     "clone_bank": "memory.transfer.jobs.run_clone",
-    "reembed": "memory.reembedding.run",
+    "reembed": "memory.units.reembedding.run",
     "webhook_delivery": "memory.webhooks.delivery.run",
 }
 SCHEDULES = {
-    "memory.upkeep.run": 1,
-    "backstory.retention.run": 10,
+    "backstory.hosting.upkeep.run": 1,
+    "backstory.hosting.retention.run": 10,
     "consolidation.pipeline.sweep": 5,
 }  # minutes
 
@@ -207,7 +207,7 @@ LOGS_AS_JSON = {"json": True, "text": False}.get(BACKSTORY.log_format, not os.is
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"safe": {"()": "backstory.logs.Formatter", "as_json": LOGS_AS_JSON}},
+    "formatters": {"safe": {"()": "backstory.observability.logs.Formatter", "as_json": LOGS_AS_JSON}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "safe"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -14,7 +14,7 @@ urlpatterns = [
     path("", include("backstory.dashboard.urls")),
 ]
 
-handler400 = "backstory.refusals.bad_request"
-handler403 = "backstory.refusals.forbidden"
-handler404 = "backstory.refusals.no_route"
-handler500 = "backstory.refusals.server_error"
+handler400 = "backstory.error_views.bad_request"
+handler403 = "backstory.error_views.forbidden"
+handler404 = "backstory.error_views.no_route"
+handler500 = "backstory.error_views.server_error"

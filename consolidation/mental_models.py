@@ -6,15 +6,15 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from memory.derived import refresh_later
 from memory.errors import BackstoryError, Conflict, NotFound
 from memory.models import Bank, MemoryUnit, MentalModel, MentalModelSource, MentalModelVersion
 from memory.operations.job import Job, Later
+from memory.operations.stored_files import drop_exports
 from memory.providers import llm
 from memory.providers.metering import SourceDeleted
 from memory.retain.extraction import reason_to_stop
 from memory.scope import Scope, tag_scope
-from memory.stored_files import drop_exports
+from memory.units.derived import refresh_later
 from recall.reflect.pipeline import ReflectRequest, reflect
 
 VERSIONS_KEPT = 50

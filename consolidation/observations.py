@@ -8,11 +8,11 @@ from uuid import uuid4
 from django.db.models import QuerySet
 
 from consolidation.scopes import Tags
-from memory import timeline
+from memory.language.times import at_offset
 from memory.models import Bank, FactType, MemoryUnit, Origin, SourceRole, UnitSource
-from memory.retain.units import Draft, reword
 from memory.scope import tags_filter
-from memory.times import at_offset
+from memory.units import validity
+from memory.units.saving import Draft, reword
 
 Source = tuple[MemoryUnit, SourceRole]
 
@@ -43,7 +43,7 @@ def create(bank: Bank, scope: Tags, text: str, sources: Sequence[Source], change
         observation.held, observation.valid_until = True, facts[0].valid_until
     reword(observation, draft_of(observation, text, facts))
     add_sources(observation, text, sources)
-    timeline.record(observation, "created", reason=change.reason, request=change.request)
+    validity.record(observation, "created", reason=change.reason, request=change.request)
     return observation
 
 
@@ -51,7 +51,7 @@ def update(observation: MemoryUnit, text: str, sources: Sequence[Source], change
     previous = observation.text
     add_sources(observation, text or previous, sources)
     action = "reinforced" if observation.text == previous else "updated"
-    timeline.record(observation, action, previous, change.reason, change.request)
+    validity.record(observation, action, previous, change.reason, change.request)
     if observation.timeline:
         settle(observation, change)
 
@@ -94,7 +94,7 @@ def add_sources(observation: MemoryUnit, text: str, sources: Sequence[Source]) -
         if own.exists()
         else 1
     )
-    observation.valid_from = min(map(timeline.happened_at, facts))
+    observation.valid_from = min(map(validity.happened_at, facts))
     reword(observation, draft_of(observation, text, facts))
 
 
@@ -117,13 +117,13 @@ def oppose(new: MemoryUnit, old: MemoryUnit, never_true: bool, change: Change) -
 def settle(observation: MemoryUnit, change: Change) -> None:
     """What was seen again after it had been replaced has come back, and gets a period of its own."""
     assert observation.timeline
-    members = timeline.members_of(observation.timeline)
+    members = validity.members_of(observation.timeline)
     for member, following in pairwise(members):
         links = member.sources.filter(role=SourceRole.SOURCE).select_related("source")
         again = [
             link
             for link in links
-            if following.valid_from and timeline.happened_at(link.source) > following.valid_from
+            if following.valid_from and validity.happened_at(link.source) > following.valid_from
         ]
         if again and not member.held:
             facts = [link.source for link in again]
@@ -143,7 +143,7 @@ def settle(observation: MemoryUnit, change: Change) -> None:
                 [(link.source, SourceRole.READ) for link in member.sources.select_related("source")],
             )
             add_sources(member, member.text, [(fact, SourceRole.READ) for fact in facts])
-            timeline.record(returned, "created", reason="It was seen again after it had been replaced.")
+            validity.record(returned, "created", reason="It was seen again after it had been replaced.")
             settle(observation, change)
             return
-    timeline.settle([observation.timeline], change.reason, change.request)
+    validity.settle([observation.timeline], change.reason, change.request)

@@ -15,8 +15,8 @@ from consolidation.deciding import FULL, decide
 from consolidation.observations import Change, Source, observations_in
 from consolidation.repeats import echoed_by, home_of
 from consolidation.scopes import Tags, scopes_of
-from memory.derived import consolidate_if_wanted, tidy_up
 from memory.errors import BackstoryError, Conflict, NotFound
+from memory.forgetting.repair import tidy_up
 from memory.models import (
     BACKLOG,
     Bank,
@@ -34,8 +34,9 @@ from memory.providers import llm
 from memory.providers.metering import SourceDeleted
 from memory.providers.replies import BadReply
 from memory.retain.extraction import reason_to_stop, too_many_failures
-from memory.retain.vectors import embed_waiting
 from memory.scope import tags_filter
+from memory.units.derived import consolidate_if_wanted
+from memory.units.vectors import embed_waiting
 
 
 def run(job: Job) -> None:

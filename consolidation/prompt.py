@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator
 
 from memory.config import BankConfig
+from memory.language.times import at_offset
 from memory.models import MemoryUnit
 from memory.providers.llm import Prompt
 from memory.retain.prompt import one_or_many
-from memory.timeline import happened_at
-from memory.times import at_offset
+from memory.units.validity import happened_at
 
 INSTRUCTIONS = """\
 You keep an AI agent's observations: short statements, each about one matter, that sum up what its \

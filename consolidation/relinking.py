@@ -3,7 +3,7 @@
 from memory.errors import Unavailable
 from memory.models import Bank, Embedding, LinkType, MemoryLink, Repair
 from memory.operations.job import Job
-from memory.retain.vectors import embedder_for, least_cosine_to_link
+from memory.units.vectors import embedder_for, least_cosine_to_link
 
 UNITS_PER_COMMIT = 64
 

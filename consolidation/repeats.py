@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from django.db.models import Q, QuerySet
 
 from consolidation.scopes import Tags
-from memory.language.passages import sentences
+from memory.language.sentences import sentences
 from memory.language.terms import fingerprint, terms
 from memory.models import MemoryUnit, Origin, SourceRole, UnitSource
-from memory.timeline import happened_at
+from memory.units.validity import happened_at
 
 EXPLAINED = 0.75  # of a fact's terms, by what it echoes. A second "Yes, I do" may answer another question.
 MOST_REPEATS = 200

@@ -9,10 +9,10 @@ from django.db import transaction
 from consolidation import mental_models
 from memory import banks
 from memory.config import unknown_settings
-from memory.derived import refresh_later
 from memory.errors import Invalid
 from memory.models import Bank, Directive, MentalModel
 from memory.providers import llm
+from memory.units.derived import refresh_later
 
 VERSION = "1"
 MODEL_FIELDS = ("name", "source_query", "tags", "max_tokens", "trigger")

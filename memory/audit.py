@@ -12,12 +12,22 @@ from django.conf import settings
 from django.db import Error
 from django.utils import timezone
 
-from memory import sql
-from memory.language.turns import storable
+from memory.db import sql
+from memory.language.storable import storable
 from memory.models import AuditEntry, Bank
 
 # These are logged even for a bank that has turned its log off, or turning it off would leave no trace.
 CHANGE_SETTINGS = {"create_bank", "update_bank", "update_bank_config", "import_bank_template"}
+# A recall should not wait for the disk, so a crash of PostgreSQL can lose the last moment's entries.
+ADD_ENTRY = """
+SET LOCAL synchronous_commit = off;
+INSERT INTO audit_log (bank_id, uuid, action, transport, started_at, ended_at, metadata)
+SELECT id, gen_random_uuid(), %(action)s, %(transport)s, %(started)s, %(ended)s, %(metadata)s
+FROM banks
+WHERE external_id = ANY(%(banks)s)
+  AND (%(always)s OR overrides ->> 'audit_log_enabled' IS DISTINCT FROM 'false')
+FOR KEY SHARE SKIP LOCKED
+"""
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +49,7 @@ def record(
     }
     values |= {"metadata": json.dumps(metadata), "always": action in CHANGE_SETTINGS}
     try:
-        sql.run(sql.load("add_audit_entry"), values | {"started": started, "ended": timezone.now()})
+        sql.run(ADD_ENTRY, values | {"started": started, "ended": timezone.now()})
     except Error as error:
         logger.warning("A call to %s was not audited: %s", action, type(error).__name__)
 

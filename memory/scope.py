@@ -11,9 +11,10 @@ from django.db import connection
 from django.db.models import BigIntegerField, Q, Value
 from django.db.models.functions import Cast
 
-from memory import limits, sql
+from memory import limits
+from memory.db import sql
 from memory.errors import Invalid
-from memory.language.turns import storable
+from memory.language.storable import storable
 from memory.models import Bank, FactType, MemoryUnit, Origin
 
 TagsMatch = Literal["any", "all", "any_strict", "all_strict", "exact"]
@@ -24,6 +25,10 @@ UNTAGGED = Q(tags=[])
 SMALL_SCOPE = 4000
 # An exact scan costs the scope's size, and a filtered HNSW scan the bank's size over the scope's.
 EXACT_PER_ROOT = 20
+IS_SMALL_SCOPE = """
+SET LOCAL enable_seqscan = off;
+SELECT NOT EXISTS (SELECT FROM memory_units WHERE {scope} OFFSET %(small)s)
+"""
 
 
 def tags_filter(tags: Iterable[str] | None, match: TagsMatch) -> Q:
@@ -105,9 +110,7 @@ class Scope:
         if self.bank.unit_count <= small:
             return True
         condition, values = self.sql()
-        return bool(
-            sql.run(sql.load("is_small_scope").format(scope=condition), values | {"small": small})[0][0]
-        )
+        return bool(sql.run(IS_SMALL_SCOPE.format(scope=condition), values | {"small": small})[0][0])
 
     def filter(self) -> Q:
         # As a bigint: given a smaller type, GIN collects all of the bank's entries before it starts.

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 from django.db import DataError
 
-from memory import replica
+from memory.db import replica
 from memory.errors import Unavailable
 from memory.language.tokens import last_tokens
 from memory.models import Bank
@@ -18,7 +18,7 @@ from recall.ranking.scoring import Scored, score
 from recall.ranking.selection import Fate, Offer, select
 from recall.report import Report
 from recall.request import RecallRequest
-from recall.retrieval import expand, search
+from recall.search.retrieval import expand, search
 
 RERANK_SECONDS = 3.0
 SPARE_TOKENS = 150  # fetched beyond the budget, so that dropping a repeat seldom costs another fetch

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import regex
 
 from memory.language.dates import Window, read_window
-from memory.language.passages import questions, sentences
+from memory.language.sentences import questions, sentences
 from memory.language.speakers import find_speakers
 from memory.language.terms import characters, terms
 from memory.language.tokens import count_tokens, first_tokens, last_tokens
 from memory.models import Bank, MemoryUnit
 from memory.providers.embedding import vector_literal
-from memory.retain.vectors import check_width, embedder_for
+from memory.units.vectors import check_width, embedder_for
 from recall.report import Report
 from recall.request import RecallRequest
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from memory.times import at_offset
+from memory.language.times import at_offset
 from recall.pipeline import Recalled
 from recall.ranking.fusion import ARMS, reciprocal_ranks
 from recall.ranking.scoring import Scored

@@ -12,13 +12,13 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 
-from backstory import changes
-from backstory.access import revoke
+from backstory import admin_log
 from backstory.admin.base import ScopedAdmin, column, commas
+from backstory.auth.keys import revoke
+from backstory.auth.roles import Rights, rights_of
 from backstory.dashboard.forms import ListField
 from backstory.dashboard.tags import minute
 from backstory.models import ApiKey, Grant, Role
-from backstory.roles import Rights, rights_of
 from memory import limits
 
 admin.site.unregister([Group, User])
@@ -96,7 +96,7 @@ class ApiKeyAdmin(ScopedAdmin):
 
     def revoke_keys(self, request: HttpRequest, keys: QuerySet[ApiKey]) -> None:
         for key in keys.filter(revoked_at=None):
-            changes.record(request, key, "Revoked.")
+            admin_log.record(request, key, "Revoked.")
         self.message_user(request, _("Revoked: %(count)d.") % {"count": revoke(keys)}, messages.SUCCESS)
 
 

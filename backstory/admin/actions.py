@@ -15,10 +15,10 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
-from backstory import changes
+from backstory import admin_log
 from backstory.models import Role
-from memory import forgetting
 from memory.errors import BackstoryError
+from memory.forgetting.preview import Preview, preview
 from memory.models import Bank
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Action:
     deletes: bool = False
     # What it takes from one row. It is done and rolled back, to show that.
     takes: Callable[[Any], object] | None = None
-    preview: Callable[[Any], forgetting.Preview] | None = None  # or a quicker way to know
+    preview: Callable[[Any], Preview] | None = None  # or a quicker way to know
 
 
 def carry_out(
@@ -114,15 +114,13 @@ def apply(
     fields = f" ({', '.join(form.changed_data)})" if form.changed_data else ""
     for _bank, own in by_bank(owner, rows):
         for row in own:
-            flag = changes.DELETION if action.deletes else changes.CHANGE
-            changes.record(request, row, f"{action.name.capitalize()}{fields}.", flag)
+            flag = admin_log.DELETION if action.deletes else admin_log.CHANGE
+            admin_log.record(request, row, f"{action.name.capitalize()}{fields}.", flag)
             if still_there(row):  # an earlier row may have taken it along
                 action.run(row, form.cleaned_data)
 
 
-def previews(
-    owner: "ScopedAdmin", action: Action, rows: Sequence[Any]
-) -> list[tuple[Bank, forgetting.Preview]]:
+def previews(owner: "ScopedAdmin", action: Action, rows: Sequence[Any]) -> list[tuple[Bank, Preview]]:
     if action.preview:
         return [(owner.bank_of(row), action.preview(row)) for row in rows[:ROWS_SHOWN]]
     if not (takes := action.takes):
@@ -131,4 +129,4 @@ def previews(
     def rehearsal(own: list[Any]) -> Callable[[], int]:
         return lambda: len([takes(row) for row in own if still_there(row)])
 
-    return [(bank, forgetting.preview(bank, rehearsal(own))[1]) for bank, own in by_bank(owner, rows)]
+    return [(bank, preview(bank, rehearsal(own))[1]) for bank, own in by_bank(owner, rows)]

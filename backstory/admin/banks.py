@@ -12,11 +12,15 @@ from django.utils.translation import gettext_lazy as _
 from backstory.admin.actions import Action, ActionForm
 from backstory.admin.bank_form import SECTIONS, BankForm
 from backstory.admin.base import ScopedAdmin, column
+from backstory.auth.roles import rights_of
 from backstory.dashboard.tags import minute, number
 from backstory.models import Role
-from backstory.roles import rights_of
-from memory import forgetting
 from memory.banks import create_or_configure
+from memory.forgetting.delete import (
+    clear_memories,
+    delete_bank,
+)
+from memory.forgetting.preview import preview_of_everything
 from memory.models import Bank
 
 
@@ -30,7 +34,7 @@ class ConfirmForm(ActionForm):
 
 DRASTIC: dict[str, Any] = {
     "form": ConfirmForm,
-    "preview": forgetting.preview_of_everything,
+    "preview": preview_of_everything,
     "role": Role.OPERATOR,
     "in_bulk": False,
     "deletes": True,
@@ -56,14 +60,14 @@ class BankAdmin(ScopedAdmin):
             name="empty",
             label=_("Erase all memories"),
             explanation=_("The bank keeps its settings and directives. This cannot be undone."),
-            run=lambda bank, given: forgetting.clear_memories(bank),
+            run=lambda bank, given: clear_memories(bank),
             **DRASTIC,
         ),
         Action(
             name="delete",
             label=_("Delete the bank"),
             explanation=_("Everything in it goes. This cannot be undone."),
-            run=lambda bank, given: forgetting.delete_bank(bank.external_id),
+            run=lambda bank, given: delete_bank(bank.external_id),
             **DRASTIC,
         ),
     ]

@@ -9,11 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 
-from backstory import changes
+from backstory import admin_log
 from backstory.admin.actions import Action, carry_out
+from backstory.auth.roles import rights_of
 from backstory.dashboard.base import whole_number
 from backstory.models import Role
-from backstory.roles import rights_of
 from memory.models import Bank
 
 MOST_BANKS_OFFERED = 25
@@ -141,10 +141,10 @@ class ScopedAdmin(admin.ModelAdmin):
         return False  # a task does it, and shows what will go
 
     def log_addition(self, request: HttpRequest, obj: Model, message: Any) -> Any:
-        return changes.record(request, obj, "Added.", changes.ADDITION)
+        return admin_log.record(request, obj, "Added.", admin_log.ADDITION)
 
     def log_change(self, request: HttpRequest, obj: Model, message: Any) -> Any:
-        return changes.record(request, obj, message)
+        return admin_log.record(request, obj, message)
 
     def construct_change_message(
         self, request: HttpRequest, form: Any, formsets: Any, add: bool = False

@@ -13,11 +13,14 @@ from backstory.admin.base import BankFilter, ScopedAdmin, TagFilter, column
 from backstory.admin.memories import BANK, TAGS
 from backstory.dashboard.forms import ListField
 from backstory.dashboard.tags import minute, number
-from memory import browsing, forgetting
 from memory.curation.documents import retag
-from memory.derived import drop_conclusions
+from memory.forgetting.delete import (
+    delete_document,
+)
 from memory.models import Document
+from memory.reports import lists
 from memory.retain.extraction import reprocess
+from memory.units.derived import drop_conclusions
 
 CHUNKS_SHOWN = 2
 
@@ -32,7 +35,7 @@ class RetagForm(ActionForm):
 
 
 def erase(document: Document, given: Given | None = None) -> None:
-    forgetting.delete_document(document.bank, document.external_id)
+    delete_document(document.bank, document.external_id)
 
 
 NAME = column("external_id", _("Document id"))
@@ -79,7 +82,7 @@ class DocumentAdmin(ScopedAdmin):
     ]
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> Any:
-        return browsing.documents_containing(queryset, search_term.strip()), False
+        return lists.documents_containing(queryset, search_term.strip()), False
 
     def view_on_site(self, document: Document) -> str:
         return reverse("document", args=[document.bank.external_id, document.pk])

@@ -14,14 +14,14 @@ from django.utils.translation import gettext_lazy as _
 from backstory.admin.actions import Action, ActionForm, Given
 from backstory.admin.base import MOST_BANKS_OFFERED, BankFilter, ScopedAdmin, column, commas
 from backstory.admin.memories import BANK
+from backstory.auth.roles import rights_of
 from backstory.dashboard.forms import ListField
 from backstory.dashboard.tags import day, number
 from backstory.models import Role
-from backstory.roles import rights_of
-from memory import browsing
 from memory.curation import entities as repair
 from memory.language.names import LONGEST_NAME
 from memory.models import Entity, MemoryUnit
+from memory.reports import lists
 
 MOST_TO_SPLIT = 200
 MEMORIES_SHOWN = 10
@@ -150,7 +150,7 @@ class EntityAdmin(ScopedAdmin):
     ]
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> Any:
-        return browsing.entities_named(queryset, search_term.strip()), False
+        return lists.entities_named(queryset, search_term.strip()), False
 
     def view_on_site(self, entity: Entity) -> str:
         return reverse("entity", args=[entity.bank.external_id, entity.uuid])

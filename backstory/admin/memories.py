@@ -16,11 +16,15 @@ from backstory.dashboard import labels
 from backstory.dashboard.contents import relatives
 from backstory.dashboard.forms import IsoTimeField, ListField
 from backstory.dashboard.tags import day, label, minute
-from memory import browsing, forgetting, limits
+from memory import limits
 from memory.curation.memories import Correction, State, curate
+from memory.forgetting.delete import (
+    erase_memory,
+)
 from memory.language.names import LONGEST_NAME
+from memory.language.times import at_offset
 from memory.models import FACTS, FactType, MemoryUnit, Observation, Origin
-from memory.times import at_offset
+from memory.reports import lists
 
 TIMES = ("mentioned_at", "occurred_start", "occurred_end")
 
@@ -75,7 +79,7 @@ def correct(unit: MemoryUnit, given: Given) -> None:
 
 
 def erase(unit: MemoryUnit, given: Given | None = None) -> None:
-    forgetting.erase_memory(unit.bank, str(unit.uuid))
+    erase_memory(unit.bank, str(unit.uuid))
 
 
 TASKS = [
@@ -133,7 +137,7 @@ class StateFilter(admin.SimpleListFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
         if self.value() == "set_aside":
             return queryset.filter(consolidation_failed_at__isnull=False)
-        return queryset.filter(browsing.in_state(self.value()) if self.value() else Q())
+        return queryset.filter(lists.in_state(self.value()) if self.value() else Q())
 
 
 TEXT = column("text", _("Text"), "", lambda text: Truncator(text).chars(160))
@@ -169,7 +173,7 @@ class MemoryAdmin(ScopedAdmin):
         return []
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> Any:
-        return browsing.containing(queryset, search_term.strip()), False
+        return lists.containing(queryset, search_term.strip()), False
 
     def view_on_site(self, unit: MemoryUnit) -> str:
         return reverse("memory", args=[unit.bank.external_id, unit.uuid])

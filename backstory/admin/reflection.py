@@ -10,10 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from backstory.admin.actions import Action
 from backstory.admin.base import BankFilter, ScopedAdmin, column
 from backstory.admin.memories import BANK, TAGS
+from backstory.auth.roles import rights_of
 from backstory.dashboard.forms import ListField
 from backstory.dashboard.tags import minute
 from backstory.models import Role
-from backstory.roles import rights_of
 from consolidation import mental_models
 from memory import limits
 from memory.models import Directive, MentalModel

@@ -10,9 +10,9 @@ from backstory.api.base import View, page_of
 from backstory.api.fields import BankId, Time
 from backstory.api.filters import PeriodFilters
 from backstory.api.series import Buckets, LogPaging, PeriodParameters, SeriesView
-from memory import statistics
-from memory.browsing import by_id
 from memory.models import AuditEntry
+from memory.models.managers import by_id
+from memory.reports import counts
 
 
 class AuditRow(serializers.Serializer):
@@ -59,4 +59,4 @@ class AuditStatsView(SeriesView):
     @extend_schema(operation_id="audit_log_stats", parameters=[PeriodParameters], responses=Buckets)
     def get(self, request: Request, bank_id: str) -> Response:
         entries = self.filtered(AuditEntry.objects.filter(bank=self.bank))
-        return Response(Buckets(self.series(lambda period: statistics.audit_buckets(entries, period))).data)
+        return Response(Buckets(self.series(lambda period: counts.audit_buckets(entries, period))).data)

@@ -15,7 +15,7 @@ from rest_framework.exceptions import APIException, AuthenticationFailed, Permis
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
-from backstory.access import Access, access_for
+from backstory.auth.keys import Access, access_for
 from memory.errors import Unavailable
 
 GRANTED = "backstory.access"  # where MCP puts its caller's Access; no header can set it

@@ -12,10 +12,14 @@ from rest_framework.response import Response
 from backstory.api.base import Paging, View, page_of
 from backstory.api.deleting import DeletingView, DryRun, Forgotten
 from backstory.api.fields import OPTIONAL, Input, Strings, Text, Time
-from memory import banks, forgetting, limits, statistics
+from memory import banks, limits
 from memory.config import BankConfig, unknown_settings
 from memory.errors import Invalid
+from memory.forgetting.delete import (
+    delete_bank,
+)
 from memory.models import Bank
+from memory.reports import counts
 
 
 class Disposition(serializers.Serializer):
@@ -123,7 +127,7 @@ class BanksView(View):
     @extend_schema(operation_id="list_banks", parameters=[Paging], responses=page_of(BankSummary, "banks"))
     def get(self, request: Request) -> Response:
         """The banks that the key may use."""
-        visible = statistics.with_fact_counts(self.filtered(self.access.visible_banks()))
+        visible = counts.with_fact_counts(self.filtered(self.access.visible_banks()))
         return Response(self.page(visible.order_by("-updated_at", "pk"), BankSummary, "banks"))
 
 
@@ -139,7 +143,7 @@ class BankView(DeletingView):
     @extend_schema(operation_id="delete_bank", parameters=[DryRun], responses={200: Forgotten})
     def delete(self, request: Request, bank_id: str) -> Response:
         """Deletes the bank and all that it holds. One that does not exist counts as deleted."""
-        return Response(self.forget(f"the bank '{bank_id}'", lambda: forgetting.delete_bank(bank_id)))
+        return Response(self.forget(f"the bank '{bank_id}'", lambda: delete_bank(bank_id)))
 
 
 class ProfileView(View):
@@ -179,4 +183,4 @@ class StatsView(View):
     @extend_schema(operation_id="get_agent_stats", responses=BankStats)
     def get(self, request: Request, bank_id: str) -> Response:
         self.read_parameters.add("refresh")  # the counts are always fresh
-        return Response(BankStats(statistics.bank_statistics(self.bank)).data)
+        return Response(BankStats(counts.bank_statistics(self.bank)).data)

@@ -15,10 +15,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from backstory.access import Access
 from backstory.api import recording
 from backstory.api.parsing import check_storable
 from backstory.api.problems import InvalidInput
+from backstory.auth.keys import Access
 from memory import limits
 from memory.models import Bank
 

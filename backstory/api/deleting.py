@@ -8,7 +8,7 @@ from rest_framework import serializers
 from backstory.api.base import View
 from backstory.api.fields import Deleted
 from backstory.api.problems import InvalidInput
-from memory import forgetting
+from memory.forgetting.preview import EXAMPLES, preview
 
 
 class DryRun(serializers.Serializer):
@@ -25,7 +25,7 @@ class WouldDelete(serializers.Serializer):
     memories_by_origin = serializers.DictField(child=serializers.IntegerField())
     documents = serializers.IntegerField()
     mental_model_versions = serializers.IntegerField()
-    examples = Example(many=True, help_text=f"The first {forgetting.EXAMPLES} memories.")
+    examples = Example(many=True, help_text=f"The first {EXAMPLES} memories.")
 
 
 class Forgotten(Deleted):
@@ -37,6 +37,6 @@ class DeletingView(View):
         dry_run = self.parameters(DryRun)["dry_run"]
         if unread := [name for name in self.request.query_params if name not in self.read_parameters]:
             raise InvalidInput("This route has no such parameter. Nothing was deleted.", "query", unread[0])
-        count, preview = forgetting.preview(self.bank, delete) if dry_run else (delete(), None)
+        count, would = preview(self.bank, delete) if dry_run else (delete(), None)
         message = f"{'This would delete' if dry_run else 'Deleted'} {what}: {count} memories"
-        return dict(Forgotten({"message": message, "deleted_count": count, "would_delete": preview}).data)
+        return dict(Forgotten({"message": message, "deleted_count": count, "would_delete": would}).data)

@@ -13,8 +13,8 @@ from backstory.api.base import Paging, View, page_of
 from backstory.api.fields import OPTIONAL, BankId, Done, Input, Prose, Strings, Tags, Time
 from backstory.api.filters import TagFilters
 from memory import limits
-from memory.browsing import by_id
 from memory.models import Bank, Directive
+from memory.models.managers import by_id
 
 
 class DirectiveChange(Input):

@@ -13,11 +13,14 @@ from backstory.api.deleting import DeletingView, DryRun, Forgotten
 from backstory.api.fields import OPTIONAL, BankId, Done, Input, Strings, Tags, Time
 from backstory.api.filters import PeriodFilters, TagFilters, one_of
 from backstory.api.retain import ObservationScopes
-from memory import browsing, forgetting, statistics
-from memory.chunk_ids import chunk_id, read_chunk_id
 from memory.curation.documents import retag
 from memory.errors import NotFound
+from memory.forgetting.delete import (
+    delete_document,
+)
 from memory.models import Chunk, Document, FactType, MemoryUnit
+from memory.models.chunk_ids import chunk_id, read_chunk_id
+from memory.reports import counts, lists
 from memory.retain.extraction import reprocess
 
 
@@ -47,7 +50,7 @@ class DocumentDetail(DocumentRow):
 
     def get_nodes_by_fact_type(self, document: Document) -> dict[str, int]:
         shown = MemoryUnit.objects.shown(self.context["bank"]).filter(document=document)
-        return dict.fromkeys(FactType.values, 0) | statistics.tally(shown, "fact_type")
+        return dict.fromkeys(FactType.values, 0) | counts.tally(shown, "fact_type")
 
 
 class DocumentChange(Input):
@@ -97,16 +100,14 @@ class DocumentsView(View):
     def get(self, request: Request, bank_id: str) -> Response:
         """The list is under `items`, and again under `documents` for older clients."""
         tags = self.valid_filters(Document.objects.none()).tag_condition()
-        page = self.page(self.filtered(browsing.documents(self.bank, tags)), DocumentRow)
+        page = self.page(self.filtered(lists.documents(self.bank, tags)), DocumentRow)
         return Response(page | {"documents": page["items"]})
 
 
 class DocumentView(DeletingView):
     @extend_schema(operation_id="get_document", responses=DocumentDetail)
     def get(self, request: Request, bank_id: str, document_id: str) -> Response:
-        return Response(
-            self.show(DocumentDetail, browsing.documents(self.bank).named(self.bank, document_id))
-        )
+        return Response(self.show(DocumentDetail, lists.documents(self.bank).named(self.bank, document_id)))
 
     @extend_schema(operation_id="update_document", request=DocumentChange, responses=Done)
     def patch(self, request: Request, bank_id: str, document_id: str) -> Response:
@@ -117,9 +118,7 @@ class DocumentView(DeletingView):
     @extend_schema(operation_id="delete_document", parameters=[DryRun], responses={200: DocumentDeleted})
     def delete(self, request: Request, bank_id: str, document_id: str) -> Response:
         """Deletes the document, and everything that was derived from it."""
-        done = self.forget(
-            f"the document '{document_id}'", lambda: forgetting.delete_document(self.bank, document_id)
-        )
+        done = self.forget(f"the document '{document_id}'", lambda: delete_document(self.bank, document_id))
         return Response(done | {"document_id": document_id, "memory_units_deleted": done["deleted_count"]})
 
 

@@ -10,10 +10,12 @@ from backstory.api.base import Paging, View, page_of
 from backstory.api.fields import Input, LocalTime, Prose, Text, Time
 from backstory.api.filters import TagFilters
 from backstory.api.memories import GraphParameters
-from memory import browsing, limits
+from memory import limits
 from memory.curation import entities as repair
 from memory.language.names import LONGEST_NAME
 from memory.models import Entity, MemoryUnit
+from memory.models.managers import by_id
+from memory.reports import lists
 from memory.scope import EVERYTHING
 
 
@@ -77,14 +79,14 @@ class ScopedView(View):
 class EntitiesView(ScopedView):
     @extend_schema(operation_id="list_entities", parameters=[Paging], responses=page_of(EntityRow))
     def get(self, request: Request, bank_id: str) -> Response:
-        return Response(self.page(browsing.entities(self.bank, self.units_in_scope()), EntityRow))
+        return Response(self.page(lists.entities(self.bank, self.units_in_scope()), EntityRow))
 
 
 class OneEntityView(ScopedView):
     def detail(self, entity_id: str) -> Response:
         units = self.units_in_scope()
-        entity = browsing.by_id(browsing.entities(self.bank, units), entity_id)
-        entity.observations = browsing.observations_about(entity, units)
+        entity = by_id(lists.entities(self.bank, units), entity_id)
+        entity.observations = lists.observations_about(entity, units)
         return Response(EntityDetail(entity).data)
 
 
@@ -135,8 +137,8 @@ class EntityGraphView(ScopedView):
     def get(self, request: Request, bank_id: str) -> Response:
         """The pairs that are mentioned together most often, as Cytoscape.js elements."""
         asked, units = self.parameters(EntityGraphParameters), self.units_in_scope()
-        pairs = browsing.cooccurrences(self.bank, units, asked["min_count"], asked["limit"])
-        named = browsing.entities(self.bank, units).filter(pk__in={end for pair in pairs for end in pair[:2]})
+        pairs = lists.cooccurrences(self.bank, units, asked["min_count"], asked["limit"])
+        named = lists.entities(self.bank, units).filter(pk__in={end for pair in pairs for end in pair[:2]})
         nodes = {e.pk: {"id": e.uuid, "label": e.name, "mentionCount": e.seen_count} for e in named}
         edges = [
             {

@@ -11,8 +11,8 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from backstory.api.problems import InvalidInput, problems
-from memory.capacity import lack_of_disk
 from memory.errors import BackstoryError, Conflict, Forbidden, Invalid, NotFound, TooMany, Unavailable
+from memory.operations.capacity import lack_of_disk
 from memory.providers.llm import NotConfigured
 
 MOST_PROBLEMS = 50

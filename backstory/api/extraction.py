@@ -17,8 +17,8 @@ from memory.models import Bank
 from memory.providers import llm
 from memory.retain import facts, prompt
 from memory.retain.extraction import extract_later, wants_facts
-from memory.retain.units import Draft
 from memory.scope import Scope
+from memory.units.saving import Draft
 from recall.reflect import prompt as reflecting
 from recall.reflect.material import directives_for
 

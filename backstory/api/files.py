@@ -14,8 +14,8 @@ from backstory.api.parsing import FormParser, JsonParser
 from backstory.api.problems import InvalidInput
 from backstory.api.retain import TIMELESS, Timestamp
 from memory import limits
-from memory.files.items import FileOptions
-from memory.files.uploads import retain_files
+from memory.retain.files import FileOptions
+from memory.retain.uploads import retain_files
 
 
 class FileInput(Input):

@@ -13,9 +13,9 @@ from backstory.api.base import View, page_of
 from backstory.api.fields import BankId, Time, TokenUsage
 from backstory.api.filters import PeriodFilters
 from backstory.api.series import Buckets, LogPaging, PeriodParameters, SeriesView
-from memory import browsing, statistics
 from memory.models import LlmRequest, LlmRequestSource
 from memory.providers import llm
+from memory.reports import counts, lists
 
 
 class LlmCall(TokenUsage):
@@ -82,7 +82,7 @@ class LlmRequestsView(View):
 
     @extend_schema(operation_id="list_llm_requests", parameters=[LogPaging], responses=page_of(LlmCall))
     def get(self, request: Request, bank_id: str) -> Response:
-        calls = self.filtered(browsing.llm_requests(self.bank))
+        calls = self.filtered(lists.llm_requests(self.bank))
         return Response({"bank_id": bank_id} | self.page(calls, LlmCall, paging=LogPaging))
 
 
@@ -91,8 +91,8 @@ class LlmStatsView(SeriesView):
 
     @extend_schema(operation_id="llm_request_stats", parameters=[PeriodParameters], responses=Buckets)
     def get(self, request: Request, bank_id: str) -> Response:
-        calls = self.filtered(browsing.llm_requests(self.bank))
-        return Response(Buckets(self.series(lambda period: statistics.llm_buckets(calls, period))).data)
+        calls = self.filtered(lists.llm_requests(self.bank))
+        return Response(Buckets(self.series(lambda period: counts.llm_buckets(calls, period))).data)
 
 
 class LlmHealthView(View):

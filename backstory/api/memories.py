@@ -14,13 +14,17 @@ from backstory.api.base import Paging, View, page_of
 from backstory.api.deleting import DeletingView, DryRun, Forgotten
 from backstory.api.fields import OPTIONAL, ChunkId, Input, LocalTime, Prose, StringMap, Strings, Text, Time
 from backstory.api.filters import PeriodFilters, TagFilters, one_of
-from memory import browsing, forgetting, limits
-from memory.chunk_ids import read_chunk_id
+from memory import limits
 from memory.curation.memories import Correction, curate
+from memory.forgetting.delete import (
+    erase_memory,
+)
 from memory.language.names import LONGEST_NAME
-from memory.managers import SHOWN
+from memory.language.times import at_offset
 from memory.models import BACKLOG, FactType, MemoryUnit, Origin
-from memory.times import at_offset
+from memory.models.chunk_ids import read_chunk_id
+from memory.models.managers import SHOWN, by_id
+from memory.reports import lists
 
 STATES = ["valid", "superseded", "invalidated"]
 CONSOLIDATION_STATES = {
@@ -141,7 +145,7 @@ class MemoryFilters(TagFilters, PeriodFilters):
     def filter_queryset(self, queryset: QuerySet) -> QuerySet:
         given = self.form.cleaned_data
         queryset = queryset.filter(
-            browsing.in_state(given["state"]), CONSOLIDATION_STATES.get(given["consolidation_state"], Q())
+            lists.in_state(given["state"]), CONSOLIDATION_STATES.get(given["consolidation_state"], Q())
         )
         if given["origin"] and given["origin"] != "all":
             queryset = queryset.filter(origin=given["origin"])
@@ -167,13 +171,13 @@ class MemoriesView(View):
 
     @extend_schema(operation_id="list_memories", parameters=[Paging], responses=page_of(MemoryRow))
     def get(self, request: Request, bank_id: str) -> Response:
-        return Response(self.page(self.filtered(browsing.memories(self.bank)), MemoryRow))
+        return Response(self.page(self.filtered(lists.memories(self.bank)), MemoryRow))
 
 
 class MemoryView(DeletingView):
     @extend_schema(operation_id="get_memory", responses=MemoryDetail)
     def get(self, request: Request, bank_id: str, memory_id: str) -> Response:
-        return Response(self.show(MemoryDetail, browsing.by_id(browsing.memories(self.bank), memory_id)))
+        return Response(self.show(MemoryDetail, by_id(lists.memories(self.bank), memory_id)))
 
     @extend_schema(operation_id="update_memory", request=MemoryChange, responses=MemoryDetail)
     def patch(self, request: Request, bank_id: str, memory_id: str) -> Response:
@@ -186,16 +190,14 @@ class MemoryView(DeletingView):
     @extend_schema(operation_id="delete_memory", parameters=[DryRun], responses={200: Forgotten})
     def delete(self, request: Request, bank_id: str, memory_id: str) -> Response:
         """Erases it, the passages that it came from, and all that was derived from them."""
-        return Response(
-            self.forget(f"the memory {memory_id}", lambda: forgetting.erase_memory(self.bank, memory_id))
-        )
+        return Response(self.forget(f"the memory {memory_id}", lambda: erase_memory(self.bank, memory_id)))
 
 
 class TagsView(View):
     @extend_schema(operation_id="list_tags", parameters=[TagParameters], responses=page_of(TagCount))
     def get(self, request: Request, bank_id: str) -> Response:
         return Response(
-            self.page(browsing.tag_counts(self.bank, self.parameters(TagParameters).get("q")), TagCount)
+            self.page(lists.tag_counts(self.bank, self.parameters(TagParameters).get("q")), TagCount)
         )
 
 
@@ -207,20 +209,20 @@ class GraphView(View):
         """The newest memories and the links among them, as Cytoscape.js elements."""
         limit, matching = (
             self.parameters(GraphParameters)["limit"],
-            self.filtered(browsing.memories(self.bank)),
+            self.filtered(lists.memories(self.bank)),
         )
         units = list(matching[:limit])
         rows = self.show(MemoryRow, units, many=True)
         shared = ("id", "text", "date", "context", "entities")
         nodes = [{"data": {"label": row["text"][:30]} | {name: row[name] for name in shared}} for row in rows]
-        edges = [{"data": edge_data(edge)} for edge in browsing.edges_among(units)]
+        edges = [{"data": edge_data(edge)} for edge in lists.edges_among(units)]
         total = matching.count()
         return Response(
             {"nodes": nodes, "edges": edges, "table_rows": rows, "total_units": total, "limit": limit}
         )
 
 
-def edge_data(edge: browsing.Edge) -> dict[str, str | float | UUID]:
+def edge_data(edge: lists.Edge) -> dict[str, str | float | UUID]:
     return {
         "id": f"{edge.source}-{edge.target}-{edge.kind}",
         "source": edge.source,

@@ -9,8 +9,13 @@ from backstory.api.base import Paging, View, page_of
 from backstory.api.deleting import DeletingView, DryRun, Forgotten
 from backstory.api.fields import Input, Strings, Time
 from consolidation import pipeline
-from memory import browsing, forgetting
+from memory.forgetting.delete import (
+    clear_memories,
+    clear_observations_of,
+)
 from memory.models import FactType, MemoryUnit
+from memory.models.managers import by_id
+from memory.reports import lists
 
 
 class ConsolidateInput(Input):
@@ -59,9 +64,7 @@ class ObservationsView(DeletingView):
     def delete(self, request: Request, bank_id: str) -> Response:
         """Their facts stay, and are consolidated again."""
         return Response(
-            self.forget(
-                "the observations", lambda: forgetting.clear_memories(self.bank, FactType.OBSERVATION)
-            )
+            self.forget("the observations", lambda: clear_memories(self.bank, FactType.OBSERVATION))
         )
 
 
@@ -70,21 +73,19 @@ class ScopesView(View):
         operation_id="list_observation_scopes", parameters=[Paging], responses=page_of(ScopeCount, "scopes")
     )
     def get(self, request: Request, bank_id: str) -> Response:
-        return Response(self.page(browsing.observation_scopes(self.bank), ScopeCount, "scopes"))
+        return Response(self.page(lists.observation_scopes(self.bank), ScopeCount, "scopes"))
 
 
 class MemoryObservationsView(DeletingView):
     @extend_schema(operation_id="clear_memory_observations", parameters=[DryRun], responses={200: Forgotten})
     def delete(self, request: Request, bank_id: str, memory_id: str) -> Response:
         """Drops what was concluded from this memory, to be consolidated again."""
-        return Response(
-            self.forget("its observations", lambda: forgetting.clear_observations_of(self.bank, memory_id))
-        )
+        return Response(self.forget("its observations", lambda: clear_observations_of(self.bank, memory_id)))
 
 
 class HistoryView(View):
     @extend_schema(operation_id="get_observation_history", responses=HistoryEntry(many=True))
     def get(self, request: Request, bank_id: str, memory_id: str) -> Response:
         """Every change to an observation or an opinion, newest first."""
-        unit = browsing.by_id(MemoryUnit.objects.filter(bank=self.bank), memory_id)
+        unit = by_id(MemoryUnit.objects.filter(bank=self.bank), memory_id)
         return Response(HistoryEntry(unit.history.order_by("-pk"), many=True).data)

@@ -9,7 +9,7 @@ from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
 from backstory.api.auth import KeyAuthentication
-from backstory.roles import rights_of
+from backstory.auth.roles import rights_of
 
 
 class KeyOrRole(BasePermission):

@@ -16,7 +16,7 @@ from rest_framework.utils.json import strict_constant
 
 from backstory.api.problems import InvalidInput
 from memory import limits
-from memory.language.turns import UNSTORABLE
+from memory.language.storable import UNSTORABLE
 
 JSON_VALUE = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[{]|[^\s,:"\[\]{}]++', re.DOTALL)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from memory.language.turns import storable
+from memory.language.storable import storable
 
 TYPES = {"required": "missing", "invalid": "value_error"}
 

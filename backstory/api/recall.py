@@ -13,13 +13,13 @@ from rest_framework.response import Response
 from backstory.api.base import View
 from backstory.api.fields import OPTIONAL, ChunkId, Input, LocalTime, Prose, StringMap, Strings, Tags, Time
 from memory import limits
-from memory.chunk_ids import chunk_id
 from memory.language.dates import Window
+from memory.language.times import at_offset
 from memory.models import Bank, FactType
+from memory.models.chunk_ids import chunk_id
 from memory.models.units import state_at
 from memory.scope import TAGS_MATCHES, Scope, tag_scope
-from memory.times import at_offset
-from recall import keeping
+from recall import recall_log
 from recall.memories import Memory, named_entities, source_chunks, source_facts
 from recall.pipeline import Recalled, recall
 from recall.ranking.scoring import Scored
@@ -229,7 +229,9 @@ class RecallView(View):
         """The memories that best answer a query, within a token budget. No LLM is called."""
         given = self.body(RecallInput)
         recalled = recall(recall_request(self.bank, given))
-        keeping.note(recalled, {name: value for name, value in dict(request.data).items() if name in given})
+        recall_log.note(
+            recalled, {name: value for name, value in dict(request.data).items() if name in given}
+        )
         reply = recall_reply(recalled, given.get("include", {}))
         if reply["trace"]:
             reply["trace"]["query"] |= {

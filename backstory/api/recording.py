@@ -7,9 +7,9 @@ from django.utils import timezone
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.serializers import BooleanField
 
-from backstory import metrics
-from backstory.access import Access
 from backstory.api.auth import GRANTED
+from backstory.auth.keys import Access
+from backstory.observability import metrics
 from memory import audit
 
 # An action is named as its operation is, except where Hindsight's log has another name for it.

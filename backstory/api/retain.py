@@ -9,14 +9,17 @@ from rest_framework.response import Response
 
 from backstory.api.deleting import DeletingView, DryRun, Forgotten
 from backstory.api.fields import OPTIONAL, Input, Metadata, Prose, Tags, Text, Time, TokenUsage
-from memory import forgetting, limits
+from memory import limits
 from memory.errors import Invalid
+from memory.forgetting.delete import (
+    clear_memories,
+)
 from memory.language.names import LONGEST_NAME
 from memory.models import FactType
-from memory.retain.entities import Name
 from memory.retain.pipeline import retain, retain_later
 from memory.retain.staging import Item
 from memory.scope import tags_filter
+from memory.units.entities import Name
 
 TIMELESS = "unset"
 SCOPE_WORDS = ("combined", "per_tag", "all_combinations", "shared")
@@ -158,5 +161,5 @@ class RetainView(DeletingView):
             tags_filter(given["tags"], given.get("tags_match", "any_strict")) if given.get("tags") else None
         )
         return Response(
-            self.forget("what matches", lambda: forgetting.clear_memories(self.bank, given.get("type"), tags))
+            self.forget("what matches", lambda: clear_memories(self.bank, given.get("type"), tags))
         )

@@ -10,7 +10,8 @@ from rest_framework.response import Response
 
 from backstory.api.base import Paging, View
 from backstory.api.fields import Time
-from memory import limits, statistics
+from memory import limits
+from memory.reports import counts
 
 
 class LogPaging(Paging):
@@ -18,7 +19,7 @@ class LogPaging(Paging):
 
 
 class PeriodParameters(serializers.Serializer):
-    period = serializers.ChoiceField(list(statistics.PERIODS), default="7d")
+    period = serializers.ChoiceField(list(counts.PERIODS), default="7d")
 
 
 class TimeFieldParameters(serializers.Serializer):
@@ -40,8 +41,8 @@ class MemoryBuckets(Buckets):
 
 
 class SeriesView(View):
-    def series(self, count: Callable[[statistics.Period], list[dict[str, Any]]]) -> dict[str, Any]:
-        period = statistics.PERIODS[name := self.parameters(PeriodParameters)["period"]]
+    def series(self, count: Callable[[counts.Period], list[dict[str, Any]]]) -> dict[str, Any]:
+        period = counts.PERIODS[name := self.parameters(PeriodParameters)["period"]]
         return {
             "bank_id": str(self.bank),
             "period": name,
@@ -60,5 +61,5 @@ class MemorySeriesView(SeriesView):
     def get(self, request: Request, bank_id: str) -> Response:
         """Memories of each type in each step of the period, in UTC."""
         asked = self.parameters(TimeFieldParameters)
-        series = self.series(lambda period: statistics.memories_over_time(self.bank, period, **asked))
+        series = self.series(lambda period: counts.memories_over_time(self.bank, period, **asked))
         return Response(MemoryBuckets(series | asked).data)

@@ -10,8 +10,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from backstory import __version__, health, metrics
+from backstory import __version__
 from backstory.api.base import View
+from backstory.observability import health, metrics
 from memory import audit
 from memory.errors import Forbidden
 from memory.providers import llm

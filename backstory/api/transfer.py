@@ -17,9 +17,10 @@ from backstory.api.fields import Input, Text, Upload
 from backstory.api.parsing import FormParser
 from backstory.api.retired import gone
 from backstory.api.schema import Error
-from memory import limits, stored_files
+from memory import limits
 from memory.errors import Invalid
 from memory.models import Operation
+from memory.operations import stored_files
 from memory.transfer import jobs
 from memory.transfer.archive import Archive
 from memory.transfer.destination import ON_CONFLICT, Destination

@@ -3,7 +3,6 @@
 from django.urls import include, path
 
 from backstory.api import (
-    across,
     audit,
     banks,
     directives,
@@ -14,6 +13,7 @@ from backstory.api import (
     llm_requests,
     memories,
     mental_models,
+    multi_bank,
     observations,
     operations,
     recall,
@@ -97,7 +97,7 @@ urlpatterns = [
     path("health/live", service.LivenessView.as_view()),
     path("metrics", service.MetricsView.as_view()),
     path("v1/bank-template-schema", templates.TemplateSchemaView.as_view()),
-    path("v1/default/recall", across.AcrossView.as_view()),
+    path("v1/default/recall", multi_bank.AcrossView.as_view()),
     path("v1/default/files/download/<path:key>", transfer.DownloadView.as_view()),
     path("version", service.VersionView.as_view()),
     path("v1/default/banks", banks.BanksView.as_view()),

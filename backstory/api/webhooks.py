@@ -11,8 +11,8 @@ from rest_framework.response import Response
 from backstory.api.base import Paging, View, page_of
 from backstory.api.fields import OPTIONAL, BankId, Done, Input, Strings, Text, Time
 from memory import limits
-from memory.browsing import by_id
 from memory.models import EventType, Status, Webhook, WebhookDelivery
+from memory.models.managers import by_id
 from memory.webhooks import registry
 
 

@@ -9,11 +9,11 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
-from backstory import health
-from backstory.health import Finding
+from backstory.observability import health
+from backstory.observability.health import Finding
 from memory.models import Bank, LlmRequest, Operation, Status
 from memory.providers import llm
-from memory.workload import Backlog, Queue
+from memory.reports.workload import Backlog, Queue
 
 FAILURES_IN_A_ROW = 3
 LLM_NEWS_FOR = timedelta(hours=1)

@@ -5,10 +5,10 @@ from django.db.models import F, OuterRef, Q
 from backstory.dashboard import labels
 from backstory.dashboard.base import BankPage, Context, Page
 from backstory.dashboard.charts import Bar, bars
-from memory.browsing import count_of
-from memory.distributions import distributions, links_by_type
 from memory.models import BACKLOG, Document, Entity, MemoryUnit, Operation
+from memory.models.managers import count_of
 from memory.models.operations import ACTIVE
+from memory.reports.distributions import distributions, links_by_type
 
 PERIOD_NAMES = {"days": 10, "months": 7, "years": 4}  # characters of an ISO date
 

@@ -19,8 +19,8 @@ from django.views import View
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
+from backstory.auth.roles import Rights, rights_of
 from backstory.models import Role
-from backstory.roles import Rights, rights_of
 from memory.errors import BackstoryError, NotFound, Unavailable
 from memory.models import Bank
 

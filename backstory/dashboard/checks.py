@@ -5,7 +5,7 @@ from django.core.exceptions import BadRequest, PermissionDenied
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext as _
 
-from backstory import changes, saved_checks
+from backstory import admin_log, saved_checks
 from backstory.dashboard.base import BankPage, Context, whole_number
 from backstory.dashboard.options import RecallForm, form_data
 from backstory.models import Role
@@ -38,7 +38,7 @@ class Checks(BankPage):
             raise PermissionDenied(_("This needs the role “%(role)s”.") % {"role": Role.CURATOR.label})
         elif "remove" in request.POST:
             for check in saved_checks.checks_of(self.bank).filter(pk=whole_number(request.POST["remove"])):
-                changes.record(request, check, "Removed.", changes.DELETION)
+                admin_log.record(request, check, "Removed.", admin_log.DELETION)
                 check.delete()
         else:
             self.pin(request.POST)
@@ -50,6 +50,6 @@ class Checks(BankPage):
             raise BadRequest(" ".join(form.problems) or _("A check needs a query."))
         within = min(whole_number(sent.get("within")), MOST_WITHIN) or None
         check = saved_checks.pin(self.bank, form.body, sent.get("memory", ""), within)
-        changes.record(self.request, check, "Saved.", changes.ADDITION)
+        admin_log.record(self.request, check, "Saved.", admin_log.ADDITION)
         saved_checks.run(check)
         messages.success(self.request, _("The check is saved."))

@@ -10,12 +10,13 @@ from django.utils.translation import gettext as _
 from backstory.dashboard.base import BankPage, Context
 from backstory.dashboard.charts import percent
 from backstory.dashboard.filters import MemoryFilters
-from memory import browsing, neighbourhoods
 from memory.errors import NotFound
 from memory.language.terms import terms
 from memory.models import FACTS, Document, Entity, MemoryUnit, Origin, SourceRole, UnitSource
+from memory.models.managers import by_id, count_of
 from memory.models.units import state_at
-from memory.timeline import happened_at
+from memory.reports import graphs, lists
+from memory.units.validity import happened_at
 
 CHUNKS_PER_PAGE = 5
 MOST_RELATED = 50
@@ -56,7 +57,7 @@ class OneMemory(BankPage):
 
     def context(self) -> Context:
         units = MemoryUnit.objects.filter(bank=self.bank).select_related("bank", "document", "chunk")
-        unit = browsing.by_id(units, self.kwargs["memory_id"])
+        unit = by_id(units, self.kwargs["memory_id"])
         return relatives(unit)
 
 
@@ -65,10 +66,8 @@ class Documents(BankPage):
 
     def context(self) -> Context:
         words = self.request.GET.get("q", "").strip()
-        found = browsing.documents_containing(Document.objects.written().filter(bank=self.bank), words)
-        counted = found.annotate(
-            memories=browsing.count_of(MemoryUnit.objects.filter(document=OuterRef("pk")))
-        )
+        found = lists.documents_containing(Document.objects.written().filter(bank=self.bank), words)
+        counted = found.annotate(memories=count_of(MemoryUnit.objects.filter(document=OuterRef("pk"))))
         return {"page": self.page_of(counted.order_by("-created_at", "-pk")), "q": words}
 
 
@@ -98,7 +97,7 @@ class Entities(BankPage):
 
     def context(self) -> Context:
         words = self.request.GET.get("q", "").strip()
-        found = browsing.entities_named(Entity.objects.filter(bank=self.bank), words)
+        found = lists.entities_named(Entity.objects.filter(bank=self.bank), words)
         return {"page": self.page_of(found.order_by("-mention_count", "pk")), "q": words}
 
 
@@ -111,7 +110,7 @@ class OneEntity(BankPage):
     fragments = {"timeline": "timeline"}
 
     def context(self) -> Context:
-        entity = browsing.by_id(Entity.objects.filter(bank=self.bank), self.kwargs["entity_id"])
+        entity = by_id(Entity.objects.filter(bank=self.bank), self.kwargs["entity_id"])
         today = timezone.now().date()
         first = min(entity.first_seen.date() if entity.first_seen else today, today)
         last = max(entity.last_seen.date() if entity.last_seen else today, today)
@@ -121,7 +120,7 @@ class OneEntity(BankPage):
         page = self.page_of(told.exclude(mentioned_at__gt=moment).order_by("-mentioned_at", "-pk"))
         return {
             "entity": entity,
-            "partners": neighbourhoods.around_entity(entity, least=1)[1 : PARTNERS + 1],
+            "partners": graphs.around_entity(entity, least=1)[1 : PARTNERS + 1],
             "form": form,
             "first": first,
             "last": last,

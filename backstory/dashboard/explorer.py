@@ -11,10 +11,11 @@ from backstory.dashboard import charts
 from backstory.dashboard.base import BankPage, Context, whole_number
 from backstory.dashboard.inspector import inspect
 from backstory.dashboard.options import RecallForm, form_data
-from memory import browsing
 from memory.errors import NotFound
 from memory.models import KeptRecall, MemoryUnit
+from memory.models.managers import by_id
 from memory.models.units import state_at
+from memory.reports import lists
 from recall.explaining import Explanation
 from recall.memories import Memory
 from recall.pipeline import Recalled, recall
@@ -107,14 +108,14 @@ class Explorer(BankPage):
     def context(self) -> Context:
         context: Context = {"form": self.form, "options": self.query_string}
         if words := self.request.GET.get("pick", "").strip():
-            units = browsing.containing(MemoryUnit.objects.filter(bank=self.bank), words)
+            units = lists.containing(MemoryUnit.objects.filter(bank=self.bank), words)
             context |= {"pick": words, "picks": units.order_by("-pk")[:PICKS]}
         closing = self.htmx.target == "inspector" and "memory" not in self.request.GET
         if closing or self.htmx.target == "picks" or not self.form.is_valid():
             return context
         explained, chosen = Explanation(recall(self.form.request)), None
         if memory_id := self.request.GET.get("memory"):
-            chosen = browsing.by_id(MemoryUnit.objects.filter(bank=self.bank), memory_id)
+            chosen = by_id(MemoryUnit.objects.filter(bank=self.bank), memory_id)
             context |= inspect(explained, chosen) | {"filled_in": only_options(self.form).urlencode()}
         if self.htmx.target == "inspector":
             return context

@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from backstory.dashboard import labels
-from memory import browsing
 from memory.models import LinkType, MemoryLink
+from memory.reports import lists
 
 
 def one_of(label: Any, choices: dict[str, Any], **options: Any) -> filters.ChoiceFilter:
@@ -38,13 +38,13 @@ class MemoryFilters(filters.FilterSet):
 
     def filter_queryset(self, queryset: QuerySet) -> QuerySet:
         found: QuerySet = super().filter_queryset(queryset)
-        return found.filter(browsing.in_state(self.form.cleaned_data.get("state")))
+        return found.filter(lists.in_state(self.form.cleaned_data.get("state")))
 
     def later(self, units: QuerySet, name: str, value: str) -> QuerySet:
         return units
 
     def search(self, units: QuerySet, name: str, words: str) -> QuerySet:
-        return browsing.containing(units, words)
+        return lists.containing(units, words)
 
     def tagged(self, units: QuerySet, name: str, tag: str) -> QuerySet:
         return units.filter(tags__contains=[tag])

@@ -8,8 +8,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from backstory.dashboard import labels
 from backstory.dashboard.base import BankPage, Context, whole_number
 from backstory.dashboard.filters import MemoryFilters
-from memory import browsing, neighbourhoods
 from memory.models import Entity, MemoryUnit
+from memory.models.managers import by_id
+from memory.reports import graphs, lists
 
 FIRST_NODES = 60
 LONGEST_TEXT = 400
@@ -27,7 +28,7 @@ class GraphPage(BankPage):
         drawn = {" ".join([*sorted(map(str, (e.source, e.target))), e.kind]): e for e in edges}
         return JsonResponse({"nodes": nodes, "edges": [{"id": name} | vars(e) for name, e in drawn.items()]})
 
-    def elements(self, around: str | None) -> tuple[list[Node], Iterable[browsing.Edge]]:
+    def elements(self, around: str | None) -> tuple[list[Node], Iterable[lists.Edge]]:
         raise NotImplementedError
 
 
@@ -43,11 +44,9 @@ class MemoryGraph(GraphPage):
             "first_nodes": FIRST_NODES,
         }
 
-    def elements(self, around: str | None) -> tuple[list[Node], Iterable[browsing.Edge]]:
+    def elements(self, around: str | None) -> tuple[list[Node], Iterable[lists.Edge]]:
         if around:
-            units = neighbourhoods.around_memory(
-                browsing.by_id(MemoryUnit.objects.filter(bank=self.bank), around)
-            )
+            units = graphs.around_memory(by_id(MemoryUnit.objects.filter(bank=self.bank), around))
         else:
             units = list(self.filters().qs.order_by("-pk")[:FIRST_NODES])
         nodes = [
@@ -60,23 +59,21 @@ class MemoryGraph(GraphPage):
             }
             for unit in units
         ]
-        return nodes, neighbourhoods.memory_edges(units)
+        return nodes, graphs.memory_edges(units)
 
 
 class EntityGraph(GraphPage):
     def context(self) -> Context:
         return {"of_entities": True, "first_nodes": FIRST_NODES}
 
-    def elements(self, around: str | None) -> tuple[list[Node], Iterable[browsing.Edge]]:
+    def elements(self, around: str | None) -> tuple[list[Node], Iterable[lists.Edge]]:
         every, least = Entity.objects.filter(bank=self.bank), whole_number(self.request.GET.get("least")) or 1
-        named = browsing.entities_named(every, self.request.GET.get("q", "").strip())
+        named = lists.entities_named(every, self.request.GET.get("q", "").strip())
         entities = (
-            [browsing.by_id(every, around)]
-            if around
-            else list(named.order_by("-mention_count", "pk")[:FIRST_NODES])
+            [by_id(every, around)] if around else list(named.order_by("-mention_count", "pk")[:FIRST_NODES])
         )
         if len(entities) == 1:
-            entities = neighbourhoods.around_entity(entities[0], least)
+            entities = graphs.around_entity(entities[0], least)
         nodes = [
             {
                 "id": entity.uuid,
@@ -87,4 +84,4 @@ class EntityGraph(GraphPage):
             }
             for entity in entities
         ]
-        return nodes, neighbourhoods.entity_edges(entities, least)
+        return nodes, graphs.entity_edges(entities, least)

@@ -4,9 +4,9 @@ from django.utils.translation import gettext as _
 
 from backstory.dashboard import charts, labels
 from backstory.dashboard.base import Context
-from memory.erasing import passages_behind
 from memory.language.terms import terms
 from memory.models import Embedding, MemoryUnit, Origin
+from memory.units.sources import passages_behind
 from recall.explaining import Explanation, Verdict
 from recall.ranking.scoring import POINTS_PER_E, Scored
 

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from recall.keeping import TOTAL
+from recall.recall_log import TOTAL
 
 TYPES = {
     "world": _("World"),

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib.auth.forms import AuthenticationForm
 from django.utils.translation import gettext as _
 
-from backstory import rates
+from backstory.auth import rate_limits
 from backstory.models import digest
 from memory.errors import TooMany
 
@@ -20,7 +20,7 @@ class LoginForm(AuthenticationForm):
             f"{address} {self.cleaned_data.get('username')}"
         )  # people type passwords there by mistake
         try:
-            rates.spend(f"login {name}", TRIES_PER_MINUTE, _("Too many tries. Wait a minute."))
+            rate_limits.spend(f"login {name}", TRIES_PER_MINUTE, _("Too many tries. Wait a minute."))
         except TooMany as error:
             raise forms.ValidationError(str(error)) from None
         return super().clean()

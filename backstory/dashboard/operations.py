@@ -10,18 +10,18 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from backstory import changes
+from backstory import admin_log
 from backstory.dashboard import alerts, labels
 from backstory.dashboard.base import Context, Page, whole_number
 from backstory.dashboard.charts import Bar, bars, percent
 from backstory.models import Role
 from consolidation.pipeline import recover
-from memory import workload
 from memory.errors import NotFound
 from memory.models import Bank, Operation, Status
 from memory.models.operations import ACTIVE
 from memory.operations import queue
-from recall.keeping import TOTAL, latencies
+from memory.reports import workload
+from recall.recall_log import TOTAL, latencies
 
 OPERATIONS_PER_PAGE = 10
 MOST_BANKS = 10
@@ -79,12 +79,12 @@ class Dashboard(Page):
         action, _colon, key = request.POST.get("do", "").partition(":")
         if action == "recover" and (bank := self.banks.filter(pk=whole_number(key)).first()):
             recover(bank)
-            changes.record(request, bank, "Recovered the facts that were set aside.")
+            admin_log.record(request, bank, "Recovered the facts that were set aside.")
         elif action in ("retry", "cancel"):
             if not (operation := Operation.objects.filter(bank__in=self.banks, pk=whole_number(key)).first()):
                 raise NotFound(_("That operation no longer exists."))
             (queue.retry if action == "retry" else queue.cancel)(operation.bank, operation.external_id)
-            changes.record(request, operation, "Retried." if action == "retry" else "Cancelled.")
+            admin_log.record(request, operation, "Retried." if action == "retry" else "Cancelled.")
         else:
             raise BadRequest(_("That cannot be done here."))
         return self.get(request) if self.htmx else self.go_to(request.get_full_path())

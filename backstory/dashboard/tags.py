@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from backstory.dashboard import labels
 from backstory.dashboard.menu import Section, sections
 from memory.language import marking
-from memory.times import at_offset
+from memory.language.times import at_offset
 
 CHANGES = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 

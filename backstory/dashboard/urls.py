@@ -4,7 +4,16 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path, register_converter
 from django.views.i18n import set_language
 
-from backstory.dashboard import banks, checks, contents, explorer, graphs, kept, operations, prompting
+from backstory.dashboard import (
+    banks,
+    checks,
+    contents,
+    explorer,
+    graphs,
+    operations,
+    recall_log,
+    retain_and_reflect,
+)
 from backstory.dashboard.login import LoginForm
 
 
@@ -24,12 +33,12 @@ register_converter(BankId, "bank")
 
 in_bank = [
     path("", banks.Overview.as_view(), name="bank"),
-    path("retain/", prompting.Retain.as_view(), name="retain"),
-    path("upload", prompting.Upload.as_view(), name="upload"),
-    path("reflect/", prompting.Reflect.as_view(), name="reflect"),
+    path("retain/", retain_and_reflect.Retain.as_view(), name="retain"),
+    path("upload", retain_and_reflect.Upload.as_view(), name="upload"),
+    path("reflect/", retain_and_reflect.Reflect.as_view(), name="reflect"),
     path("explorer/", explorer.Explorer.as_view(), name="explorer"),
     path("compare/", explorer.Compare.as_view(), name="compare"),
-    path("recalls/", kept.KeptRecalls.as_view(), name="recalls"),
+    path("recalls/", recall_log.KeptRecalls.as_view(), name="recalls"),
     path("checks/", checks.Checks.as_view(), name="checks"),
     path("memories/", contents.Memories.as_view(), name="memories"),
     path("memories/<uuid:memory_id>/", contents.OneMemory.as_view(), name="memory"),

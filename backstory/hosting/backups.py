@@ -16,7 +16,7 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from backstory.hosting import conda
 from backstory.hosting.conda import PostgresError
 from backstory.hosting.postgres import EmbeddedPostgres
-from memory import sql
+from memory.db import sql
 
 PASSING = ("django_session", "django_q_ormq", "workers", "rates")  # they mean nothing to another server
 OTHERS_CONNECTED = """

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import connections
 from psycopg_pool import ConnectionPool
 
-from memory.replica import REPLICA
+from memory.db.replica import REPLICA
 
 PATIENCE, WITH_A_REPLICA = 10, 1  # seconds to wait for a connection; the primary can stand in for a replica
 TEND_SECONDS = 0.5

@@ -15,9 +15,9 @@ from django.core.management import CommandError, call_command
 from django.db import DEFAULT_DB_ALIAS, Error, connection, connections
 from django_q.models import Schedule
 
-from backstory import health
 from backstory.api.auth import is_loopback
 from backstory.models import ApiKey
+from backstory.observability import health
 from memory.errors import Unavailable
 from memory.providers import local
 from memory.providers.reranking import reranker

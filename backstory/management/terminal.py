@@ -13,7 +13,7 @@ from memory import limits
 from memory.errors import BackstoryError
 from memory.models import Operation, Status
 from memory.operations import runner
-from memory.operations.pulse import pulsing
+from memory.operations.heartbeat import pulsing
 
 
 class BankCommand(BaseCommand):

@@ -11,8 +11,8 @@ from django.urls import Resolver404, resolve
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_snake
 
-from backstory.access import Access
 from backstory.api.auth import GRANTED
+from backstory.auth.keys import Access
 from memory.errors import BackstoryError
 
 BANKS = "/v1/default/banks"

@@ -16,9 +16,9 @@ from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 
 from backstory import __version__
-from backstory.access import Access
 from backstory.api.parsing import check_storable
 from backstory.api.problems import InvalidInput, problems
+from backstory.auth.keys import Access
 from backstory.mcp import bank_tools, memory_tools
 from backstory.mcp.calling import BankTool, Refused, Tool, call, cause_of
 from memory.errors import BackstoryError

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.db import transaction
 
-from memory import sql
-from memory.derived import drop_conclusions, tidy_up
-from memory.erasing import recount
+from memory.forgetting.repair import tidy_up
 from memory.models import Bank, Document
+from memory.units.derived import drop_conclusions
+from memory.units.documents import follow_chunks, recount
 
 
 @transaction.atomic
@@ -20,6 +20,6 @@ def retag(bank: Bank, document_id: str, **changes: Any) -> None:
         return
     drop_conclusions(document.units.all())
     chunks = list(document.chunks.values_list("pk", flat=True))
-    sql.run(sql.load("follow_chunks"), {"chunks": chunks, "shifts": [0] * len(chunks)})
+    follow_chunks(chunks)
     recount(document.pk)
     tidy_up(bank)

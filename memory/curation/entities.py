@@ -6,12 +6,12 @@ from django.db import transaction
 from django.db.models import Max, Min, QuerySet
 from django.utils import timezone
 
-from memory.browsing import by_id
-from memory.erasing import passages_behind
 from memory.errors import Conflict, Invalid, NotFound
 from memory.language.lookalikes import Likeness, lookalikes
 from memory.language.names import name_key
 from memory.models import Bank, Entity, EntityAlias, MemoryUnit, UnitEntity
+from memory.models.managers import by_id
+from memory.units.sources import passages_behind
 
 MOST_COMPARED = 5000
 MOST_PAIRS = 100

@@ -9,17 +9,18 @@ from django.db import transaction
 from django.db.models import F, Min, Q, QuerySet
 from django.utils import timezone
 
-from memory.browsing import by_id
-from memory.derived import drop_conclusions, tidy_up
 from memory.errors import Invalid
+from memory.forgetting.repair import tidy_up
 from memory.language.names import evident_names, is_named
 from memory.language.terms import fold
+from memory.language.times import at_offset
 from memory.models import FACTS, Bank, FactType, MemoryUnit, OperationKind, Origin, Repair, SourceRole
+from memory.models.managers import by_id
 from memory.operations.queue import enqueue_once
-from memory.retain.entities import Name, set_mentions
-from memory.retain.units import Draft, relink_in_time, reword
-from memory.timeline import record, settle
-from memory.times import at_offset
+from memory.units.derived import drop_conclusions
+from memory.units.entities import Name, set_mentions
+from memory.units.saving import Draft, relink_in_time, reword
+from memory.units.validity import record, settle
 
 State = Literal["valid", "superseded", "invalidated"]
 REWORDED = Q(edited_at__isnull=False) & ~Q(text=F("original_text"))

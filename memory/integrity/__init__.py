@@ -8,11 +8,11 @@ from importlib.resources import files
 
 from django.db import connection, transaction
 
-from memory import sql
-from memory.derived import tidy_up
+from memory.db import sql
+from memory.forgetting.repair import tidy_up
 from memory.models import Bank, OperationKind
 from memory.operations.queue import enqueue_once
-from memory.retain.vectors import needs_vector_index
+from memory.units.vectors import needs_vector_index
 
 HOLD_TEXT = {"document_items", "chunks", "memory_units"}
 
@@ -39,7 +39,7 @@ def of_contents() -> list[Check]:
 
 def of_foreign_keys() -> Iterator[Check]:
     """Read from the database's own catalogue, so that no table is missed."""
-    for table, column, parent, cascades in sql.run(sql.load("foreign_keys"), {}):
+    for table, column, parent, cascades in sql.run(sql.load(__file__, "foreign_keys"), {}):
         rows, match = f"SELECT own.ctid, own.bank_id FROM {table} own", f"parent.id = own.{column}"
         change = f"DELETE FROM {table}" if cascades else f"UPDATE {table} SET {column} = NULL"
         mend = f"{change} WHERE ctid IN (SELECT ctid FROM wrong)"

@@ -8,10 +8,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from memory.errors import NotFound
-from memory.language.chunking import Fingerprint, Span
+from memory.language.times import at_offset
 from memory.models.banks import Bank, BankRow
 from memory.models.operations import Operation
-from memory.times import at_offset
+from memory.reading.chunking import Fingerprint, Span
 
 
 class DocumentQuerySet(models.QuerySet["Document"]):

@@ -4,8 +4,8 @@ from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from memory.managers import EntityManager
 from memory.models.banks import BankRow
+from memory.models.managers import EntityManager
 from memory.models.units import MemoryUnit
 
 

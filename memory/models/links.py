@@ -1,7 +1,7 @@
 from django.db import models
 
-from memory.managers import LinkManager
 from memory.models.banks import Bank, BankRow
+from memory.models.managers import LinkManager
 from memory.models.units import MemoryUnit
 
 

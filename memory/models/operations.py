@@ -5,8 +5,8 @@ from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from memory.managers import OperationManager
 from memory.models.banks import BankRow
+from memory.models.managers import OperationManager
 
 
 class Status(models.TextChoices):

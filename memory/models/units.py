@@ -10,10 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from pgvector.django import HalfVectorField
 
-from memory.managers import EmbeddingManager, UnitManager
 from memory.models.banks import Bank, BankRow
 from memory.models.documents import Chunk, Document
-from memory.search import SearchManager
+from memory.models.managers import EmbeddingManager, SearchManager, UnitManager
 
 
 class FactType(models.TextChoices):

@@ -12,9 +12,9 @@ from django.utils.module_loading import import_string
 
 from memory.errors import BackstoryError, NotFound, Unavailable
 from memory.models import Bank, Operation, Status
+from memory.operations.events import announce, listeners
+from memory.operations.heartbeat import pulsing
 from memory.operations.job import Failed, Job, Later, LeaseLost
-from memory.operations.pulse import pulsing
-from memory.webhooks.events import announce, listeners
 
 BACK_OFF_SECONDS = (5, 20, 60, 180, 600)
 MOST_ATTEMPTS = len(BACK_OFF_SECONDS) + 1

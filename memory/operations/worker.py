@@ -10,12 +10,12 @@ from django.db import Error, connection
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from memory.capacity import lack_of_disk
 from memory.models import Operation, Worker
 from memory.models.operations import ACTIVE
 from memory.operations import runner
+from memory.operations.capacity import lack_of_disk
+from memory.operations.heartbeat import pulsing
 from memory.operations.job import LEASE
-from memory.operations.pulse import pulsing
 
 TURN_SECONDS = 3
 DRAIN_SECONDS = 60  # then the task returns, so that django-q2's own timeout only ever catches a hang

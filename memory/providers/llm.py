@@ -17,8 +17,8 @@ from django.utils.http import parse_http_date_safe
 from pydantic import BaseModel
 
 from memory.errors import BackstoryError, Unavailable
+from memory.language.storable import storable
 from memory.language.tokens import count_tokens
-from memory.language.turns import storable
 from memory.models import Bank
 from memory.providers import metering
 from memory.providers.endpoints import describe_failure, is_timeout, open_client

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, Field, ValidationError
 
 from memory.errors import BackstoryError
-from memory.language.turns import storable
+from memory.language.storable import storable
 
 MOST_OPENINGS = 20  # braces tried as the start of the JSON
 

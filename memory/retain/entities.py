@@ -1,69 +1,17 @@
-"""Decides which entity each name means. In doubt it keeps two: a merge is easy later, a split is not."""
+"""The entities that a caller gives with an item."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-
-from memory.copying import copy_in
-from memory.language.names import is_respelling, is_short_form, name_key
-from memory.managers import Alike
-from memory.models import Bank, Entity, EntityAlias, UnitEntity
-
-VAGUE_KINDS = {"", "concept", "other"}
+from memory.language.names import is_named
+from memory.language.terms import fold
+from memory.models import Chunk
+from memory.units.entities import Name
 
 
-@dataclass(frozen=True)
-class Name:
-    text: str
-    kind: str = ""
-    resolve: bool = False  # whether it may mean an entity that is spelled otherwise
-
-
-def set_mentions(bank: Bank, names: Mapping[int, Sequence[Name]], replacing: bool = False) -> None:
-    """Gives each unit its entities, making those that are new. The caller holds the bank's lock."""
-    keyed = {unit: {name_key(name.text): name for name in reversed(found)} for unit, found in names.items()}
-    every = {key: name for found in reversed(keyed.values()) for key, name in found.items()}
-    ids = dict(Entity.objects.filter(bank=bank, key__in=every).values_list("key", "pk"))
-    ids |= dict(EntityAlias.objects.filter(bank=bank, key__in=every).values_list("key", "entity"))
-    unsure = [key for key, name in every.items() if name.resolve and key not in ids]
-    proposed: dict[str, list[Alike]] = defaultdict(list)
-    for alike in Entity.objects.alike(bank, unsure, list(ids.values())) if unsure else ():
-        proposed[alike.wanted].append(alike)
-
-    meant = {}
-    for unit, found in keyed.items():
-        company = {ids[key] for key in found if key in ids}
-        for key, name in found.items():
-            meant[unit, key] = ids.get(key) or decide(name, proposed[key], company)
-    ids |= create(bank, {key: every[key] for (_, key), entity in meant.items() if entity is None})
-
-    wanted = {(unit, entity or ids[key]): key for (unit, key), entity in meant.items()}
-    mentions = (
-        UnitEntity.objects.filter(unit__in=names).values_list("unit", "entity", "pk") if replacing else ()
-    )
-    had = {(unit, entity): pk for unit, entity, pk in mentions}
-    rows = (
-        UnitEntity(bank=bank, unit_id=u, entity_id=e, name=keyed[u][key].text, key=key)
-        for (u, e), key in wanted.items()
-    )
-    copy_in([row for row in rows if (row.unit_id, row.entity_id) not in had])
-    if stale := [pk for pair, pk in had.items() if pair not in wanted]:
-        UnitEntity.objects.filter(pk__in=stale).delete()
-
-
-def create(bank: Bank, names: dict[str, Name]) -> dict[str, int]:
-    rows = [Entity(bank=bank, key=key, name=name.text, kind=name.kind.lower()) for key, name in names.items()]
-    return {entity.key: entity.pk for entity in Entity.objects.bulk_create(rows)}
-
-
-def decide(name: Name, proposed: Sequence[Alike], company: set[int]) -> int | None:
-    """Another spelling of the same letters is enough. Part of a person's name must fit just one person,
-    and be said beside an entity that this person has been mentioned with."""
-    kind = name.kind.lower()
-    possible = [alike for alike in proposed if kind == alike.kind or VAGUE_KINDS & {kind, alike.kind}]
-    if respellings := [alike for alike in possible if is_respelling(name.text, alike.name)]:
-        return respellings[0].id if len(respellings) == 1 else None
-    fuller = [alike for alike in possible if is_short_form(name.text, alike.name)]
-    if len(fuller) == 1 and fuller[0].kind == "person" and company.intersection(fuller[0].company):
-        return fuller[0].id
-    return None
+def given_names(chunk: Chunk, text: str) -> list[Name]:
+    """The caller's entities that this text names, and those that describe the chunk without being in it."""
+    if not chunk.item.entities:
+        return []
+    here, anywhere = fold(text), fold(chunk.text)
+    names = [
+        Name(entity["text"], entity["type"], chunk.item.resolve_entities) for entity in chunk.item.entities
+    ]
+    return [name for name in names if is_named(name.text, here) or not is_named(name.text, anywhere)]

@@ -9,9 +9,8 @@ from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Length
 
-from memory.chunk_ids import chunk_id
-from memory.derived import consolidate_if_wanted, tidy_up
 from memory.errors import BackstoryError, Conflict, Unavailable
+from memory.forgetting.repair import tidy_up
 from memory.models import (
     FACTS,
     Bank,
@@ -25,15 +24,18 @@ from memory.models import (
     Origin,
     UnitSource,
 )
+from memory.models.chunk_ids import chunk_id
 from memory.models.operations import ACTIVE
 from memory.operations.job import Failed, Job, Later
 from memory.operations.queue import enqueue
 from memory.providers import llm
 from memory.providers.metering import Call, CapReached, Paused, SourceDeleted, usage_of
 from memory.providers.replies import BadReply
+from memory.retain.entities import given_names
 from memory.retain.facts import Extracted, find_facts, said_in
-from memory.retain.indexing import given_names, with_items
-from memory.retain.units import add_units
+from memory.retain.passages import with_items
+from memory.units.derived import consolidate_if_wanted
+from memory.units.saving import add_units
 
 MOST_FAILURES_IN_A_ROW = 12  # then it is the model or its settings, and going on only costs tokens
 CAP_RECHECK_SECONDS = 60

@@ -9,19 +9,19 @@ from uuid import uuid4
 from dateutil.relativedelta import relativedelta
 
 from memory.config import BankConfig
-from memory.language.chunking import Chunker, Span
 from memory.language.names import LONGEST_NAME
 from memory.language.terms import terms
+from memory.language.times import YEARS
 from memory.language.tokens import last_tokens
-from memory.language.turns import YEARS
 from memory.models import Bank, FactType, Origin
 from memory.providers import llm
 from memory.providers.metering import Call, Usage, total_usage
 from memory.providers.replies import CutOff
-from memory.retain.entities import Name
+from memory.reading.chunking import Chunker, Span
 from memory.retain.labels import read_labels
 from memory.retain.prompt import Fact, Facts, Said, extraction_prompt
-from memory.retain.units import Draft, first_date
+from memory.units.entities import Name
+from memory.units.saving import Draft, first_date
 
 EARLIER_TOKENS = 80
 MOST_HALVINGS = 3

@@ -13,12 +13,12 @@ from memory.operations import runner
 from memory.operations.job import Job
 from memory.providers import llm
 from memory.providers.metering import Usage, usage_of
+from memory.retain.apply_staged import apply_staged
 from memory.retain.extraction import extract_facts
-from memory.retain.head_start import HeadStart
-from memory.retain.indexing import store_passages
-from memory.retain.revising import apply_staged
+from memory.retain.passages import store_passages
 from memory.retain.staging import Item, stage
-from memory.retain.vectors import embed_or_defer, embed_waiting
+from memory.units.prefetch import HeadStart
+from memory.units.vectors import embed_or_defer, embed_waiting
 
 
 def run_retain(job: Job) -> None:

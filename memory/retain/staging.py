@@ -10,14 +10,14 @@ from uuid import uuid4
 from django.db import transaction
 from django.utils import timezone
 
-from memory import capacity
-from memory.copying import copy_in
+from memory.db.bulk_insert import copy_in
 from memory.errors import Conflict
+from memory.language.times import offset_of
 from memory.models import Bank, Document, DocumentItem, Operation, OperationKind
 from memory.models.operations import new_operation_id
+from memory.operations import capacity
 from memory.operations.queue import enqueue
-from memory.retain.entities import Name
-from memory.times import offset_of
+from memory.units.entities import Name
 
 
 @dataclass(frozen=True, kw_only=True)

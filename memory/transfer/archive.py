@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from memory import limits
 from memory.errors import Invalid
-from memory.language.turns import storable
+from memory.language.storable import storable
 from memory.transfer.format import FORMAT, MANIFEST, VERSION
 
 HINDSIGHT_VERSION = 1

@@ -10,7 +10,7 @@ from memory import limits
 from memory.config import revised, unknown_settings
 from memory.errors import Conflict, Invalid
 from memory.models import Bank, Directive, Document, MemoryUnit, MentalModel, Webhook
-from memory.stored_files import drop_exports
+from memory.operations.stored_files import drop_exports
 from memory.transfer.format import Parts
 
 OnConflict = Literal["skip", "replace", "new-id"]

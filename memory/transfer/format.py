@@ -15,7 +15,7 @@ from typing_extensions import TypedDict
 
 from memory import limits, models
 from memory.errors import Invalid
-from memory.language.turns import WIDEST_OFFSET, YEARS
+from memory.language.times import WIDEST_OFFSET, YEARS
 from memory.scope import TagsMatch, groups_filter
 from memory.webhooks.registry import HttpConfig
 

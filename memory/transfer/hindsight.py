@@ -11,9 +11,9 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 from pydantic import BaseModel
 
-from memory import sql, timeline
-from memory.copying import copy_in
 from memory.curation.memories import decide
+from memory.db import sql
+from memory.db.bulk_insert import copy_in
 from memory.models import (
     Directive,
     FactType,
@@ -26,13 +26,14 @@ from memory.models import (
     Webhook,
 )
 from memory.models.operations import ACTIVE
-from memory.retain.units import Draft, insert_units, worded
 from memory.transfer import hindsight_format as theirs
 from memory.transfer.archive import Archive, Damaged, reading
 from memory.transfer.destination import Arrival
 from memory.transfer.exporting import Progress
 from memory.transfer.format import MANIFEST
 from memory.transfer.hindsight_documents import link_causes, store_documents
+from memory.units import validity
+from memory.units.saving import Draft, insert_units, worded
 
 DOCUMENT = re.compile(r"documents/[^/]+\.json")
 INVALIDATED = "data/invalidated_memory_units.json"
@@ -153,7 +154,7 @@ class HindsightLoader:
             unit = MemoryUnit(
                 bank=bank, uuid=uuid, tags=one.tags, proof_count=one.proof_count, created_at=one.created_at
             )
-            unit.valid_from = timeline.happened_at(worded(unit, draft))
+            unit.valid_from = validity.happened_at(worded(unit, draft))
             units.append(unit)
             drafts.append(draft)
         insert_units(bank, units, drafts)
@@ -168,7 +169,10 @@ class HindsightLoader:
         """Only where observations were left behind, since consolidating again costs LLM calls."""
         complete = self.manifest.archive_type == "bank" or self.manifest.observation_count
         if self.arrival.counts["observations_skipped"] or not complete:
-            sql.run(sql.load("free_unobserved"), {"units": list(chain.from_iterable(self.facts.values()))})
+            sql.run(
+                sql.load(__file__, "free_unobserved"),
+                {"units": list(chain.from_iterable(self.facts.values()))},
+            )
 
     def load_mental_models(self) -> None:
         """A text is kept only with the memories that it was written from, so that it can go with them."""

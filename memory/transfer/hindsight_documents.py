@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from uuid import uuid4
 
-from memory.copying import copy_in
-from memory.language.chunking import Chunker
+from memory.db.bulk_insert import copy_in
 from memory.language.names import LONGEST_NAME
 from memory.language.terms import terms
+from memory.language.times import offset_of
 from memory.models import (
     Bank,
     Chunk,
@@ -28,12 +28,12 @@ from memory.models import (
     Origin,
     UnitSource,
 )
-from memory.retain.entities import Name
-from memory.retain.indexing import passages_of
-from memory.retain.revising import new_chunk
-from memory.retain.units import Draft, filled, insert_units
-from memory.times import offset_of
+from memory.reading.chunking import Chunker
+from memory.retain.apply_staged import new_chunk
+from memory.retain.passages import passages_of
 from memory.transfer import hindsight_format as theirs
+from memory.units.entities import Name
+from memory.units.saving import Draft, filled, insert_units
 
 COMMON = 200  # passages; a word in more of them says little about which one is meant
 

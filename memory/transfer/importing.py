@@ -5,15 +5,15 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from memory.derived import tidy_up
+from memory.forgetting.repair import tidy_up
 from memory.models import Bank, Chunk, Embedding, OperationKind, Repair
 from memory.operations.queue import enqueue_once
-from memory.retain.vectors import needs_vector_index
 from memory.transfer.archive import Archive
 from memory.transfer.destination import Arrival, Destination
 from memory.transfer.exporting import Progress
 from memory.transfer.hindsight import HindsightLoader
 from memory.transfer.rows import Loader
+from memory.units.vectors import needs_vector_index
 
 ALWAYS_COUNTED = ("documents_imported", "documents_skipped", "facts_imported", "observations_imported")
 

@@ -8,9 +8,9 @@ from typing import IO
 
 from django.db import IntegrityError, transaction
 
-from memory import capacity, stored_files
 from memory.errors import Conflict, Invalid
 from memory.models import Bank, Operation, OperationKind, StoredFile
+from memory.operations import capacity, stored_files
 from memory.operations.job import Failed, Job, Later
 from memory.operations.queue import enqueue
 from memory.transfer.archive import Archive

@@ -13,13 +13,15 @@ import numpy as np
 from django.db import connection
 from django.db.models import JSONField
 
-from memory import limits, sql, timeline
+from memory import limits
+from memory.db import sql
 from memory.models import FACTS, Document, Entity, EntityAlias, FactType, MemoryUnit
 from memory.providers.embedding import embedders
 from memory.transfer.archive import Archive, Damaged, reading
 from memory.transfer.destination import Arrival
 from memory.transfer.exporting import BUFFER_BYTES, Progress
 from memory.transfer.format import MANIFEST, TABLES, VECTORS, Manifest, Table, Vector
+from memory.units import validity
 
 Row = dict[str, Any]
 BY_NAME = {table.name: table for table in TABLES}
@@ -51,8 +53,10 @@ class Loader:
         # Deleting them takes all that was derived from them, as it would in the bank that they came from.
         Document.objects.filter(bank=arrival.bank, external_id__in=self.skipped).delete()
         if not self.manifest.whole:
-            sql.run(sql.load("free_unobserved"), {"units": list(self.keys["memory_units"].values())})
-            timeline.settle(self.timelines)
+            sql.run(
+                sql.load(__file__, "free_unobserved"), {"units": list(self.keys["memory_units"].values())}
+            )
+            validity.settle(self.timelines)
         self.count()
 
     def adopt_model(self) -> bool:
@@ -130,7 +134,7 @@ class Loader:
             self.manifest.rows[table.name], self.archive.size_of(table.member) // len(table.columns) + 1
         )
         values = {"table": table.name, "count": count}
-        return [key for (key,) in sql.run(sql.load("reserve_keys"), values)]
+        return [key for (key,) in sql.run(sql.load(__file__, "reserve_keys"), values)]
 
     def revise_documents(self) -> Callable[[Iterable[Row]], Iterator[Row]]:
         placed = self.arrival.place([row["external_id"] for row in self.rows(BY_NAME["documents"])])

@@ -6,9 +6,9 @@ from django.db import transaction
 from pydantic import BaseModel, Field, ValidationError
 
 from memory import limits
-from memory.browsing import by_id
 from memory.errors import Conflict, Invalid
 from memory.models import Bank, EventType, Operation, Webhook
+from memory.models.managers import by_id
 from memory.webhooks.guard import check_url
 
 LONGEST_TIMEOUT = 120

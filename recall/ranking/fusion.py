@@ -6,8 +6,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from recall.ranking.candidates import Candidate, Evidence, Hit
-from recall.ranking.currency import currency
 from recall.ranking.signals import all_signals, match, own_signals
+from recall.ranking.supersession import currency
 
 ARMS = ("semantic", "keyword", "graph", "temporal")
 RRF_K = 60

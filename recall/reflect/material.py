@@ -8,9 +8,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from memory.language.terms import terms
+from memory.language.times import at_offset
 from memory.models import Directive, FactType, MemoryUnit, MentalModel, MentalModelSource, MentalModelVersion
 from memory.scope import Scope, tags_filter
-from memory.times import at_offset
 from recall.memories import Memory
 from recall.pipeline import recall
 from recall.request import RecallRequest

@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 
 from django.utils import timezone
 
-from memory.erasing import passages_behind
 from memory.language.terms import fingerprint
 from memory.models import Bank, FactType, MemoryUnit, Origin, SourceRole, UnitSource
-from memory.retain.units import Draft, reword
 from memory.scope import tags_filter
-from memory.timeline import record
+from memory.units.saving import Draft, reword
+from memory.units.sources import passages_behind
+from memory.units.validity import record
 from recall.memories import Memory
 from recall.reflect.prompt import Stance
 

@@ -5,8 +5,8 @@ import pytest
 from django.test import override_settings
 from django.urls import URLResolver
 
-from backstory.access import revoke
 from backstory.api.urls import urlpatterns
+from backstory.auth.keys import revoke
 from backstory.models import ApiKey
 from tests.support.tables import tables_holding
 

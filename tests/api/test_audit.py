@@ -3,7 +3,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from backstory import retention
+from backstory.hosting import retention
 from backstory.models import ApiKey
 from memory.models import AuditEntry
 from tests.support.tables import tables_holding

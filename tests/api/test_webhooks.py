@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from backstory import retention
+from backstory.hosting import retention
 from backstory.models import ApiKey
 from memory.models import Operation
 from memory.webhooks import guard

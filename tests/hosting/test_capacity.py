@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from django.test import Client
 
-from backstory.hosting import lanes
-from backstory.logs import Formatter
+from backstory.hosting import concurrency_limits
 from backstory.models import ApiKey
+from backstory.observability.logs import Formatter
 from memory.operations.worker import cluster_name
 from tests.support.client import eventually, work
 from tests.support.tables import rows
@@ -23,7 +23,7 @@ CREATE TRIGGER no_room BEFORE INSERT ON document_items EXECUTE FUNCTION no_room(
 
 def test_past_its_capacity_it_refuses_and_says_when_to_come_back(api, endpoint, monkeypatch):
     api.retain("The heron came back.")
-    monkeypatch.setattr(lanes, "RECALLS", lane := lanes.Lane(running=1, waiting=1))
+    monkeypatch.setattr(concurrency_limits, "RECALLS", lane := concurrency_limits.Lane(running=1, waiting=1))
     answer, respond = threading.Event(), endpoint.respond
     monkeypatch.setattr("memory.providers.embedding.QUERY_SECONDS", 120)
     endpoint.respond = lambda request: answer.wait() and respond(request)
@@ -40,7 +40,7 @@ def test_past_its_capacity_it_refuses_and_says_when_to_come_back(api, endpoint, 
 
 def test_a_request_that_is_still_being_sent_takes_no_turn(api, monkeypatch):
     api.retain("The heron came back.")
-    monkeypatch.setattr(lanes, "RECALLS", lanes.Lane(running=1, waiting=0))
+    monkeypatch.setattr(concurrency_limits, "RECALLS", concurrency_limits.Lane(running=1, waiting=0))
     with socket.create_connection(("127.0.0.1", urlsplit(api.url).port)) as slow:
         slow.sendall(b"POST /v1/default/recall HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
         assert api.found("heron") and api.found("heron")

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from backstory import retention
+from backstory.hosting import retention
 from memory.models import LlmRequest, ObservationHistory, Operation
 from tests.support.client import work
 from tests.support.tables import tables_holding

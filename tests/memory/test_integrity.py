@@ -1,7 +1,8 @@
 import pytest
 from django.core.management import CommandError
 
-from memory import integrity, upkeep
+from backstory.hosting import upkeep
+from memory import integrity
 from tests.support.client import work
 from tests.support.processes import command
 from tests.support.tables import rows

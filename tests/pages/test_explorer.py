@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from backstory.dashboard.options import RecallForm, form_data
 from memory.models import Bank, KeptRecall, SavedCheck
-from recall import keeping
+from recall import recall_log
 from tests.support.client import work
 from tests.support.tables import tables_holding
 
@@ -107,7 +107,7 @@ def test_recalls_are_kept_only_when_asked_and_only_so_long(api, notes, owner):
     emptiest = owner.get(f"/banks/{api.bank}/recalls/?order=emptiest").context["page"][0]
     assert emptiest.request["query"] == "violin"
     KeptRecall.objects.filter(pk=emptiest.pk).update(created_at=timezone.now() - timedelta(days=8))
-    keeping.drop_expired()
+    recall_log.drop_expired()
     assert KeptRecall.objects.count() == 2
 
 

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from memory.search import K1, Arm, B
+from recall.search.statement import K1, Arm, B
 from tests.support.texts import sentences
 
 TODAY = "2026-12-25T12:00:00Z"
@@ -133,7 +133,7 @@ def test_a_bank_can_turn_an_arm_off(api, setting, arm):
 def test_an_arm_that_fails_is_skipped_and_named(api, monkeypatch):
     api.retain("Marius saw a heron.")
     slow = Arm("keyword", "SELECT 1 AS id, 1 AS score, NULL::json AS route FROM pg_sleep(60)")
-    monkeypatch.setattr("recall.retrieval.keyword_arm", lambda *arguments: slow)
-    monkeypatch.setattr("recall.retrieval.STATEMENT_SECONDS", 1)
+    monkeypatch.setattr("recall.search.retrieval.keyword_arm", lambda *arguments: slow)
+    monkeypatch.setattr("recall.search.retrieval.STATEMENT_SECONDS", 1)
     reply = api.recall("heron")
     assert len(reply["results"]) == 1 and "keyword stage was skipped" in reply["warnings"][0]

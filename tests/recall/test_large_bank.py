@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from django.db import connection
 
-from memory import upkeep
+from backstory.hosting import upkeep
 from memory.models import Bank
-from memory.retain.vectors import index_name
+from memory.units.vectors import index_name
 from tests.support.client import work
 from tests.support.tables import rows
 

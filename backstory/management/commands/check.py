@@ -3,9 +3,10 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from django.core.management.commands import check
 
-from backstory import health, saved_checks
+from backstory import saved_checks
 from backstory.hosting import startup
 from backstory.management.terminal import BankCommand, printable
+from backstory.observability import health
 from memory.models import Bank, SavedCheck
 
 DJANGO_OPTIONS = ("deploy", "tags", "list_tags", "databases")

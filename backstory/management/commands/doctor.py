@@ -8,12 +8,12 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connections, transaction
 from django.utils import timezone
 
-from backstory import health
-from backstory.health import Finding
+from backstory.observability import health
+from backstory.observability.health import Finding
 from memory import integrity
 from memory.banks import create_or_configure
+from memory.db.replica import REPLICA
 from memory.models import Bank
-from memory.replica import REPLICA
 from memory.retain.pipeline import retain
 from memory.retain.staging import Item
 from memory.scope import Scope

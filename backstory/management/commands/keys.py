@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from backstory.access import revoke
+from backstory.auth.keys import revoke
 from backstory.management.terminal import BankCommand, printable
 from backstory.models import HIGHEST_RATE, PREFIX_LENGTH, ApiKey
 

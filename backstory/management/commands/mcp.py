@@ -7,7 +7,7 @@ from typing import Any
 
 import anyio
 
-from backstory.access import Access
+from backstory.auth.keys import Access
 from backstory.management.commands.web import warm_up
 from backstory.management.terminal import BankCommand
 from backstory.mcp.http import DEFAULT_BANK

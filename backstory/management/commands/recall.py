@@ -4,10 +4,10 @@ from typing import Any
 
 from rest_framework.utils.encoders import JSONEncoder
 
-from backstory import health
 from backstory.api.recall import RecallInput, recall_reply, recall_request
 from backstory.hosting import startup
 from backstory.management.terminal import BankCommand, printable
+from backstory.observability import health
 from memory.models import Bank
 from memory.scope import TAGS_MATCHES
 from recall.pipeline import recall

@@ -3,9 +3,9 @@ from typing import Any
 
 from backstory.hosting import startup
 from backstory.management.terminal import BankCommand, printable
-from memory import reembedding
 from memory.models import Bank
 from memory.providers.embedding import embedder
+from memory.units import reembedding
 
 
 class Command(BankCommand):

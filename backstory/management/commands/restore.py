@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandError
 
 from backstory.hosting import backups, startup
 from backstory.hosting.conda import PostgresError
-from memory import sql
+from memory.db import sql
 from memory.models import Bank
 
 

@@ -10,10 +10,10 @@ from backstory.api.files import FileInput, options_from
 from backstory.api.retain import ItemInput, item_from
 from backstory.hosting import startup
 from backstory.management.terminal import BankCommand, printable
-from memory.files.folders import list_files, read_bytes
-from memory.files.items import FileOptions, batches, changed_items
-from memory.files.reading import suffix_of
-from memory.files.text import Section, Unreadable, decode
+from memory.reading.files import suffix_of
+from memory.reading.folders import list_files, read_bytes
+from memory.reading.text import Section, Unreadable, decode
+from memory.retain.files import FileOptions, batches, changed_items
 from memory.retain.pipeline import retain
 
 DOCUMENTS_AT_ONCE = 20  # of an export with many conversations

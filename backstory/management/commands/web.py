@@ -9,10 +9,10 @@ from django.core.management import BaseCommand
 from django.urls import get_resolver
 from django.utils import timezone
 
-from backstory import health
 from backstory.api.auth import is_loopback
 from backstory.hosting import startup
 from backstory.hosting.pools import use_pools
+from backstory.observability import health
 from memory.errors import Unavailable
 from memory.language.dates import read_window
 from memory.language.names import evident_names

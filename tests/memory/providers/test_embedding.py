@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from django.conf import settings
 
-from memory import upkeep
+from backstory.hosting import upkeep
 from memory.providers import local
 from memory.providers.embedding import embedder, unit_length
 from memory.providers.onnx_model import MANIFEST

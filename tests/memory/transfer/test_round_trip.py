@@ -6,7 +6,7 @@ from django.apps import apps
 from django.core.management import CommandError
 from django.utils import timezone
 
-from backstory import retention
+from backstory.hosting import retention
 from backstory.models import ApiKey
 from memory.models import Bank, MemoryUnit, StoredFile
 from memory.transfer.format import TABLES

@@ -1,0 +1,51 @@
+"""One recall in several banks."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from backstory.api.base import View
+from backstory.api.fields import OPTIONAL, Strings, Text
+from backstory.api.recall import RecallInput, RecallResult, recall_request, result_fields
+from memory import limits
+from recall.multi_bank import recall_across
+
+
+class AcrossInput(RecallInput):
+    bank_ids = serializers.ListField(
+        child=Text(max_length=limits.BANK_ID),
+        allow_empty=False,
+        max_length=limits.RECALLED_BANKS,
+        help_text="By default, every bank that the key may read.",
+        **OPTIONAL,
+    )
+    include = None  # type: ignore[assignment]
+    trace = None  # type: ignore[assignment]
+
+
+class AcrossResult(RecallResult):
+    bank_id = serializers.CharField()
+
+
+class AcrossReply(serializers.Serializer):
+    results = AcrossResult(many=True)
+    bank_ids = Strings(help_text="The banks that were searched.")
+    warnings = Strings()
+
+
+class AcrossView(View):
+    only_reads = True
+
+    @extend_schema(operation_id="recall_across_banks", request=AcrossInput, responses=AcrossReply)
+    def post(self, request: Request) -> Response:
+        """Recalls in several banks, and merges the results by score within one token budget."""
+        given = self.body(AcrossInput)
+        banks = self.access.banks_to_search(given.get("bank_ids"))
+        self.audited_banks = [str(bank) for bank in banks]
+        found, warnings = recall_across([recall_request(bank, given) for bank in banks])
+        results = [
+            result_fields(bank, memory, scored, given.get("as_of")) | {"bank_id": str(bank)}
+            for bank, memory, scored in found
+        ]
+        return Response({"results": results, "bank_ids": self.audited_banks, "warnings": warnings})

@@ -1,0 +1,1 @@
+"""Decides who may do what: API keys, people's roles and rate limits."""

@@ -1,0 +1,60 @@
+"""What the holder of a key may do."""
+
+import hmac
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from backstory.auth import rate_limits
+from backstory.models import ApiKey, digest
+from memory import limits
+from memory.errors import Forbidden, Invalid
+from memory.models import Bank
+
+
+@dataclass(frozen=True)
+class Access:
+    read_only: bool = False
+    banks: tuple[str, ...] = ()  # empty is every bank
+    key: str = ""  # how the audit log names it
+    requests_per_minute: int | None = None
+
+    def reaches(self, bank_id: str) -> bool:
+        return not self.banks or bank_id in self.banks
+
+    def count_request(self) -> None:
+        if limit := self.requests_per_minute:
+            rate_limits.spend(f"key {self.key}", limit, f"This key may make {limit} requests a minute")
+
+    def require(self, bank_id: str) -> None:
+        if not self.reaches(bank_id):
+            raise Forbidden(f"This key may not use bank '{bank_id}'")
+
+    def banks_to_search(self, bank_ids: Sequence[str] | None) -> list[Bank]:
+        """Those named, or else all that it may use."""
+        for bank_id in bank_ids or ():
+            self.require(bank_id)
+        if bank_ids:
+            return [Bank.objects.named(bank_id) for bank_id in dict.fromkeys(bank_ids)]
+        banks = list(self.visible_banks().order_by("pk")[: limits.RECALLED_BANKS + 1])
+        if len(banks) > limits.RECALLED_BANKS:
+            raise Invalid(f"The key may read over {limits.RECALLED_BANKS} banks. Name some.", "bank_ids")
+        return banks
+
+    def visible_banks(self) -> QuerySet[Bank]:
+        return Bank.objects.filter(external_id__in=self.banks) if self.banks else Bank.objects.all()
+
+
+def access_for(secret: str) -> Access | None:
+    supplied = settings.BACKSTORY.api_key
+    if supplied and hmac.compare_digest(digest(secret), digest(supplied)):
+        return Access(key="BACKSTORY_API_KEY")
+    key = ApiKey.objects.filter(sha256=digest(secret), revoked_at=None).first()
+    return Access(key.read_only, tuple(key.banks), key.prefix, key.requests_per_minute) if key else None
+
+
+def revoke(keys: QuerySet[ApiKey]) -> int:
+    return keys.filter(revoked_at=None).update(revoked_at=timezone.now())

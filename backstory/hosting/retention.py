@@ -1,0 +1,47 @@
+"""Drops the records that have been kept for as long as the operator asked. django-q2 runs it."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.admin.models import LogEntry
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from backstory.auth import rate_limits
+from memory import audit
+from memory.models import Bank, DocumentItem, LlmRequest, ObservationHistory, Operation, StoredFile
+from memory.operations import stored_files
+from memory.webhooks import delivery
+from recall import recall_log
+
+ROWS_PER_COMMIT = 1000
+
+
+def run() -> None:
+    for module in (audit, delivery, stored_files, recall_log, rate_limits):
+        module.drop_expired()
+    SessionStore.clear_expired()
+    now, given = timezone.now(), settings.BACKSTORY
+    if audit.is_on():
+        LogEntry.objects.filter(action_time__lt=now - timedelta(given.audit_log_days)).delete()
+
+    # One that still holds text which it never applied stays, since that text would go with it.
+    holding = [Exists(rows.objects.filter(operation=OuterRef("pk"))) for rows in (DocumentItem, StoredFile)]
+    ended = Operation.objects.filter(completed_at__lt=now - timedelta(given.operation_days))
+    drop(ended.exclude(holding[0]).exclude(holding[1]))
+
+    # A call that explains a change stays, without its texts: it ties that reason to what it may quote.
+    calls = LlmRequest.objects.filter(started_at__lt=now - timedelta(given.llm_log_days))
+    drop(calls.exclude(Exists(ObservationHistory.objects.filter(request=OuterRef("pk")))))
+    calls.filter(input__isnull=False).update(input=None, output="")
+
+
+def drop(rows: QuerySet) -> None:
+    for bank in Bank.objects.filter(pk__in=rows.values("bank")):
+        own = rows.filter(bank=bank)
+        while own.exists():
+            with transaction.atomic():
+                if Bank.objects.select_for_update(no_key=True).filter(pk=bank.pk):
+                    rows.model.objects.filter(pk__in=own.values("pk")[:ROWS_PER_COMMIT]).delete()

@@ -1,0 +1,41 @@
+"""What django-q2's schedule does every minute."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+from django_q.models import OrmQ
+
+from memory.errors import NotFound, Unavailable
+from memory.models import Bank, Chunk, Embedding, Operation, OperationKind, Status, Worker
+from memory.models.operations import ACTIVE
+from memory.operations.queue import enqueue_once
+from memory.providers.embedding import embedders
+from memory.units.vectors import drop_orphaned_indexes, embedder_for
+
+
+def run() -> None:
+    resume_indexing()
+    drop_orphaned_indexes()
+    Worker.objects.filter(seen_at__lt=Now() - timedelta(hours=1)).delete()
+    OrmQ.objects.filter(lock__lt=Now() - timedelta(hours=1)).delete()  # calls to clusters that died
+
+
+def resume_indexing() -> None:
+    """Text that waits for passages or vectors gets them once the embedding model works again."""
+    try:
+        for bank in banks_left_behind():
+            embedder_for(bank).check(wait=None)
+            waiting = Operation.objects.filter(bank=bank, kind=OperationKind.INDEX, status=Status.PENDING)
+            if not waiting.update(due_at=Now()):
+                enqueue_once(bank, OperationKind.INDEX)
+    except (NotFound, Unavailable):
+        pass
+
+
+def banks_left_behind() -> QuerySet[Bank]:
+    no_vector = Embedding.objects.filter(vector__isnull=True).values("bank")
+    no_passages = Chunk.objects.filter(has_passages=False).values("bank")
+    busy = Operation.objects.filter(status__in=ACTIVE, kind=OperationKind.RETAIN, error="").values("bank")
+    usable = Bank.objects.filter(embedding_model__in=["", *embedders()])
+    return usable.filter(pk__in=no_vector.union(no_passages)).exclude(pk__in=busy)

@@ -1,0 +1,183 @@
+"""Checks of the parts that recall and retain depend on, for `/health` and `backstory doctor`."""
+
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import Error, connection, connections
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from memory.db.replica import REPLICA
+from memory.errors import Unavailable
+from memory.models import Bank, Embedding, Operation, Status
+from memory.operations.capacity import lack_of_disk
+from memory.operations.worker import live_workers
+from memory.providers import llm
+from memory.providers.embedding import embedder, embedders
+from memory.providers.reranking import reranker
+
+EXTENSIONS = ("vector", "pg_trgm", "btree_gin", "btree_gist")
+LEAST_PGVECTOR, SAFE_PGVECTOR = (0, 8), (0, 8, 4)
+LEAST_POSTGRESQL = 150000
+
+
+@dataclass(frozen=True)
+class Finding:
+    part: str
+    detail: str
+    remedy: str = ""  # empty when all is well
+    serious: bool = True
+
+    @property
+    def ok(self) -> bool:
+        return not self.remedy
+
+
+def check_database() -> Finding:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT current_setting('server_version'), current_setting('server_version_num')::int"
+            )
+            version, number = cursor.fetchone()
+    except Error as error:
+        return Finding(
+            "database", " ".join(str(error).split()), "Start PostgreSQL, or correct BACKSTORY_DATABASE_URL."
+        )
+    return Finding(
+        "database", f"PostgreSQL {version}", "Use PostgreSQL 15 or later." * (number < LEAST_POSTGRESQL)
+    )
+
+
+def check_extensions() -> Finding:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT name, coalesce(installed_version, default_version)"
+            " FROM pg_available_extensions WHERE name = ANY(%s)",
+            [list(EXTENSIONS)],
+        )
+        versions = dict(cursor.fetchall())
+    if missing := [name for name in EXTENSIONS if name not in versions]:
+        return Finding(
+            "extensions",
+            f"missing: {', '.join(missing)}",
+            "Install pgvector and PostgreSQL's contrib package.",
+        )
+    detail = ", ".join(f"{name} {versions[name]}" for name in EXTENSIONS)
+    pgvector = tuple(int(part) for part in versions["vector"].split(".") if part.isdigit())
+    if pgvector >= SAFE_PGVECTOR:
+        return Finding("extensions", detail)
+    remedy = "Upgrade to pgvector 0.8.4 when you can: it mends the vacuuming of large banks' indexes."
+    too_old = pgvector < LEAST_PGVECTOR
+    return Finding(
+        "extensions", detail, "Upgrade pgvector to 0.8 or later." if too_old else remedy, serious=too_old
+    )
+
+
+def check_migrations() -> Finding:
+    executor = MigrationExecutor(connection)
+    if plan := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return Finding(
+            "schema",
+            f"{len(plan)} migrations are not applied",
+            "Run `backstory serve` or `backstory migrate`.",
+        )
+    return Finding("schema", "up to date")
+
+
+def check_embeddings(wait: float | None = 0) -> Finding:
+    try:
+        embedder().check(wait)
+    except Unavailable as error:
+        setting = "BASE_URL" if settings.BACKSTORY.embedding_base_url else "MODEL"
+        return Finding(
+            "embeddings",
+            str(error),
+            _("Check %(setting)s, and that it can be reached. Recall works without embeddings meanwhile.")
+            % {"setting": f"BACKSTORY_EMBEDDING_{setting}"},
+        )
+    return Finding("embeddings", embedder().name)
+
+
+def check_reranker(wait: float | None = 0) -> Finding:
+    if not (model := reranker()):
+        return Finding("reranker", _("Off"))
+    try:
+        model.check(wait)
+    except Unavailable as error:
+        return Finding("reranker", str(error), _("Check BACKSTORY_RERANKER_MODEL, or set it to none."))
+    return Finding("reranker", model.name)
+
+
+def check_workers() -> Finding:
+    if count := live_workers().count():
+        return Finding("workers", _("Clusters alive: %(count)d") % {"count": count})
+    return Finding(
+        "workers",
+        _("None is running, so async retains wait."),
+        _("Run `backstory serve` or `backstory worker`."),
+    )
+
+
+def check_disk() -> Finding | None:
+    lack = lack_of_disk()
+    return (
+        Finding("disk", lack, _("Free some space. Until then, retains are refused and workers wait."))
+        if lack
+        else None
+    )
+
+
+def check_replica() -> Finding:
+    try:
+        with connections[REPLICA].cursor() as cursor:
+            cursor.execute("SELECT pg_is_in_recovery()")
+            [follows] = cursor.fetchone()
+    except Error as error:
+        remedy = "Start it, or correct BACKSTORY_REPLICA_URL. Recall reads the primary meanwhile."
+        return Finding("replica", " ".join(str(error).split()), remedy, serious=False)
+    if follows:
+        return Finding("replica", "a standby")
+    return Finding("replica", "it is not a standby", "Point BACKSTORY_REPLICA_URL at a streaming replica.")
+
+
+def check_llm() -> Finding:
+    if not llm.is_configured():
+        return Finding("llm", "none is set, so text is kept as passages and nothing leaves this machine")
+    if not (bank := Bank.objects.order_by("pk").first()):
+        return Finding(
+            "llm", f"{settings.BACKSTORY.llm_model}, not tried, since there is no bank to meter a call in"
+        )
+    state = llm.probe(bank)
+    return Finding(
+        "llm", state.error or settings.BACKSTORY.llm_model, "Check BACKSTORY_LLM_*." * bool(state.error)
+    )
+
+
+def check_bank_models(banks: QuerySet[Bank]) -> Finding | None:
+    if not (other := banks.exclude(embedding_model__in=["", embedder().name]).first()):
+        return None
+    return Finding(
+        "banks",
+        _("“%(bank)s” was embedded with %(model)s.") % {"bank": other, "model": other.embedding_model},
+        _("Run `backstory reembed --all`, or set BACKSTORY_EMBEDDING_MODEL back to that model."),
+        serious=other.embedding_model not in embedders(),  # it has no semantic search meanwhile
+    )
+
+
+def check_banks() -> Finding:
+    if finding := check_bank_models(Bank.objects.all()):
+        return finding
+    if failed := Operation.objects.filter(status=Status.FAILED).count():
+        return Finding(
+            "banks",
+            f"{failed} operation(s) failed",
+            "The dashboard shows each one's cause; retry it there.",
+            False,
+        )
+    if waiting := Embedding.objects.filter(vector__isnull=True).count():
+        return Finding(
+            "banks", f"{waiting} memories wait for a vector", "A running worker adds them by itself.", False
+        )
+    return Finding("banks", f"{Bank.objects.count()} in good order")

@@ -1,0 +1,35 @@
+"""Named SQL statements, kept in the `.sql` files beside the modules that run them.
+
+Values are always bound. `{name}` in a file stands for other SQL: a file, or a compiled filter.
+"""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.db import connections
+
+from memory.db.replica import alias
+
+COMMENT = re.compile(r"^\s*--.*\n", re.MULTILINE)
+
+
+@cache
+def load(module_file: str, name: str) -> str:
+    """Returns the statement in `name.sql`, which lies beside the given module."""
+    return COMMENT.sub("", Path(module_file).with_name(f"{name}.sql").read_text(encoding="utf-8"))
+
+
+def run(statements: str, values: Mapping[str, Any]) -> list[tuple[Any, ...]]:
+    """The rows of the last statement.
+
+    Statements sent together share one round trip and one transaction, so `SET LOCAL` holds for
+    them and for nothing after, even behind a connection pooler.
+    """
+    with connections[alias.get()].cursor() as cursor:
+        cursor.execute(statements, values)
+        while cursor.nextset():
+            pass
+        return cursor.fetchall() if cursor.description else []

@@ -1,1 +1,0 @@
-"""Retaining files: bytes → text → the items of an ordinary retain."""

@@ -1,0 +1,1 @@
+"""Deletes text, and everything that was derived from it. Start at delete.py."""

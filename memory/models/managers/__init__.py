@@ -1,0 +1,117 @@
+"""The SQL of memory/sql, as methods of the models that it is about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any
+
+from django.core.exceptions import ObjectDoesNotExist, ValidationError
+from django.db import models
+from django.db.models import Func, IntegerField, Q, QuerySet, Subquery
+
+from memory.db import sql
+from memory.errors import NotFound
+from memory.language.terms import SPEAKER_MARK, tsquery
+
+if TYPE_CHECKING:
+    from memory.models import Bank, Embedding, Entity, MemoryLink, MemoryUnit, Operation  # noqa: F401
+
+TEMPORAL_NEIGHBOURS = 10
+SEMANTIC_NEIGHBOURS = 5
+MOST_SPEAKERS = 200
+
+Link = tuple[int, int, float]  # from, to, weight
+
+# Where a chunk has facts they stand for its passages, and a translation repeats its original.
+SHOWN = ~Q(origin="translation") & ~Q(origin="passage", chunk__has_facts=True, edited_at=None)
+
+
+class UnitManager(models.Manager["MemoryUnit"]):
+    def get_queryset(self) -> models.QuerySet["MemoryUnit"]:
+        return super().get_queryset().defer("search_vector")
+
+    def shown(self, bank: "Bank") -> models.QuerySet["MemoryUnit"]:
+        """What lists and counts show unless they are asked for an origin."""
+        return self.filter(SHOWN, bank=bank)
+
+
+def indexed_vector(bank: "Bank") -> str:
+    """The expression that a large bank's HNSW index is built on."""
+    return f"vector::halfvec({bank.embedding_dimensions:d})"
+
+
+class EmbeddingManager(models.Manager["Embedding"]):
+    def fill(self, units: Sequence[int], vectors: Sequence[str]) -> list[int]:
+        rows = sql.run(
+            sql.load(__file__, "fill_embeddings"), {"units": list(units), "vectors": list(vectors)}
+        )
+        return [unit for (unit,) in rows]
+
+    def nearest(self, bank: "Bank", units: Sequence[int], least_cosine: float) -> list[Link]:
+        statement = sql.load(__file__, "nearest_units").format(
+            vector=indexed_vector(bank) if bank.has_vector_index else "vector"
+        )
+        values = {"bank": bank.pk, "units": list(units), "neighbours": SEMANTIC_NEIGHBOURS}
+        return sql.run(statement, values | {"least": least_cosine})
+
+
+class LinkManager(models.Manager["MemoryLink"]):
+    def link_in_time(self, units: Sequence[int]) -> None:
+        sql.run(
+            sql.load(__file__, "link_temporal"), {"units": list(units), "neighbours": TEMPORAL_NEIGHBOURS}
+        )
+
+    def add(self, bank: "Bank", link_type: str, links: Sequence[Link]) -> None:
+        if links:
+            columns = dict(zip(("from", "to", "weights"), map(list, zip(*links, strict=True)), strict=True))
+            sql.run(sql.load(__file__, "add_links"), {"bank": bank.pk, "link_type": link_type, **columns})
+
+
+@dataclass(frozen=True)
+class Alike:
+    wanted: str
+    id: int
+    name: str
+    kind: str
+    company: list[int]
+
+
+class EntityManager(models.Manager["Entity"]):
+    def alike(self, bank: "Bank", keys: Sequence[str], company: Sequence[int]) -> list[Alike]:
+        values = {"bank": bank.pk, "keys": list(keys), "company": list(company)}
+        return [Alike(*row) for row in sql.run(sql.load(__file__, "alike_entities"), values)]
+
+
+class OperationManager(models.Manager["Operation"]):
+    def claim(self, lease: timedelta) -> "Operation | None":
+        return next(iter(self.raw(sql.load(__file__, "claim_operation"), {"lease": lease})), None)
+
+
+def by_id(rows: QuerySet, uuid: str) -> Any:
+    try:
+        return rows.get(uuid=uuid)
+    except (ObjectDoesNotExist, ValidationError):
+        raise NotFound(f"{rows.model._meta.verbose_name.capitalize()} '{uuid}' not found") from None
+
+
+def count_of(rows: QuerySet) -> Subquery:
+    counted = rows.order_by().annotate(count=Func("pk", function="count")).values("count")
+    return Subquery(counted, output_field=IntegerField())
+
+
+class SearchManager(models.Manager["MemoryUnit"]):
+    def vocabulary(self, bank: "Bank", terms: Sequence[str]) -> tuple[dict[str, int], list[str]]:
+        """How many units hold each of these terms, and the bank's most frequent speakers, folded."""
+        rows = sql.run(
+            sql.load(__file__, "vocabulary"), {"bank": bank.pk, "terms": list(terms), "most": MOST_SPEAKERS}
+        )
+        speakers = [term[1:] for term, _ in rows if term.startswith(SPEAKER_MARK)]
+        return {term: count for term, count in rows if not term.startswith(SPEAKER_MARK)}, speakers
+
+    def earlier_with(self, unit: "MemoryUnit", terms: Sequence[str]) -> list[int]:
+        """Some of the units stored before this one that hold all of these terms."""
+        values = {"bank": unit.bank_id, "unit": unit.pk, "terms": tsquery(terms, "&")}
+        return [found for (found,) in sql.run(sql.load(__file__, "earlier_with_terms"), values)]
+
+    def describe(self, units: Sequence[int]) -> list[tuple[Any, ...]]:
+        return sql.run(sql.load(__file__, "describe_units"), {"units": list(units)})

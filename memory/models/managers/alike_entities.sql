@@ -1,0 +1,15 @@
+-- For each key, the entities whose names look like it or contain it, with those of `%(company)s`
+-- that they have been mentioned beside. This proposes; memory/units/entities.py decides.
+SET LOCAL pg_trgm.similarity_threshold = 0.3;
+SET LOCAL pg_trgm.strict_word_similarity_threshold = 0.9;
+SELECT wanted, alike.id, alike.name, alike.kind, ARRAY(
+    SELECT second_id FROM entity_cooccurrences WHERE first_id = alike.id AND second_id = ANY(%(company)s)
+    UNION
+    SELECT first_id FROM entity_cooccurrences WHERE second_id = alike.id AND first_id = ANY(%(company)s)
+)
+FROM unnest(%(keys)s::text[]) wanted, LATERAL (
+    SELECT id, name, kind FROM entities
+    WHERE bank_id = %(bank)s::bigint AND (key %% wanted OR key %%>> wanted)
+    ORDER BY similarity(key, wanted) DESC
+    LIMIT 20
+) alike

@@ -1,0 +1,88 @@
+"""Files in PostgreSQL, a part at a time, so that no process holds a whole one in memory."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import IO
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Now
+
+from memory.errors import Conflict, NotFound
+from memory.models import Bank, Document, StoredFile, StoredFilePart
+from memory.models.managers import by_id
+
+PART_BYTES = 2**20
+KEPT = timedelta(hours=24)
+
+
+class Gone(Conflict):
+    def __init__(self) -> None:
+        super().__init__("The file is no longer stored")
+
+
+def write(file: StoredFile, source: IO[bytes]) -> None:
+    source.seek(0)
+    while data := source.read(PART_BYTES):
+        StoredFilePart.objects.create(bank_id=file.bank_id, file=file, data=data)
+    file.size = source.tell()
+    StoredFile.objects.filter(pk=file.pk).update(size=file.size)
+
+
+def parts_of(file: StoredFile) -> Iterator[bytes]:
+    size = 0
+    for key in list(file.parts.order_by("pk").values_list("pk", flat=True)):
+        for data in StoredFilePart.objects.filter(pk=key).values_list("data", flat=True):
+            size += len(data)
+            yield bytes(data)
+    if size != file.size:
+        raise Gone
+
+
+@contextmanager
+def opened(file: StoredFile) -> Iterator[IO[bytes]]:
+    """A copy with no name on this host's disk, since a ZIP is read by seeking."""
+    with tempfile.TemporaryFile() as copy:
+        copy.writelines(parts_of(file))
+        copy.seek(0)
+        yield copy
+
+
+def exported(key: str, banks: QuerySet[Bank]) -> StoredFile:
+    whole = StoredFile.objects.filter(bank__in=banks, purpose=StoredFile.Purpose.EXPORT, size__isnull=False)
+    try:
+        file: StoredFile = by_id(whole.filter(created_at__gte=Now() - KEPT), key)
+    except NotFound:
+        raise NotFound(
+            "No such archive. One lasts a day, or until a memory in its bank is deleted. Export it again"
+        ) from None
+    return file
+
+
+def drop_exports(bank: Bank) -> None:
+    """An archive may hold what was just deleted, and so may one whose import was given up.
+
+    The caller holds the bank's lock.
+    """
+    given_up = Q(purpose=StoredFile.Purpose.IMPORT, operation__completed_at__isnull=False)
+    StoredFile.objects.filter(Q(purpose=StoredFile.Purpose.EXPORT) | given_up, bank=bank).delete()
+
+
+def drop_uploads(bank: Bank, which: Q) -> None:
+    """With the documents that only they were going to fill. The caller holds the bank's lock."""
+    uploads = StoredFile.objects.filter(which, bank=bank, purpose=StoredFile.Purpose.UPLOAD)
+    documents = list(uploads.values_list("document", flat=True))
+    uploads.delete()
+    Document.objects.filter(pk__in=documents, version=0, items=None, uploads=None).delete()
+
+
+def drop_expired() -> None:
+    """Exports, and the files of operations that were cancelled or failed and have not been retried."""
+    old = Q(purpose=StoredFile.Purpose.EXPORT, created_at__lt=Now() - KEPT)
+    expired = StoredFile.objects.filter(old | Q(operation__completed_at__lt=Now() - KEPT))
+    for bank in Bank.objects.filter(pk__in=expired.values("bank")):
+        with suppress(NotFound), transaction.atomic():
+            drop_uploads(bank.lock(), Q(pk__in=expired.values("pk")))
+            expired.filter(bank=bank).delete()

@@ -1,0 +1,1 @@
+"""Turns bytes or text into turns, passages and chunks. Nothing here touches the database."""

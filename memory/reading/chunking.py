@@ -1,0 +1,142 @@
+"""Passages as chunks: the pieces that an LLM reads, and that an edit keeps or redoes."""
+
+import hashlib
+import zlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from memory.reading.messages import json_turns
+from memory.reading.passages import Passage, groups, split_turn
+from memory.reading.turns import Turn, transcript_turns
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Where a passage lies in its chunk's text."""
+
+    start: int
+    end: int
+    label: str  # goes before the span, when the turn began in an earlier passage
+    speaker: str
+    time: datetime | None
+
+    def text_in(self, chunk_text: str) -> str:
+        return self.label + chunk_text[self.start : self.end]
+
+
+@dataclass(frozen=True, slots=True)
+class Fingerprint:
+    """Enough to find a chunk again in an edited text."""
+
+    opening: int  # a checksum of its first passage
+    passages: int
+    sha256: str
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    text: str
+    spans: tuple[Span, ...]
+    fingerprint: Fingerprint
+
+
+class Chunker:
+    """Cuts at ends chosen by content, but keeps whole any known chunk that the text still holds."""
+
+    def __init__(self, size: int, known: Iterable[Fingerprint] = (), erased: Collection[str] = ()) -> None:
+        self.size = size
+        self.erased = erased
+        self.known = set(known)
+        self.lengths: dict[int, set[int]] = defaultdict(set)
+        for fingerprint in self.known:
+            self.lengths[fingerprint.opening].add(fingerprint.passages)
+
+    def chunk(self, content: str) -> Iterator[Piece]:
+        passages = without(passages_in(content), self.erased)
+        unplaced = at = 0
+        while at < len(passages):
+            if kept := self.known_at(passages, at):
+                yield from self.cut(passages[unplaced:at])
+                yield kept
+                unplaced = at = at + len(kept.spans)
+            else:
+                at += 1
+        yield from self.cut(passages[unplaced:])
+
+    def known_at(self, passages: Sequence[Passage], at: int) -> Piece | None:
+        for length in sorted(self.lengths.get(checksum(passages[at]), ()), reverse=True):
+            if (piece := join(passages[at : at + length])).fingerprint in self.known:
+                return piece
+        return None
+
+    def cut(self, passages: Sequence[Passage]) -> Iterator[Piece]:
+        bodies = [passage.body for passage in passages]
+        sizes = [len(passage.gap) + len(passage.text) for passage in passages]
+        return (join(passages[group]) for group in groups(bodies, sizes, self.size))
+
+
+def read_turns(content: str) -> list[Turn]:
+    text = content.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").strip()
+    return json_turns(text) or list(transcript_turns(text))
+
+
+def passages_in(content: str) -> list[Passage]:
+    return [passage for turn in read_turns(content) for passage in split_turn(turn)]
+
+
+def passages_of_chunk(text: str, spans: Sequence[Span]) -> list[Passage]:
+    """The opposite of `join`."""
+    return [
+        Passage(
+            text[span.start : span.end],
+            span.label,
+            span.speaker,
+            span.time,
+            text[end : span.start] or "\n" * (not end),
+            bool(span.label),
+        )
+        for span, end in zip(spans, [0, *(span.end for span in spans)], strict=False)
+    ]
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def without(passages: list[Passage], erased: Collection[str]) -> list[Passage]:
+    """Those whose digests are not given. One that follows a gap names its speaker again."""
+    if not erased:
+        return passages
+    gone = [digest(passage.text) in erased for passage in passages]
+    return [
+        replace(passage, continues=False, gap="\n") if after_gap else passage
+        for passage, is_gone, after_gap in zip(passages, gone, [False, *gone], strict=False)
+        if not is_gone
+    ]
+
+
+def redacted(content: str, erased: Collection[str]) -> str:
+    """Content that held an erased passage becomes a plain transcript of the rest."""
+    every = passages_in(content) if erased else []
+    if len(kept := without(every, erased)) == len(every):
+        return content
+    return "".join(p.gap + (p.body if p.continues and n else p.text) for n, p in enumerate(kept)).strip()
+
+
+def checksum(passage: Passage) -> int:
+    return zlib.crc32(passage.text.encode())
+
+
+def join(passages: Sequence[Passage]) -> Piece:
+    text, spans = "", list[Span]()
+    for passage in passages:
+        inside_turn = passage.continues and bool(spans)
+        text += passage.gap if spans else ""
+        start = len(text)
+        text += passage.body if inside_turn else passage.text
+        spans.append(
+            Span(start, len(text), passage.label if inside_turn else "", passage.speaker, passage.time)
+        )
+    return Piece(text, tuple(spans), Fingerprint(checksum(passages[0]), len(spans), digest(text)))

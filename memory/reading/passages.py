@@ -1,0 +1,103 @@
+"""Turns as passages: verbatim pieces, each small enough to embed whole, each naming its speaker."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import regex
+
+from memory.language.sentences import SENTENCE_END, cut_after
+from memory.language.tokens import count_tokens
+from memory.reading.turns import Turn
+
+TURN_TOKENS = 200  # well inside the default model's window of 512, and cheap to return whole
+PROSE_TOKENS = 60  # few enough sentences that one on another subject still shows in the vector
+HEADING_TOKENS = 12
+LONGEST_WORD = 48
+LONGEST_PASSAGE = 1000  # characters, for text that is mostly spaces
+
+# Where text may be cut, best first. A cut falls after the match.
+BREAKS = (
+    SENTENCE_END,
+    regex.compile(r"\n\s*+"),
+    regex.compile(r"[,;:]\s++|[，；、：]"),
+    regex.compile(r"\s++"),
+    regex.compile(r"[^\p{L}\p{N}\p{M}_-]"),
+    regex.compile(rf"(?s).{{{LONGEST_WORD}}}"),
+)
+PARAGRAPH_BREAK = regex.compile(r"\n[ \t]*+\n\s*+")
+ENDS_SENTENCE = regex.compile(r"(?r)[.!?。！？]\W{0,3}\Z")
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    body: str
+    label: str
+    speaker: str
+    time: datetime | None
+    gap: str  # the white space between the passage before and this one
+    continues: bool  # the same turn as the passage before
+
+    @property
+    def text(self) -> str:
+        return self.label + self.body
+
+
+def split_turn(turn: Turn) -> Iterator[Passage]:
+    if turn.speaker:
+        room = max(TURN_TOKENS - count_tokens(turn.label), LONGEST_WORD)
+        pieces = list(split(turn.body, room))
+    else:
+        pieces = [piece for paragraph in paragraphs(turn.body) for piece in split(paragraph, PROSE_TOKENS)]
+    gap, continues = "\n", False
+    for piece in pieces:
+        body = piece.rstrip()
+        if body or len(pieces) == 1:
+            yield Passage(body, turn.label, turn.speaker, turn.time, gap, continues)
+            gap, continues = piece[len(body) :], True
+
+
+def paragraphs(text: str) -> Iterator[str]:
+    """A heading stays with the paragraph under it."""
+    heading = ""
+    for paragraph in cut_after(PARAGRAPH_BREAK, text):
+        short = len(paragraph) < LONGEST_PASSAGE and count_tokens(paragraph) <= HEADING_TOKENS
+        if short and not heading and not ENDS_SENTENCE.search(paragraph.rstrip()):
+            heading = paragraph
+        else:
+            yield heading + paragraph
+            heading = ""
+    if heading:
+        yield heading
+
+
+def split(text: str, room: int, level: int = 0) -> Iterator[str]:
+    """Pieces that join to the text, cut at the best kind of break that makes them fit."""
+    if level == len(BREAKS) or (len(text) <= LONGEST_PASSAGE and count_tokens(text) <= room):
+        yield text
+        return
+    parts = cut_after(BREAKS[level], text)
+    sizes = [max(count_tokens(part), -(-len(part) * room // LONGEST_PASSAGE)) for part in parts]
+    for group in groups(parts, sizes, room):
+        joined = "".join(parts[group])
+        yield from split(joined, room, level + 1) if sizes[group.start] > room else [joined]
+
+
+def groups(parts: Sequence[str], sizes: Sequence[int], room: int) -> Iterator[slice]:
+    """Runs of parts that fit the room, with ends chosen by content.
+
+    Of the ends that leave a run more than half full, the one whose part hashes lowest is taken. After
+    an edit, the runs therefore soon fall on the same ends as before.
+    """
+    start = 0
+    while start < len(parts):
+        end, size, ends = start + 1, sizes[start], []
+        while end < len(parts) and size + sizes[end] <= room:
+            if 5 * size >= 3 * room:
+                ends.append(end)
+            size, end = size + sizes[end], end + 1
+        if end < len(parts):
+            end = min([end, *ends], key=lambda at: zlib.crc32(parts[at - 1].encode()))
+        yield slice(start, end)
+        start = end

@@ -1,0 +1,1 @@
+"""Read-only lists, counts and graphs of what banks hold."""

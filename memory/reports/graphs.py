@@ -1,0 +1,58 @@
+"""Bounded pieces of a bank's two graphs, so that a large bank draws as quickly as a small one."""
+
+from collections.abc import Sequence
+
+from django.db.models import F, Q
+
+from memory.models import Entity, EntityCooccurrence, LinkType, MemoryLink, MemoryUnit, UnitEntity, UnitSource
+from memory.reports.lists import Edge, edges_among
+
+PER_KIND = 6  # neighbours of a memory by each kind of link, and by each of its entities
+MOST_ENTITIES = 4
+MOST_PARTNERS = 25
+EDGES_PER_ENTITY = 3
+
+
+def around_memory(unit: MemoryUnit) -> list[MemoryUnit]:
+    rarest = unit.mentions.order_by("entity__mention_count").values_list("entity", flat=True)[:MOST_ENTITIES]
+    groups = [
+        *(unit.links_out.filter(link_type=kind).values_list("to_unit") for kind in LinkType),
+        *(
+            MemoryLink.objects.filter(to_unit=unit, link_type=kind).values_list("from_unit")
+            for kind in LinkType
+        ),
+        *(
+            UnitEntity.objects.filter(entity=entity).order_by("-unit").values_list("unit")
+            for entity in rarest
+        ),
+        unit.sources.values_list("source"),
+        unit.derived.values_list("unit"),
+    ]
+    first, *others = (group[:PER_KIND] for group in groups)
+    near = [pk for (pk,) in first.union(*others)]
+    return [unit, *MemoryUnit.objects.filter(pk__in=near, invalidated_at=None).exclude(pk=unit.pk)]
+
+
+def memory_edges(units: Sequence[MemoryUnit]) -> list[Edge]:
+    derived = UnitSource.objects.filter(unit__in=units, source__in=units)
+    sources = derived.values_list("unit__uuid", "source__uuid")
+    return [*edges_among(units), *(Edge(unit, source, "source", 1) for unit, source in sources)]
+
+
+def around_entity(entity: Entity, least: int) -> list[Entity]:
+    pairs = EntityCooccurrence.objects.filter(Q(first=entity) | Q(second=entity), count__gte=least)
+    partners = pairs.order_by("-count").values_list(F("first") + F("second") - entity.pk, flat=True)
+    return [entity, *Entity.objects.filter(pk__in=list(partners[:MOST_PARTNERS]))]
+
+
+def entity_edges(entities: Sequence[Entity], least: int) -> list[Edge]:
+    """The strongest, and all those of the first entity."""
+    ids = {entity.pk: entity.uuid for entity in entities}
+    pairs = EntityCooccurrence.objects.filter(first__in=ids, second__in=ids, count__gte=least)
+    return [
+        Edge(ids[first], ids[second], "entity", count)
+        for place, (first, second, count) in enumerate(
+            pairs.order_by("-count").values_list("first", "second", "count")
+        )
+        if place < EDGES_PER_ENTITY * len(ids) or entities[0].pk in (first, second)
+    ]

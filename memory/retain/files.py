@@ -1,0 +1,99 @@
+"""A file as the items of a retain, less those that the bank already has."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import datetime
+from itertools import groupby
+from pathlib import PurePosixPath
+
+from django.db.models import Exists, OuterRef
+from pydantic import BaseModel
+
+from memory import limits
+from memory.language.storable import storable
+from memory.models import Chunk, Document, DocumentItem, MemoryUnit
+from memory.reading.files import read_file
+from memory.reading.text import Section
+from memory.retain.staging import Item
+
+LONGEST_NAME = 255
+
+
+class FileOptions(BaseModel):
+    document_id: str = ""
+    context: str = ""
+    tags: list[str] = []
+    metadata: dict[str, str] = {}
+    timestamp: datetime | None = None
+    timeless: bool = False
+    encoding: str = ""  # of a text file; by default it is detected
+
+
+def digest_of(parts: Iterable[bytes], options: FileOptions) -> str:
+    digest = hashlib.sha256(options.model_dump_json().encode())
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()
+
+
+def changed_items(
+    bank_id: str, name: str, data: bytes, document_id: str, options: FileOptions, append: bool = False
+) -> tuple[list[Item], list[str]]:
+    """With any warnings. A file that has not changed is not even read."""
+    digest = digest_of([data], options)
+    if not append and unchanged(bank_id, {document_id: digest}):
+        return [], []
+    sections = read_file(name, data, options.encoding)
+    last = {section.conversation: section for section in sections}  # of one that an export has twice
+    items = [
+        item_of(section, name, document_id, digest, options, append)
+        for section in sections
+        if not section.conversation or last[section.conversation] is section
+    ]
+    same = () if append else unchanged(bank_id, {str(item.document_id): item.file_digest for item in items})
+    warnings = dict.fromkeys(section.warning for section in sections if section.warning)
+    return [item for item in items if item.document_id not in same], list(warnings)
+
+
+def item_of(
+    section: Section, name: str, document_id: str, digest: str, options: FileOptions, append: bool
+) -> Item:
+    """A conversation has an id of its own, so that a later export under another name updates it."""
+    if section.conversation:
+        document_id = "/".join(filter(None, [options.document_id, section.conversation]))
+        digest = digest_of([storable(f"{section.title}\n{section.text}").encode()], options)
+    return Item(
+        content=section.text,
+        document_id=document_id[-limits.DOCUMENT_ID :],
+        append=append,
+        context="\n".join(filter(None, [options.context, section.title]))[: limits.CONTEXT],
+        timestamp=section.time or options.timestamp,
+        timeless=options.timeless and not section.time,
+        tags=options.tags,
+        metadata={"file_name": short_name(name), **section.metadata, **options.metadata},
+        file_digest="" if append else digest,
+    )
+
+
+def batches(items: Sequence[Item], documents: int) -> Iterator[list[Item]]:
+    """The items of one document, such as a workbook's sheets, stay together."""
+    whole = [list(own) for _, own in groupby(items, lambda item: item.document_id)]
+    for start in range(0, len(whole), documents):
+        yield [item for own in whole[start : start + documents] for item in own]
+
+
+def short_name(name: str) -> str:
+    return storable(PurePosixPath(name).name)[-LONGEST_NAME:]
+
+
+def unchanged(bank_id: str, digests: dict[str, str]) -> Collection[str]:
+    """The documents that are wholly from these files, and wholly stored."""
+    finished = Document.objects.filter(
+        ~Exists(DocumentItem.objects.filter(document=OuterRef("pk"), operation__isnull=False)),
+        ~Exists(Chunk.objects.filter(document=OuterRef("pk"), has_passages=False)),
+        ~Exists(MemoryUnit.objects.filter(document=OuterRef("pk"), embedding__vector__isnull=True)),
+        bank__external_id=bank_id,
+        external_id__in=digests,
+    )
+    found = set(finished.values_list("external_id", "items__file_digest"))
+    return {name for name, _ in found} - {name for name, digest in found if digest != digests[name]}

@@ -1,0 +1,76 @@
+"""Stores each chunk's passages. From this commit on, the text is found by keyword, time and entity."""
+
+from collections.abc import Iterator, Sequence
+
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from memory.language.lexicon import ROLES
+from memory.language.names import evident_names
+from memory.models import Bank, Chunk, MemoryUnit, Origin
+from memory.operations.job import Job
+from memory.retain.entities import given_names
+from memory.units.entities import Name
+from memory.units.prefetch import HeadStart
+from memory.units.saving import Draft, add_units, first_date, relink_in_time, rewrite_units
+
+CHUNKS_PER_COMMIT = 32
+
+
+def store_passages(job: Job, documents: Sequence[int] | None, ahead: HeadStart | None = None) -> None:
+    waiting = with_items(Chunk.objects.filter(bank=job.bank, has_passages=False))
+    if documents is not None:
+        waiting = waiting.filter(document__in=documents)
+    while batch := list(waiting.order_by("pk")[:CHUNKS_PER_COMMIT]):
+        job.give_way_if_due()
+        drafts = {(chunk.pk, chunk.item_id): list(passages_of(chunk)) for chunk in batch}
+        if ahead:
+            ahead.begin(job.bank, [draft.text for own in drafts.values() for draft in own])
+        with job.commit() as bank:
+            # One that another process has stored, or that a newer write has moved, is left out.
+            fresh = waiting.filter(pk__in=[chunk.pk for chunk in batch]).order_by("pk")
+            ready = {chunk: drafts[key] for chunk in fresh if (key := (chunk.pk, chunk.item_id)) in drafts}
+            job.count("unit_ids_count", store(bank, ready))
+            job.count("chunks_stored", len(ready))
+            left = waiting.count() if len(batch) == CHUNKS_PER_COMMIT else 0
+            job.report("storing", job.result["chunks_stored"], job.result["chunks_stored"] + left)
+
+
+def with_items(chunks: QuerySet[Chunk]) -> QuerySet[Chunk]:
+    return chunks.select_related("item").defer("item__content")
+
+
+def store(bank: Bank, ready: dict[Chunk, list[Draft]]) -> int:
+    """A chunk that has passages already was given a new time or new entities, and keeps their ids."""
+    passages = MemoryUnit.objects.filter(chunk__in=ready, origin=Origin.PASSAGE)
+    existing = {(unit.chunk_id, unit.position): unit for unit in passages}
+    new, changed = [], []
+    for chunk, drafts in ready.items():
+        for draft in drafts:
+            if not (unit := existing.get((chunk.pk, chunk.first_passage + draft.index))):
+                new.append((chunk, draft))
+            elif not unit.curated_at:
+                changed.append((unit, chunk, draft))
+    add_units(bank, new)
+    if changed:
+        rewrite_units(bank, changed)
+        source = passages.filter(chunk=OuterRef("chunk"), position=OuterRef("position"))
+        drawn = MemoryUnit.objects.filter(chunk__in=ready, curated_at=None).exclude(origin=Origin.PASSAGE)
+        drawn.update(**{name: Subquery(source.values(name)[:1]) for name in ("mentioned_at", "utc_offset")})
+        relink_in_time(list(drawn.values_list("pk", flat=True)))
+    Chunk.objects.filter(pk__in=[chunk.pk for chunk in ready]).update(has_passages=True)
+    return len(new)
+
+
+def passages_of(chunk: Chunk) -> Iterator[Draft]:
+    for index, span in enumerate(chunk.read_spans()):
+        text = span.text_in(chunk.text)
+        body = text.partition(span.speaker)[2] if span.speaker else text
+        speakers = [Name(span.speaker, "person")] if span.speaker.casefold() not in {"", *ROLES} else []
+        yield Draft(
+            text=text,
+            index=index,
+            speaker=span.speaker,
+            mentioned_at=span.time,
+            occurred=first_date(body, span.time),
+            names=(*given_names(chunk, text), *speakers, *map(Name, evident_names(body))),
+        )

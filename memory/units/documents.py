@@ -1,0 +1,25 @@
+"""Keeps a document, and its memories' places and tags, in step with its items and chunks.
+
+The caller holds the bank's lock.
+"""
+
+from collections.abc import Sequence
+
+from memory.db import sql
+
+
+def apply_items(document: int, staged: Sequence[int], items: Sequence[int], replaces: bool) -> None:
+    """Makes `items` part of the document. If they replace it, its other items and `staged` ones go."""
+    values = {"document": document, "staged": list(staged), "items": list(items), "replaces": replaces}
+    sql.run(sql.load(__file__, "apply_items"), values)
+
+
+def recount(document: int) -> None:
+    """Works out a document's hash, length and tags again, and raises its version."""
+    apply_items(document, staged=[], items=[], replaces=False)
+
+
+def follow_chunks(chunks: Sequence[int], shifts: Sequence[int] | None = None) -> None:
+    """Gives each chunk's memories its item's tags, context and metadata, and moves them by its shift."""
+    values = {"chunks": list(chunks), "shifts": list(shifts or [0] * len(chunks))}
+    sql.run(sql.load(__file__, "follow_chunks"), values)

@@ -1,0 +1,128 @@
+"""Writes units with their search terms, entities and temporal links. The caller holds the bank's lock."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from django.db.models import Q
+from django.utils import timezone
+
+from memory.db.bulk_insert import copy_in
+from memory.language.dates import read_mentions
+from memory.language.sentences import questions
+from memory.language.terms import characters, fingerprint, readable_month, speaker_term, terms, tsvector
+from memory.language.times import YEARS, offset_of
+from memory.language.tokens import count_tokens
+from memory.models import Bank, Chunk, Embedding, FactType, LinkType, MemoryLink, MemoryUnit, Origin, Term
+from memory.units.entities import Name, set_mentions
+
+ROWS_PER_STATEMENT = 500
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    text: str
+    index: int = 0  # of the passage, in its chunk, that it is or that it came from
+    origin: Origin = Origin.PASSAGE
+    fact_type: FactType = FactType.WORLD
+    speaker: str = ""
+    mentioned_at: datetime | None = None
+    occurred: tuple[datetime, datetime] | None = None
+    names: tuple[Name, ...] = ()
+    label_tags: tuple[str, ...] = ()
+    novelty: int | None = None  # a fact has its source's
+
+    @cached_property
+    def terms(self) -> list[str]:
+        return terms(self.text)
+
+
+def first_date(text: str, said_at: datetime | None) -> tuple[datetime, datetime] | None:
+    """When the text says that something happened."""
+    windows = read_mentions(text, said_at) if said_at else []
+    return next(((w.start, w.end) for w in windows if w.start.year in YEARS and w.end.year in YEARS), None)
+
+
+def add_units(bank: Bank, drafts: Sequence[tuple[Chunk, Draft]]) -> list[MemoryUnit]:
+    units = [filled(MemoryUnit(bank=bank), chunk, draft) for chunk, draft in drafts]
+    return insert_units(bank, units, [draft for _, draft in drafts])
+
+
+def insert_units(bank: Bank, units: list[MemoryUnit], drafts: Sequence[Draft]) -> list[MemoryUnit]:
+    """Each unit has been worded from its draft."""
+    if not units:
+        return []
+    for unit, novelty in zip(units, novelties(bank, drafts), strict=True):
+        unit.novelty = novelty
+    copy_in(units)
+    copy_in([Embedding(bank_id=bank.pk, unit_id=unit.pk) for unit in units])
+    set_mentions(bank, {unit.pk: draft.names for unit, draft in zip(units, drafts, strict=True)})
+    MemoryLink.objects.link_in_time([unit.pk for unit in units])
+    return units
+
+
+def rewrite_units(bank: Bank, changes: Sequence[tuple[MemoryUnit, Chunk, Draft]]) -> None:
+    """For a new time or new names. The text stays, and so does its vector."""
+    units = [filled(unit, chunk, draft) for unit, chunk, draft in changes]
+    times = ["mentioned_at", "occurred_start", "occurred_end", "utc_offset", "updated_at"]
+    MemoryUnit.objects.bulk_update(units, [*times, "search_vector", "term_count"], ROWS_PER_STATEMENT)
+    set_mentions(bank, {unit.pk: draft.names for unit, _, draft in changes}, replacing=True)
+    relink_in_time([unit.pk for unit in units])
+
+
+def relink_in_time(units: Sequence[int]) -> None:
+    """After their times have changed."""
+    temporal = MemoryLink.objects.filter(link_type=LinkType.TEMPORAL)
+    temporal.filter(from_unit__in=units).delete()
+    temporal.filter(to_unit__in=units).delete()
+    MemoryLink.objects.link_in_time(units)
+
+
+def reword(unit: MemoryUnit, draft: Draft) -> None:
+    """Saves a unit with a new text or new times. A new text waits for a new vector."""
+    is_new, changed = unit.pk is None, unit.text != draft.text
+    worded(unit, draft).save()
+    if is_new:
+        Embedding.objects.create(bank_id=unit.bank_id, unit=unit)
+    elif changed:
+        Embedding.objects.filter(unit=unit).update(vector=None)
+        MemoryLink.objects.filter(Q(from_unit=unit) | Q(to_unit=unit), link_type=LinkType.SEMANTIC).delete()
+
+
+def filled(unit: MemoryUnit, chunk: Chunk, draft: Draft) -> MemoryUnit:
+    unit.document_id, unit.chunk_id = chunk.document_id, chunk.pk
+    unit.position = chunk.first_passage + draft.index
+    unit.context, unit.metadata = chunk.item.context, chunk.item.metadata
+    unit.label_tags = list(draft.label_tags)
+    unit.tags = list(dict.fromkeys([*chunk.item.tags, *draft.label_tags]))
+    return worded(unit, draft)
+
+
+def worded(unit: MemoryUnit, draft: Draft) -> MemoryUnit:
+    """Sets the unit's text and times, and all that is worked out from them."""
+    unit.text, unit.speaker, unit.fingerprint = draft.text, draft.speaker, fingerprint(draft.text)
+    unit.origin, unit.fact_type = draft.origin, draft.fact_type
+    unit.mentioned_at, unit.utc_offset = draft.mentioned_at, offset_of(draft.mentioned_at)
+    unit.occurred_start, unit.occurred_end = draft.occurred or (None, None)
+    unit.search_vector, unit.term_count = tsvector(search_terms(draft)), len(draft.terms)
+    unit.token_count = count_tokens(draft.text)
+    unit.asking = sum(map(len, questions(draft.text))) / len(draft.text)
+    unit.updated_at = timezone.now()
+    return unit
+
+
+def search_terms(draft: Draft) -> list[str]:
+    """The text's terms, and those of its entities and months that it does not spell out."""
+    times = filter(None, [draft.mentioned_at, draft.occurred and draft.occurred[0]])
+    signals = terms(" ".join([*(name.text for name in draft.names), *map(readable_month, times)]))
+    extra = {*signals, *characters(draft.terms), *([speaker_term(draft.speaker)] if draft.speaker else [])}
+    return draft.terms + sorted(extra.difference(draft.terms))
+
+
+def novelties(bank: Bank, drafts: Sequence[Draft]) -> Iterator[int]:
+    every = {term for draft in drafts if draft.novelty is None for term in draft.terms}
+    unseen = every.difference(Term.objects.filter(bank=bank, term__in=every).values_list("term", flat=True))
+    for draft in drafts:
+        yield len(unseen.intersection(draft.terms)) if draft.novelty is None else draft.novelty
+        unseen.difference_update(draft.terms)

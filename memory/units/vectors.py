@@ -1,0 +1,124 @@
+"""Gives units their vectors and semantic links, and gives a bank that has grown large its HNSW index."""
+
+from collections.abc import Sequence
+
+from django.db import connection
+
+from memory.errors import Unavailable
+from memory.models import Bank, Embedding, LinkType, MemoryLink, OperationKind
+from memory.models.managers import indexed_vector
+from memory.operations.job import Job
+from memory.operations.queue import enqueue_once
+from memory.providers.embedding import Embedder, embedder, embedders, vector_literal
+from memory.units.prefetch import HeadStart
+
+UNITS_PER_COMMIT = 64
+LINK_SIMILARITY = 0.5  # where 0 is the model's cosine for unrelated texts, and 1 is the same text
+LARGE_BANK = 4000  # units; below this an exact scan is as quick, and thousands of indexes would not be
+WIDEST_INDEXED = 4000
+HNSW_SHAPE = "m = 24, ef_construction = 96"  # pgvector's 16 and 64 lose whole clusters in a bank of a million
+
+
+def embedder_for(bank: Bank) -> Embedder:
+    if not (model := embedders().get(bank.embedding_model or embedder().name)):
+        raise Unavailable(
+            f"The bank's vectors are from {bank.embedding_model}, and the model now is {embedder().name}."
+            " `backstory reembed` moves the bank to it"
+        )
+    return model
+
+
+def check_width(bank: Bank, width: int) -> None:
+    if bank.embedding_dimensions not in (0, width):
+        raise Unavailable(
+            f"This bank's vectors have {bank.embedding_dimensions} dimensions, but the model gave {width}"
+        )
+
+
+def embed_or_defer(job: Job, documents: Sequence[int] | None, ahead: HeadStart | None = None) -> None:
+    try:
+        embed_waiting(job, documents, ahead)
+    except Unavailable as error:
+        with job.commit() as bank:
+            job.result["warning"] = (
+                f"{error}. The text is stored and found by keyword, and will be embedded later"
+            )
+            enqueue_once(bank, OperationKind.INDEX)
+
+
+def embed_waiting(job: Job, documents: Sequence[int] | None, ahead: HeadStart | None = None) -> None:
+    waiting = Embedding.objects.filter(bank=job.bank, vector__isnull=True).order_by("unit")
+    if documents is not None:
+        waiting = waiting.filter(unit__document__in=documents)
+    done = 0
+    while texts := dict(waiting.filter(unit__gt=done).values_list("unit", "unit__text")[:UNITS_PER_COMMIT]):
+        job.give_way_if_due()
+        model = embedder_for(job.bank)
+        vectors = (ahead or HeadStart()).passages(model, list(texts.values()))
+        least_cosine = least_cosine_to_link(model)
+        with job.commit() as bank:
+            if embedder_for(bank) is not model:  # the bank was moved meanwhile
+                continue
+            adopt_model(bank, vectors.shape[1])
+            filled = Embedding.objects.fill(list(texts), [vector_literal(vector) for vector in vectors])
+            MemoryLink.objects.add(
+                bank, LinkType.SEMANTIC, Embedding.objects.nearest(bank, filled, least_cosine)
+            )
+            job.count("units_embedded", len(filled))
+            job.report("embedding", job.result["units_embedded"])
+            if needs_vector_index(bank):
+                enqueue_once(bank, OperationKind.VECTOR_INDEX)
+        done = max(texts)
+
+
+def least_cosine_to_link(model: Embedder) -> float:
+    return model.baseline + LINK_SIMILARITY * (1 - model.baseline)
+
+
+def adopt_model(bank: Bank, width: int) -> None:
+    name = embedder_for(bank).name
+    check_width(bank, width)
+    if not bank.embedding_model:
+        bank.embedding_model, bank.embedding_dimensions = name, width
+        bank.save(update_fields=["embedding_model", "embedding_dimensions"])
+
+
+def needs_vector_index(bank: Bank) -> bool:
+    fits = 0 < bank.embedding_dimensions <= WIDEST_INDEXED and not bank.next_embedding_model
+    return fits and bank.unit_count >= LARGE_BANK and not bank.has_vector_index
+
+
+def index_name(bank_pk: int) -> str:
+    return f"embeddings_hnsw_{bank_pk:d}"
+
+
+def drop_index(bank_pk: int) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(f"DROP INDEX CONCURRENTLY IF EXISTS {index_name(bank_pk)}")
+
+
+def run_vector_index(job: Job) -> None:
+    bank = job.bank
+    if not needs_vector_index(bank):
+        return
+    drop_index(bank.pk)  # left by a killed build
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"CREATE INDEX CONCURRENTLY {index_name(bank.pk)} ON embeddings"
+            f" USING hnsw (({indexed_vector(bank)}) halfvec_ip_ops) WITH ({HNSW_SHAPE})"
+            f" WHERE bank_id = {bank.pk:d}"
+        )
+    with job.commit():
+        Bank.objects.filter(pk=bank.pk).update(has_vector_index=True)
+
+
+def drop_orphaned_indexes() -> None:
+    """Those of deleted banks. Dropping one waits for running queries, so a delete leaves it to upkeep."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT bank FROM pg_indexes, substring(indexname FROM '^embeddings_hnsw_([0-9]+)$') bank"
+            " WHERE tablename = 'embeddings' AND bank IS NOT NULL"
+            " AND NOT EXISTS (SELECT FROM banks WHERE id = bank::bigint)"
+        )
+        for (bank_pk,) in cursor.fetchall():
+            drop_index(int(bank_pk))

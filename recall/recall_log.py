@@ -1,0 +1,79 @@
+"""What is noted of clients' recalls: a sample of their times, and the requests if a bank asks."""
+
+import json
+import time
+from contextlib import suppress
+from datetime import timedelta
+from statistics import quantiles
+from typing import Any, NamedTuple
+
+from django.db import DatabaseError
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from memory.db import sql
+from memory.language.terms import terms
+from memory.models import Bank, KeptRecall, RecallTiming
+from recall.pipeline import Recalled
+
+SAMPLE_SECONDS = 1.0  # each process notes one timing in this long, at most
+TIMINGS_KEPT_FOR = timedelta(days=1)
+TIMINGS_READ = 1000
+MOST_KEPT = 10_000  # in each bank
+TOTAL = "total"
+# A recall must not wait for the disk to note how long it took.
+ADD_TIMING = """
+SET LOCAL synchronous_commit = off;
+INSERT INTO recall_timings (bank_id, milliseconds, created_at) VALUES (%(bank)s, %(milliseconds)s, now())
+"""
+
+next_sample_at = 0.0
+
+
+def note(recalled: Recalled, body: dict[str, Any]) -> None:
+    global next_sample_at
+    bank, report = recalled.request.scope.bank, recalled.report
+    spent = {name: round(1000 * s, 2) for name, s in (report.seconds | {TOTAL: report.elapsed}).items()}
+    with suppress(DatabaseError):  # the answer matters more than the note of it
+        if bank.config.keep_recalls_days:
+            KeptRecall.objects.create(
+                bank=bank,
+                request=body,
+                terms=sorted(set(terms(recalled.request.query))),
+                results=[memory.uuid for memory, _ in recalled.results],
+                milliseconds=spent[TOTAL],
+                warnings=report.warnings,
+            )
+        if time.monotonic() >= next_sample_at:
+            next_sample_at = time.monotonic() + SAMPLE_SECONDS
+            sql.run(ADD_TIMING, {"bank": bank.pk, "milliseconds": json.dumps(spent)})
+
+
+def drop_expired() -> None:
+    now = timezone.now()
+    RecallTiming.objects.filter(created_at__lt=now - TIMINGS_KEPT_FOR).delete()
+    for bank in Bank.objects.filter(pk__in=KeptRecall.objects.values("bank")):
+        kept = KeptRecall.objects.filter(bank=bank)
+        kept.filter(created_at__lt=now - timedelta(days=bank.config.keep_recalls_days)).delete()
+        kept.filter(pk__in=kept.order_by("-pk").values("pk")[MOST_KEPT:]).delete()
+
+
+class Latency(NamedTuple):
+    stage: str
+    samples: int
+    p50: float
+    p95: float
+
+
+def latencies(banks: QuerySet[Bank]) -> dict[str, Latency]:
+    """In milliseconds, of the newest samples."""
+    timings = RecallTiming.objects.filter(bank__in=banks).order_by("-created_at")[:TIMINGS_READ]
+    by_stage: dict[str, list[float]] = {}
+    for timing in timings.values_list("milliseconds", flat=True):
+        for stage, spent in timing.items():
+            by_stage.setdefault(stage, []).append(spent)
+    return {
+        stage: Latency(stage, len(times), cuts[9], cuts[18])
+        for stage, times in by_stage.items()
+        for cuts in [quantiles(times, n=20, method="inclusive") if len(times) > 1 else times * 19]
+    }

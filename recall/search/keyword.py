@@ -1,0 +1,32 @@
+"""The best units by BM25, at a cost that common words cannot blow up."""
+
+from itertools import accumulate, combinations
+
+from memory.db import sql
+from memory.language.terms import tsquery
+from memory.scope import Scope
+from recall.query import Query
+from recall.search.statement import Arm
+
+# Terms are taken rarest first. Their units are all scored until there are this many for each hit wanted...
+RARE_POSTINGS_PER_HIT = 5
+COMMON_POSTINGS = 30_000  # ...and their index entries are read until there are this many
+PAIRED_TERMS = 3
+
+
+def keyword_arm(scope: Scope, query: Query, limit: int) -> Arm:
+    by_rarity = sorted(query.term_weights, key=query.frequencies.__getitem__)
+    postings = list(accumulate(query.frequencies[term] for term in by_rarity))
+    rare = sum(scope.is_selective or total <= RARE_POSTINGS_PER_HIT * limit for total in postings)
+    readable = max(rare, sum(total <= COMMON_POSTINGS for total in postings))
+    common = by_rarity[rare:readable]
+    pairs = (f"({tsquery(pair, '&')})" for pair in combinations(common[:PAIRED_TERMS], 2))
+    has_enough = rare and postings[rare - 1] >= limit
+    values = {
+        "rare": tsquery(by_rarity[:rare], "|") or None,
+        "several_common": " | ".join(pairs) or None,
+        "any_common": tsquery(common[:1] if has_enough else common, "|") or None,
+        "ubiquitous": None if has_enough or common else tsquery(by_rarity[readable:], "|") or None,
+        "keyword_limit": limit,
+    }
+    return Arm("keyword", sql.load(__file__, "keyword"), values)

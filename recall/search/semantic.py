@@ -1,0 +1,29 @@
+"""The units whose vectors are nearest to the query's."""
+
+import math
+
+from memory.db import sql
+from memory.models.managers import indexed_vector
+from memory.scope import Scope
+from recall.search.statement import Arm
+
+# pgvector's 40 misses too many of the true top twenty, and the more so the larger the bank.
+LEAST_EF_SEARCH, MOST_EF_SEARCH = 300, 1000
+SETUP = "SET LOCAL hnsw.ef_search = %(ef_search)s; SET LOCAL hnsw.iterative_scan = relaxed_order;"
+
+
+def semantic_arm(scope: Scope, limit: int) -> Arm:
+    if scope.is_selective:
+        nearest = sql.load(__file__, "nearest_in_scope")
+    elif scope.bank.has_vector_index:
+        exact = sql.load(__file__, "nearest_in_scope")
+        nearest = sql.load(__file__, "nearest_by_index").format(
+            vector=indexed_vector(scope.bank), exact=exact
+        )
+    else:
+        nearest = sql.load(__file__, "nearest_in_bank")
+    values = {
+        "semantic_limit": limit,
+        "ef_search": min(max(limit, LEAST_EF_SEARCH, math.isqrt(scope.bank.unit_count)), MOST_EF_SEARCH),
+    }
+    return Arm("semantic", sql.load(__file__, "semantic").format(nearest=nearest), values, SETUP)
