@@ -14,7 +14,7 @@ from memory.models.managers import by_id
 from memory.units.sources import passages_behind
 from recall.pipeline import recall
 
-MOST_CHECKS = 500  # in a bank
+MAX_CHECKS = 500  # in a bank
 
 
 def checks_of(bank: Bank) -> QuerySet[SavedCheck]:
@@ -24,8 +24,8 @@ def checks_of(bank: Bank) -> QuerySet[SavedCheck]:
 @transaction.atomic
 def pin(bank: Bank, body: dict[str, Any], memory_id: str, within: int | None) -> SavedCheck:
     unit = by_id(MemoryUnit.objects.filter(bank=bank.lock()), memory_id)
-    if checks_of(bank).count() >= MOST_CHECKS:
-        raise Conflict(_("A bank has at most %(most)d checks. Remove one first.") % {"most": MOST_CHECKS})
+    if checks_of(bank).count() >= MAX_CHECKS:
+        raise Conflict(_("A bank has at most %(most)d checks. Remove one first.") % {"most": MAX_CHECKS})
     passage = passages_behind(MemoryUnit.objects.filter(pk=unit.pk)).order_by("pk").first() or unit
     return SavedCheck.objects.update_or_create(
         bank=bank, request=body, unit=unit, defaults={"passage": passage, "within": within}

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from consolidation import observations
-from consolidation.observations import Change, Source, observations_in
+from consolidation.observations import Change, CitedFact, observations_in
 from consolidation.prompt import Decision, Decisions, consolidation_prompt
 from consolidation.scopes import Tags
 from memory.errors import Unavailable
@@ -62,7 +62,7 @@ def check(decisions: Sequence[Decision], facts: int, related: int) -> None:
             raise BadReply("The LLM cited an observation that it was not given")
 
 
-def decide(job: Job, scope: Tags, sources: Sequence[Source]) -> list[MemoryUnit]:
+def decide(job: Job, scope: Tags, sources: Sequence[CitedFact]) -> list[MemoryUnit]:
     """Returns the facts that the scope has no room for. Raises SourceDeleted if anything read has changed."""
     facts = [fact for fact, _ in sources]
     related = related_to(job.bank, scope, facts)
@@ -86,7 +86,7 @@ class Batch:
     job: Job
     bank: Bank
     scope: Tags
-    sources: Sequence[Source]
+    sources: Sequence[CitedFact]
     related: Sequence[MemoryUnit]
     request: int | None
 
@@ -111,7 +111,7 @@ class Batch:
     def change(self, decision: Decision) -> Change:
         return Change(decision.reason[:LONGEST_TEXT], self.request)
 
-    def borrowed(self, text: str, cited: Sequence[MemoryUnit]) -> list[Source]:
+    def borrowed(self, text: str, cited: Sequence[MemoryUnit]) -> list[CitedFact]:
         """What else in the prompt the text took words from. It must go when any of those does."""
         foreign = set(terms(text)).difference(term for unit in cited for term in terms(unit.text))
         read = [unit for unit in (*(fact for fact, _ in self.sources), *self.related) if unit not in cited]

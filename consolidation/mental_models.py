@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from memory.errors import BackstoryError, Conflict, NotFound
 from memory.models import Bank, MemoryUnit, MentalModel, MentalModelSource, MentalModelVersion
-from memory.operations.job import Job, Later
+from memory.operations.job import Job, Reschedule
 from memory.operations.stored_files import drop_exports
 from memory.providers import llm
 from memory.providers.metering import SourceDeleted
@@ -114,14 +114,14 @@ def run_refresh(job: Job) -> None:
     try:
         reflection = reflect(request)
     except SourceDeleted:
-        raise Later from None
+        raise Reschedule from None
     except BackstoryError as error:
         raise reason_to_stop(error) from None
     with job.commit() as bank:
         if not (model := models.first()):
             return
         if scope_of(model) != scope or not reflection.still_stands(scope):
-            raise Later
+            raise Reschedule
         model.versions.update(is_current=False)
         version = MentalModelVersion.objects.create(bank=bank, model=model, content=reflection.text)
         MentalModelSource.objects.bulk_create(

@@ -12,9 +12,9 @@ from memory.language.times import at_offset
 from memory.models import Bank, FactType, MemoryUnit, Origin, SourceRole, UnitSource
 from memory.scope import tags_filter
 from memory.units import validity
-from memory.units.saving import Draft, reword
+from memory.units.saving import Draft, save_unit
 
-Source = tuple[MemoryUnit, SourceRole]
+CitedFact = tuple[MemoryUnit, SourceRole]
 
 
 def observations_in(bank: Bank, scope: Tags) -> QuerySet[MemoryUnit]:
@@ -29,7 +29,7 @@ class Change:
     request: int | None = None
 
 
-def create(bank: Bank, scope: Tags, text: str, sources: Sequence[Source], change: Change) -> MemoryUnit:
+def create(bank: Bank, scope: Tags, text: str, sources: Sequence[CitedFact], change: Change) -> MemoryUnit:
     facts = [fact for fact, role in sources if role != SourceRole.READ]
     speakers = {fact.speaker for fact in facts}
     observation = MemoryUnit(
@@ -41,13 +41,13 @@ def create(bank: Bank, scope: Tags, text: str, sources: Sequence[Source], change
     )
     if all(fact.held for fact in facts):  # a curator's decision on the facts holds for it too
         observation.held, observation.valid_until = True, facts[0].valid_until
-    reword(observation, draft_of(observation, text, facts))
+    save_unit(observation, draft_of(observation, text, facts))
     add_sources(observation, text, sources)
     validity.record(observation, "created", reason=change.reason, request=change.request)
     return observation
 
 
-def update(observation: MemoryUnit, text: str, sources: Sequence[Source], change: Change) -> None:
+def update(observation: MemoryUnit, text: str, sources: Sequence[CitedFact], change: Change) -> None:
     previous = observation.text
     add_sources(observation, text or previous, sources)
     action = "reinforced" if observation.text == previous else "updated"
@@ -70,7 +70,7 @@ def draft_of(observation: MemoryUnit, text: str, facts: Iterable[MemoryUnit]) ->
     )
 
 
-def add_sources(observation: MemoryUnit, text: str, sources: Sequence[Source]) -> None:
+def add_sources(observation: MemoryUnit, text: str, sources: Sequence[CitedFact]) -> None:
     rows = (
         UnitSource(bank_id=observation.bank_id, unit=observation, source=fact, role=role)
         for fact, role in sources
@@ -95,7 +95,7 @@ def add_sources(observation: MemoryUnit, text: str, sources: Sequence[Source]) -
         else 1
     )
     observation.valid_from = min(map(validity.happened_at, facts))
-    reword(observation, draft_of(observation, text, facts))
+    save_unit(observation, draft_of(observation, text, facts))
 
 
 def oppose(new: MemoryUnit, old: MemoryUnit, never_true: bool, change: Change) -> None:
@@ -134,7 +134,7 @@ def settle(observation: MemoryUnit, change: Change) -> None:
                 speaker=member.speaker,
                 utc_offset=member.utc_offset,
             )
-            reword(returned, draft_of(returned, member.text, facts))
+            save_unit(returned, draft_of(returned, member.text, facts))
             UnitSource.objects.filter(pk__in=[link.pk for link in again]).update(unit=returned)
             # Their shared wording may owe something to any of these facts.
             add_sources(

@@ -12,11 +12,11 @@ from django.db.models.functions import Now
 
 from consolidation import mental_models, observations
 from consolidation.deciding import FULL, decide
-from consolidation.observations import Change, Source, observations_in
+from consolidation.observations import Change, CitedFact, observations_in
 from consolidation.repeats import echoed_by, home_of
 from consolidation.scopes import Tags, scopes_of
 from memory.errors import BackstoryError, Conflict, NotFound
-from memory.forgetting.repair import tidy_up
+from memory.forgetting.repair import repair_after_delete
 from memory.models import (
     BACKLOG,
     Bank,
@@ -88,7 +88,7 @@ def consolidate(job: Job, facts: list[MemoryUnit]) -> None:
         job.report("consolidating", job.result["facts_read"])
 
 
-def attach_repeats(job: Job, scope: Tags, facts: Sequence[MemoryUnit]) -> list[Source]:
+def attach_repeats(job: Job, scope: Tags, facts: Sequence[MemoryUnit]) -> list[CitedFact]:
     """Returns those that are left for the LLM."""
     left = []
     with job.commit() as bank:
@@ -116,7 +116,7 @@ def attach_repeats(job: Job, scope: Tags, facts: Sequence[MemoryUnit]) -> list[S
     return left
 
 
-def ask_about(job: Job, scope: Tags, sources: Sequence[Source]) -> dict[int, str]:
+def ask_about(job: Job, scope: Tags, sources: Sequence[CitedFact]) -> dict[int, str]:
     """Each fact that could not be placed, with the cause. A bad reply is narrowed down by halves."""
     if not sources:
         return {}
@@ -171,4 +171,4 @@ def sweep() -> None:
     waiting = MemoryUnit.objects.filter(BACKLOG).values("bank").union(Repair.objects.values("bank"))
     for bank in Bank.objects.filter(pk__in=waiting):
         with suppress(NotFound), transaction.atomic():
-            tidy_up(bank.lock())
+            repair_after_delete(bank.lock())

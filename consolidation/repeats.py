@@ -11,7 +11,7 @@ from memory.models import MemoryUnit, Origin, SourceRole, UnitSource
 from memory.units.validity import happened_at
 
 EXPLAINED = 0.75  # of a fact's terms, by what it echoes. A second "Yes, I do" may answer another question.
-MOST_REPEATS = 200
+MAX_REPEATS = 200
 
 
 def echoed_by(fact: MemoryUnit, scope: Tags) -> list[MemoryUnit]:
@@ -50,7 +50,7 @@ def home_of(
     """The observation that it repeats. A new telling of one that has ended is news, and has no home."""
     same = MemoryUnit.objects.filter(fingerprint=fact.fingerprint, bank=fact.bank_id).exclude(pk=fact.pk)
     originals = {
-        *same.order_by("-pk").values_list("pk", flat=True)[:MOST_REPEATS],
+        *same.order_by("-pk").values_list("pk", flat=True)[:MAX_REPEATS],
         *(unit.pk for unit in echoed),
     }
     for _ in range(2):  # from passages to their facts, and on to their observations

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-MOST_COMBINED_TAGS = 5  # 31 scopes, each with its own LLM calls
+MAX_COMBINED_TAGS = 5  # 31 scopes, each with its own LLM calls
 
 Tags = tuple[str, ...]
 
@@ -18,5 +18,5 @@ def scopes_of(tags: Sequence[str], setting: str | list[list[str]] | None) -> lis
         return [own]
     if setting == "per_tag":
         return [(tag,) for tag in own]
-    sizes = range(1, len(own) + 1) if len(own) <= MOST_COMBINED_TAGS else (1, len(own))
+    sizes = range(1, len(own) + 1) if len(own) <= MAX_COMBINED_TAGS else (1, len(own))
     return [scope for size in sizes for scope in combinations(own, size)]

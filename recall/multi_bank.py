@@ -11,13 +11,13 @@ from recall.ranking.scoring import Scored
 from recall.request import RecallRequest
 
 
-class Found(NamedTuple):
+class BankResult(NamedTuple):
     bank: Bank
     memory: Memory
     scored: Scored
 
 
-def recall_across(requests: Sequence[RecallRequest]) -> tuple[list[Found], list[str]]:
+def recall_in_banks(requests: Sequence[RecallRequest]) -> tuple[list[BankResult], list[str]]:
     """The results and the warnings. The requests differ only in their banks, and share one budget.
 
     A final score says how sure it is that its bank has the answer, whatever the bank's size or model. So the
@@ -26,9 +26,9 @@ def recall_across(requests: Sequence[RecallRequest]) -> tuple[list[Found], list[
     lists, warnings = [], []
     for request in requests:
         recalled, bank = recall(request), request.scope.bank
-        lists.append([Found(bank, memory, scored) for memory, scored in recalled.results])
+        lists.append([BankResult(bank, memory, scored) for memory, scored in recalled.results])
         warnings += [f"{bank}: {warning}" for warning in recalled.report.warnings]
-    results: list[Found] = []
+    results: list[BankResult] = []
     spent = 0
     for found in heapq.merge(*lists, key=lambda found: -found.scored.final):
         spent += found.scored.fused.candidate.tokens

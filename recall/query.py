@@ -18,8 +18,8 @@ from recall.request import RecallRequest
 
 LONG_QUERY = 200  # tokens; past this it is a question with something pasted beside it
 QUESTION_TOKENS = 60
-MOST_QUESTIONS = 3
-MOST_TERMS = 96
+MAX_QUESTIONS = 3
+MAX_TERMS = 96
 LAST_QUESTION_WORD = regex.compile(r"(?ri)\b(?:what|when|where|which|who|whose|why|how)\b(?= \S+ \S)")
 LOOKS_BACK = regex.compile(
     r"(?i)\b(?:used? to|before|previous(?:ly)?|former(?:ly)?|originally|earlier)\b|以前|之前|曾经|原来|过去"
@@ -47,7 +47,7 @@ def read_query(request: RecallRequest, report: Report) -> Query:
     if is_long:
         report.notes.append(
             f"The query is long, so it was cut: its question counts in full, and of the rest, the first"
-            f" {LONG_QUERY} tokens were embedded and up to {MOST_TERMS} rare words were searched for."
+            f" {LONG_QUERY} tokens were embedded and up to {MAX_TERMS} rare words were searched for."
         )
 
     with report.stage("read_dates"):
@@ -76,7 +76,7 @@ def read_query(request: RecallRequest, report: Report) -> Query:
 
 def key_sentences(text: str) -> list[str]:
     """The last questions of a long text or, if it asks none, how it opens and how it ends."""
-    if found := questions(text)[-MOST_QUESTIONS:]:
+    if found := questions(text)[-MAX_QUESTIONS:]:
         return [own_words(question) for question in found]
     every = sentences(text) or [text]
     return [first_tokens(every[0], QUESTION_TOKENS // 2), last_tokens(every[-1], QUESTION_TOKENS // 2)]
@@ -93,13 +93,13 @@ def own_words(question: str) -> str:
 
 def questions_in(text: str) -> list[str]:
     """Each question among several sentences gets a vector of its own, so the others cannot drown it."""
-    return questions(text)[-MOST_QUESTIONS:] if len(sentences(text)) > 1 else []
+    return questions(text)[-MAX_QUESTIONS:] if len(sentences(text)) > 1 else []
 
 
 def weigh(bank: Bank, frequencies: dict[str, int], own: list[str], pasted: list[str]) -> dict[str, float]:
     def rarest(found: set[str]) -> dict[str, float]:
         known = sorted(found & frequencies.keys(), key=lambda term: (frequencies[term], term))
-        return {term: idf(bank.unit_count, frequencies[term]) for term in known[:MOST_TERMS]}
+        return {term: idf(bank.unit_count, frequencies[term]) for term in known[:MAX_TERMS]}
 
     weights, extra = rarest(set(own)), rarest(set(pasted) - set(own))
     share = min(1, PASTED_SHARE * (sum(weights.values()) or 1) / (sum(extra.values()) or 1))

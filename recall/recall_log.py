@@ -19,7 +19,7 @@ from recall.pipeline import Recalled
 SAMPLE_SECONDS = 1.0  # each process notes one timing in this long, at most
 TIMINGS_KEPT_FOR = timedelta(days=1)
 TIMINGS_READ = 1000
-MOST_KEPT = 10_000  # in each bank
+MAX_KEPT = 10_000  # in each bank
 TOTAL = "total"
 # A recall must not wait for the disk to note how long it took.
 ADD_TIMING = """
@@ -55,7 +55,7 @@ def drop_expired() -> None:
     for bank in Bank.objects.filter(pk__in=KeptRecall.objects.values("bank")):
         kept = KeptRecall.objects.filter(bank=bank)
         kept.filter(created_at__lt=now - timedelta(days=bank.config.keep_recalls_days)).delete()
-        kept.filter(pk__in=kept.order_by("-pk").values("pk")[MOST_KEPT:]).delete()
+        kept.filter(pk__in=kept.order_by("-pk").values("pk")[MAX_KEPT:]).delete()
 
 
 class Latency(NamedTuple):

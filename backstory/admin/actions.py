@@ -24,7 +24,7 @@ from memory.models import Bank
 if TYPE_CHECKING:
     from backstory.admin.base import ScopedAdmin
 
-MOST_ROWS = 500
+MAX_ROWS = 500
 ROWS_SHOWN = 20
 
 Given = dict[str, Any]
@@ -61,10 +61,10 @@ class Action:
 def carry_out(
     owner: "ScopedAdmin", request: HttpRequest, action: Action, chosen: QuerySet, first: bool
 ) -> HttpResponse:
-    rows, model = list(chosen[: MOST_ROWS + 1]), f"admin:{owner.opts.app_label}_{owner.opts.model_name}"
+    rows, model = list(chosen[: MAX_ROWS + 1]), f"admin:{owner.opts.app_label}_{owner.opts.model_name}"
     if not all(owner.allows(request, action.role, row) for row in rows or [None]):
         raise PermissionDenied(_("This needs the role “%(role)s”.") % {"role": action.role.label})
-    most = MOST_ROWS if action.in_bulk else 1
+    most = MAX_ROWS if action.in_bulk else 1
     if not 0 < len(rows) <= most:
         messages.warning(
             request, _("Choose from 1 to %(most)d that still exist. Nothing was changed.") % {"most": most}

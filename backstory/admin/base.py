@@ -16,7 +16,7 @@ from backstory.dashboard.base import whole_number
 from backstory.models import Role
 from memory.models import Bank
 
-MOST_BANKS_OFFERED = 25
+MAX_BANKS_OFFERED = 25
 
 
 def column(name: str, title: Any, order: str | None = None, show: Callable[[Any], Any] | None = None) -> Any:
@@ -69,7 +69,7 @@ class BankFilter(TypedFilter):
     title, parameter_name = _("bank"), "in_bank"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        recent = rights_of(request).banks().order_by("-updated_at")[:MOST_BANKS_OFFERED]
+        recent = rights_of(request).banks().order_by("-updated_at")[:MAX_BANKS_OFFERED]
         return sorted((name, name) for name in recent.values_list("external_id", flat=True))
 
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:

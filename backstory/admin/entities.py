@@ -12,7 +12,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from backstory.admin.actions import Action, ActionForm, Given
-from backstory.admin.base import MOST_BANKS_OFFERED, BankFilter, ScopedAdmin, column, commas
+from backstory.admin.base import MAX_BANKS_OFFERED, BankFilter, ScopedAdmin, column, commas
 from backstory.admin.memories import BANK
 from backstory.auth.roles import rights_of
 from backstory.dashboard.forms import ListField
@@ -23,7 +23,7 @@ from memory.language.names import LONGEST_NAME
 from memory.models import Entity, MemoryUnit
 from memory.reports import lists
 
-MOST_TO_SPLIT = 200
+MAX_TO_SPLIT = 200
 MEMORIES_SHOWN = 10
 LIKENESSES = {
     "spelling": _("The same letters"),
@@ -64,12 +64,12 @@ class SplitForm(ActionForm):
     name = forms.CharField(label=_("The new entity's name"), max_length=LONGEST_NAME)
 
     def prepare(self) -> None:
-        units = mentioning(self.rows[0])[:MOST_TO_SPLIT]
+        units = mentioning(self.rows[0])[:MAX_TO_SPLIT]
         self.fields["memory_ids"] = forms.MultipleChoiceField(
             label=_("The memories that are about it"),
             choices=[(str(unit.uuid), Truncator(unit.text).chars(200)) for unit in units],
             widget=forms.CheckboxSelectMultiple,
-            help_text=_("The newest %(most)d are offered.") % {"most": MOST_TO_SPLIT},
+            help_text=_("The newest %(most)d are offered.") % {"most": MAX_TO_SPLIT},
         )
 
 
@@ -170,7 +170,7 @@ class EntityAdmin(ScopedAdmin):
         context = self.admin_site.each_context(request) | {
             "title": _("Likely duplicates"),
             "opts": self.opts,
-            "banks": banks[:MOST_BANKS_OFFERED],
+            "banks": banks[:MAX_BANKS_OFFERED],
             "in_bank": named or bank or "",
             "pairs": [(one, other, LIKENESSES[why]) for one, other, why in pairs],
             "can_curate": bank and rights_of(request).allow(Role.CURATOR, bank.external_id),

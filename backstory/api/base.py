@@ -28,7 +28,7 @@ LONGEST_ID = {
     "operation_id": limits.OPERATION_ID,
 }
 LONGEST_OTHER_ID = 3 * (limits.BANK_ID + limits.DOCUMENT_ID) + 20
-MOST_IGNORED = 20
+MAX_IGNORED = 20
 
 
 class Paging(serializers.Serializer):
@@ -71,7 +71,7 @@ class View(APIView):
             *(name for name in request.query_params if name not in self.read_parameters),
         ]
         if ignored and response.status_code < 300:
-            names = list(dict.fromkeys(ignored))[:MOST_IGNORED]
+            names = list(dict.fromkeys(ignored))[:MAX_IGNORED]
             response["X-Ignored-Params"] = ", ".join(quote(name[:60], safe="") for name in names)
         recording.note_call(self, response.status_code)
         return super().finalize_response(request, response, *args, **kwargs)

@@ -15,7 +15,7 @@ from memory.errors import BackstoryError, Conflict, Forbidden, Invalid, NotFound
 from memory.operations.capacity import lack_of_disk
 from memory.providers.llm import NotConfigured
 
-MOST_PROBLEMS = 50
+MAX_PROBLEMS = 50
 ROOM_TO_START_MB = 32  # with less, PostgreSQL cannot add a file to its log
 STATUSES = {
     Forbidden: 403,
@@ -47,7 +47,7 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         error.detail = "Authentication failed: send an API key as `Authorization: Bearer KEY`"  # type: ignore[assignment]
 
     if isinstance(error, InvalidInput):
-        return Response({"detail": list(problems(error.detail, error.location))[:MOST_PROBLEMS]}, 422)
+        return Response({"detail": list(problems(error.detail, error.location))[:MAX_PROBLEMS]}, 422)
     if isinstance(error, BackstoryError):
         status = next(status for kind, status in STATUSES.items() if isinstance(error, kind))
         wait = (

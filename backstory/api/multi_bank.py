@@ -9,7 +9,7 @@ from backstory.api.base import View
 from backstory.api.fields import OPTIONAL, Strings, Text
 from backstory.api.recall import RecallInput, RecallResult, recall_request, result_fields
 from memory import limits
-from recall.multi_bank import recall_across
+from recall.multi_bank import recall_in_banks
 
 
 class AcrossInput(RecallInput):
@@ -43,7 +43,7 @@ class AcrossView(View):
         given = self.body(AcrossInput)
         banks = self.access.banks_to_search(given.get("bank_ids"))
         self.audited_banks = [str(bank) for bank in banks]
-        found, warnings = recall_across([recall_request(bank, given) for bank in banks])
+        found, warnings = recall_in_banks([recall_request(bank, given) for bank in banks])
         results = [
             result_fields(bank, memory, scored, given.get("as_of")) | {"bank_id": str(bank)}
             for bank, memory, scored in found

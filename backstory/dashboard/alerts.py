@@ -51,21 +51,21 @@ def of_the_work(banks: QuerySet[Bank], queue: Queue, backlogs: Sequence[Backlog]
         yield Finding(
             "operations",
             _("Failed: %(count)d.") % {"count": queue.failed},
-            _("Each shows its cause below. Mend that, then retry it."),
+            _("Each shows its cause below. Fix that, then retry it."),
         )
     held_up = Operation.objects.filter(bank__in=banks, status=Status.PENDING, due_at__gt=now + WAITING_LONG)
     if operation := held_up.exclude(error="").select_related("bank").order_by("pk").first():
         yield Finding(
             "operations",
             f"{operation.bank}: {operation.error}",
-            _("It is tried again by itself. Mend the cause, or cancel it below."),
+            _("It is tried again by itself. Fix the cause, or cancel it below."),
             serious=False,
         )
     if set_aside := sum(backlog.set_aside for backlog in backlogs):
         yield Finding(
             "consolidation",
             _("Facts set aside after failing: %(count)d.") % {"count": set_aside},
-            _("Each fact's page has its cause. Mend that, then choose Recover below."),
+            _("Each fact's page has its cause. Fix that, then choose Recover below."),
             serious=False,
         )
     yield from filter(None, [health.check_bank_models(banks), health.check_disk()])

@@ -15,7 +15,7 @@ STAGE_PLACES = (12, 39, 66, 93)
 TOP, BOTTOM = 10, 97
 LEADERS = 5
 BEYOND_THE_CUT = 15
-MOST_COURSES = 130
+MAX_COURSES = 130
 
 
 def percent(part: float, whole: float) -> float:
@@ -87,7 +87,7 @@ def rank_chart(
     courses: Sequence[Course], places: Mapping[int, int], cut: int | None, chosen: int
 ) -> RankChart:
     """Ranks are on a log scale, since the moves at the top matter most."""
-    drawn = min((cut or len(courses)) + BEYOND_THE_CUT, MOST_COURSES)
+    drawn = min((cut or len(courses)) + BEYOND_THE_CUT, MAX_COURSES)
     shown = [course for course in courses if course.boosts <= drawn or course.unit == chosen]
     last = max(2, cut or 0, *(rank for course in shown for rank in course[1:] if rank))
 

@@ -10,7 +10,7 @@ from backstory.dashboard.base import BankPage, Context, whole_number
 from backstory.dashboard.options import RecallForm, form_data
 from backstory.models import Role
 
-MOST_WITHIN = 10_000
+MAX_WITHIN = 10_000
 
 
 class Checks(BankPage):
@@ -48,7 +48,7 @@ class Checks(BankPage):
         form = RecallForm(self.bank, QueryDict(sent.get("options", "")))
         if not form.is_valid():
             raise BadRequest(" ".join(form.problems) or _("A check needs a query."))
-        within = min(whole_number(sent.get("within")), MOST_WITHIN) or None
+        within = min(whole_number(sent.get("within")), MAX_WITHIN) or None
         check = saved_checks.pin(self.bank, form.body, sent.get("memory", ""), within)
         admin_log.record(self.request, check, "Saved.", admin_log.ADDITION)
         saved_checks.run(check)

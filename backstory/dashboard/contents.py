@@ -19,7 +19,7 @@ from memory.reports import graphs, lists
 from memory.units.validity import happened_at
 
 CHUNKS_PER_PAGE = 5
-MOST_RELATED = 50
+MAX_RELATED = 50
 PARTNERS = 12
 
 
@@ -46,9 +46,9 @@ def relatives(unit: MemoryUnit) -> Context:
         "entities": Entity.objects.filter(mentions__unit=unit).order_by("name"),
         "metadata": unit.metadata.items(),
         "document_page": unit.chunk and unit.chunk.position // CHUNKS_PER_PAGE + 1,
-        "sources": unit.sources.select_related("source").order_by("pk")[:MOST_RELATED],
-        "derived": unit.derived.select_related("unit").order_by("pk")[:MOST_RELATED],
-        "history": unit.history.order_by("-pk")[:MOST_RELATED],
+        "sources": unit.sources.select_related("source").order_by("pk")[:MAX_RELATED],
+        "derived": unit.derived.select_related("unit").order_by("pk")[:MAX_RELATED],
+        "history": unit.history.order_by("-pk")[:MAX_RELATED],
     }
 
 
@@ -138,9 +138,7 @@ class OneEntity(BankPage):
             "unit"
         )
         found = MemoryUnit.objects.filter(bank=self.bank, fact_type="observation", pk__in=about)
-        changing = found.filter(invalidated_at=None).order_by("timeline", "-proof_count", "-pk")[
-            :MOST_RELATED
-        ]
+        changing = found.filter(invalidated_at=None).order_by("timeline", "-proof_count", "-pk")[:MAX_RELATED]
         return sorted(changing, key=lambda unit: (not unit.timeline, str(unit.timeline), happened_at(unit)))
 
     def period(self, unit: MemoryUnit, moment: datetime, first: date, last: date) -> Context:

@@ -11,7 +11,7 @@ from recall.explaining import Explanation, Verdict
 from recall.ranking.scoring import POINTS_PER_E, Scored
 
 TURNS_AROUND = 2
-MOST_SOURCES = 5
+MAX_SOURCES = 5
 LEAST_POINTS = 0.005  # that are worth a row
 
 
@@ -55,7 +55,7 @@ def source_text(unit: MemoryUnit) -> list[MemoryUnit]:
     """A passage among the turns around it, or the passages that anything else came from."""
     if unit.origin != Origin.PASSAGE:
         passages = passages_behind(MemoryUnit.objects.filter(pk=unit.pk))
-        return list(passages.order_by("pk")[:MOST_SOURCES])
+        return list(passages.order_by("pk")[:MAX_SOURCES])
     near = unit.position - TURNS_AROUND, unit.position + TURNS_AROUND
     passages = MemoryUnit.objects.filter(document=unit.document_id, origin=Origin.PASSAGE)
     return list(passages.filter(position__range=near).order_by("position"))

@@ -58,7 +58,7 @@ SIGNALS = {
     "time": _("In the date window"),
     "graph": _("Reached from a best hit"),
     "neighbour": _("A neighbouring turn matches"),
-    "sitting": _("Its sitting matches"),
+    "sitting": _("Its session matches"),
     "size": _("Length"),
     "novelty": _("Brought new words"),
     "asking": _("Asks rather than states"),

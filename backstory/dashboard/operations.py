@@ -24,7 +24,7 @@ from memory.reports import workload
 from recall.recall_log import TOTAL, latencies
 
 OPERATIONS_PER_PAGE = 10
-MOST_BANKS = 10
+MAX_BANKS = 10
 DAYS = 7
 
 
@@ -46,7 +46,7 @@ class Dashboard(Page):
             "parts": parts,
             "queue": waiting,
             "oldest_seconds": waiting.oldest and int((timezone.now() - waiting.oldest).total_seconds()),
-            "backlogs": backlogs[:MOST_BANKS],
+            "backlogs": backlogs[:MAX_BANKS],
             "facts_waiting": sum(backlog.waiting for backlog in backlogs),
             **self.operations(),
             **self.latency(),
@@ -103,5 +103,5 @@ def spending(rows: Sequence[workload.Spending]) -> Context:
         "days": days,
         "tokens_by_day": bars(daily),
         "tokens_today": sum(row.tokens for row in rows if row.day == days[-1]),
-        "spending": [(bank, [by_bank[bank].get(day) for day in days]) for bank in dearest[:MOST_BANKS]],
+        "spending": [(bank, [by_bank[bank].get(day) for day in days]) for bank in dearest[:MAX_BANKS]],
     }

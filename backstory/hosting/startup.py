@@ -24,7 +24,7 @@ from memory.providers.reranking import reranker
 
 MIGRATION_LOCK = 0x6261636B  # any number that other programs on the database are unlikely to use
 DATABASE_WAIT_SECONDS = 120
-WILL_NOT_MEND = re.compile(r"password|authentication|pg_hba|does not exist|^PostgreSQL \d")
+LASTING_FAILURE = re.compile(r"password|authentication|pg_hba|does not exist|^PostgreSQL \d")
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ def wait_for_database() -> None:
     deadline = time.monotonic() + DATABASE_WAIT_SECONDS
     for tries in count():
         found = health.check_database()
-        if found.ok or WILL_NOT_MEND.search(found.detail) or time.monotonic() > deadline:
+        if found.ok or LASTING_FAILURE.search(found.detail) or time.monotonic() > deadline:
             return
         if not tries:
             logger.warning(

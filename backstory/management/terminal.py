@@ -13,7 +13,7 @@ from memory import limits
 from memory.errors import BackstoryError
 from memory.models import Operation, Status
 from memory.operations import runner
-from memory.operations.heartbeat import pulsing
+from memory.operations.heartbeat import heartbeat
 
 
 class BankCommand(BaseCommand):
@@ -61,7 +61,7 @@ class BankCommand(BaseCommand):
         def show_progress() -> None:
             bar.update(row.values_list("result", flat=True)[0].get("units_embedded", 0) - bar.n)
 
-        with self.bar(label, " memories", total) as bar, pulsing(show_progress):
+        with self.bar(label, " memories", total) as bar, heartbeat(show_progress):
             runner.run(operation, seconds=None)
         if (ended := row.first()) and ended.status != Status.COMPLETED:
             raise CommandError(f"Operation {ended} is {ended.status}: {ended.error}")

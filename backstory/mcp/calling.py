@@ -22,7 +22,7 @@ T = TypeVar("T")
 Parsed = Annotated[T, BeforeValidator(lambda value: json.loads(value) if isinstance(value, str) else value)]
 
 
-class Refused(BackstoryError):
+class ToolError(BackstoryError):
     """The API's answer was an error."""
 
 
@@ -64,9 +64,9 @@ def call(tool: Tool, bank_id: str, access: Access) -> dict[str, Any]:
     try:
         match = resolve(whole.format(**quoted))
     except Resolver404:
-        raise Refused("An id cannot be empty") from None
+        raise ToolError("An id cannot be empty") from None
     if match.kwargs.keys() != {name for _, name, _, _ in Formatter().parse(whole) if name}:
-        raise Refused(f"There is nothing with the id {', '.join(ids.values())}")  # it is a route's name
+        raise ToolError(f"There is nothing with the id {', '.join(ids.values())}")  # it is a route's name
 
     sent, in_query = tool.sent(given), method in ("GET", "DELETE")
     body = b"" if in_query else json.dumps(sent).encode()
@@ -82,7 +82,7 @@ def call(tool: Tool, bank_id: str, access: Access) -> dict[str, Any]:
     response = match.func(request, **match.kwargs).render()
     reply: dict[str, Any] = json.loads(response.content)
     if response.status_code >= 400:
-        raise Refused(cause_of(reply["detail"]))
+        raise ToolError(cause_of(reply["detail"]))
     ignored = [unquote(name) for name in response.get("X-Ignored-Params", "").split(", ") if name]
     return tool.shown(reply) | ({"ignored": ignored} if ignored else {})
 

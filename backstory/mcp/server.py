@@ -20,7 +20,7 @@ from backstory.api.parsing import check_storable
 from backstory.api.problems import InvalidInput, problems
 from backstory.auth.keys import Access
 from backstory.mcp import bank_tools, memory_tools
-from backstory.mcp.calling import BankTool, Refused, Tool, call, cause_of
+from backstory.mcp.calling import BankTool, Tool, ToolError, call, cause_of
 from memory.errors import BackstoryError
 from memory.models import Bank
 
@@ -54,16 +54,16 @@ class Caller:
 
     def use(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         if not (kind := TOOLS.get(name)):
-            raise Refused(f"There is no tool called {name}")
+            raise ToolError(f"There is no tool called {name}")
         check_storable(arguments, "arguments")
         tool = kind.model_validate(arguments)
         bank_id = getattr(tool, "bank_id", None) or self.bank_id
         if self.bound and bank_id != self.bank_id:
-            raise Refused(f"This connection is for bank '{self.bank_id}' only")
+            raise ToolError(f"This connection is for bank '{self.bank_id}' only")
         if kind.writes() and self.access.read_only:
-            raise Refused("This key is read-only")
+            raise ToolError("This key is read-only")
         if any(kind not in self.offered(bank) for bank in {self.bank_id, bank_id}):
-            raise Refused(f"{name} is not offered here")
+            raise ToolError(f"{name} is not offered here")
         if bank_id == self.bank_id and issubclass(kind, BankTool) and not kind.destroys:
             self.make_own_bank()
         return call(tool, bank_id, self.access)

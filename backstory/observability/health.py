@@ -18,8 +18,8 @@ from memory.providers.embedding import embedder, embedders
 from memory.providers.reranking import reranker
 
 EXTENSIONS = ("vector", "pg_trgm", "btree_gin", "btree_gist")
-LEAST_PGVECTOR, SAFE_PGVECTOR = (0, 8), (0, 8, 4)
-LEAST_POSTGRESQL = 150000
+MIN_PGVECTOR, SAFE_PGVECTOR = (0, 8), (0, 8, 4)
+MIN_POSTGRESQL = 150000
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def check_database() -> Finding:
             "database", " ".join(str(error).split()), "Start PostgreSQL, or correct BACKSTORY_DATABASE_URL."
         )
     return Finding(
-        "database", f"PostgreSQL {version}", "Use PostgreSQL 15 or later." * (number < LEAST_POSTGRESQL)
+        "database", f"PostgreSQL {version}", "Use PostgreSQL 15 or later." * (number < MIN_POSTGRESQL)
     )
 
 
@@ -68,8 +68,8 @@ def check_extensions() -> Finding:
     pgvector = tuple(int(part) for part in versions["vector"].split(".") if part.isdigit())
     if pgvector >= SAFE_PGVECTOR:
         return Finding("extensions", detail)
-    remedy = "Upgrade to pgvector 0.8.4 when you can: it mends the vacuuming of large banks' indexes."
-    too_old = pgvector < LEAST_PGVECTOR
+    remedy = "Upgrade to pgvector 0.8.4 when you can: it fixes the vacuuming of large banks' indexes."
+    too_old = pgvector < MIN_PGVECTOR
     return Finding(
         "extensions", detail, "Upgrade pgvector to 0.8 or later." if too_old else remedy, serious=too_old
     )

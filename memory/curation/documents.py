@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import transaction
 
-from memory.forgetting.repair import tidy_up
+from memory.forgetting.repair import repair_after_delete
 from memory.models import Bank, Document
 from memory.units.derived import drop_conclusions
 from memory.units.documents import follow_chunks, recount
@@ -22,4 +22,4 @@ def retag(bank: Bank, document_id: str, **changes: Any) -> None:
     chunks = list(document.chunks.values_list("pk", flat=True))
     follow_chunks(chunks)
     recount(document.pk)
-    tidy_up(bank)
+    repair_after_delete(bank)

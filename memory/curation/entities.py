@@ -13,17 +13,17 @@ from memory.models import Bank, Entity, EntityAlias, MemoryUnit, UnitEntity
 from memory.models.managers import by_id
 from memory.units.sources import passages_behind
 
-MOST_COMPARED = 5000
-MOST_PAIRS = 100
+MAX_COMPARED = 5000
+MAX_PAIRS = 100
 
 
 def likely_duplicates(bank: Bank) -> list[tuple[Entity, Entity, Likeness]]:
     """Among the most mentioned entities. The same letters come first, and then the pairs that matter most."""
     every = Entity.objects.filter(bank=bank)
-    rows = list(every.order_by("-mention_count", "pk").values_list("pk", "name")[:MOST_COMPARED])
+    rows = list(every.order_by("-mention_count", "pk").values_list("pk", "name")[:MAX_COMPARED])
     found = lookalikes([name for _, name in rows])
     pairs = sorted(found, key=lambda pair: (found[pair] != "spelling", found[pair] == "typo", pair))[
-        :MOST_PAIRS
+        :MAX_PAIRS
     ]
     entities = every.in_bulk([rows[place][0] for pair in pairs for place in pair])
     both = ((entities.get(rows[a][0]), entities.get(rows[b][0]), found[a, b]) for a, b in pairs)

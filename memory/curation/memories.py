@@ -10,7 +10,7 @@ from django.db.models import F, Min, Q, QuerySet
 from django.utils import timezone
 
 from memory.errors import Invalid
-from memory.forgetting.repair import tidy_up
+from memory.forgetting.repair import repair_after_delete
 from memory.language.names import evident_names, is_named
 from memory.language.terms import fold
 from memory.language.times import at_offset
@@ -19,7 +19,7 @@ from memory.models.managers import by_id
 from memory.operations.queue import enqueue_once
 from memory.units.derived import drop_conclusions
 from memory.units.entities import Name, set_mentions
-from memory.units.saving import Draft, relink_in_time, reword
+from memory.units.saving import Draft, relink_in_time, save_unit
 from memory.units.validity import record, settle
 
 State = Literal["valid", "superseded", "invalidated"]
@@ -57,7 +57,7 @@ def curate(
         decide(unit, validity, reason)
         if unit.chunk_id is None:
             record(unit, "restored" if state == "valid" else state, reason=reason)
-    tidy_up(bank)
+    repair_after_delete(bank)
 
 
 def sources_of(units: QuerySet[MemoryUnit]) -> QuerySet[MemoryUnit]:
@@ -104,7 +104,7 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
         occurred=(start, end) if start and end else None,
         names=names,
     )
-    reword(unit, draft)
+    save_unit(unit, draft)
     set_mentions(bank, {unit.pk: names}, replacing=True)
     if given.mentioned_at:
         relink_in_time([unit.pk])

@@ -8,7 +8,7 @@ from django.db.models import JSONField, Model
 from django.db.models.expressions import DatabaseDefault
 
 
-def copy_in(rows: Sequence[Model]) -> None:
+def bulk_insert(rows: Sequence[Model]) -> None:
     """Like `bulk_create`, for rows of one model that all leave the same fields to the database."""
     if not rows:
         return

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from memory.forgetting.redact import erase_passages
-from memory.forgetting.repair import tidy_up
+from memory.forgetting.repair import repair_after_delete
 from memory.models import (
     FACTS,
     Bank,
@@ -41,7 +41,7 @@ def delete_document(bank: Bank, document_id: str) -> int:
     count = MemoryUnit.objects.filter(SHOWN, document=document).count()
     document.delete()
     drop_exports(bank)
-    tidy_up(bank)
+    repair_after_delete(bank)
     return count
 
 
@@ -54,7 +54,7 @@ def erase_memory(bank: Bank, memory_id: str) -> int:
         erase_passages(passages_behind(units))
     units.delete()
     drop_exports(bank)
-    tidy_up(bank)
+    repair_after_delete(bank)
     return 1
 
 
@@ -82,7 +82,7 @@ def clear_memories(bank: Bank, fact_type: str | None = None, tags: Q | None = No
         erase_passages(rest.exclude(derived__unit__fact_type=FactType.EXPERIENCE))
     Chunk.objects.filter(bank=bank, has_facts=True).exclude(units__origin__in=FACTS).update(has_facts=False)
     drop_exports(bank)
-    tidy_up(bank)
+    repair_after_delete(bank)
     return count
 
 
@@ -91,5 +91,5 @@ def clear_observations_of(bank: Bank, memory_id: str) -> int:
     unit = by_id(MemoryUnit.objects.filter(bank=(bank := bank.lock())), memory_id)
     count = drop_conclusions(MemoryUnit.objects.filter(pk=unit.pk))
     drop_exports(bank)
-    tidy_up(bank)
+    repair_after_delete(bank)
     return count

@@ -6,8 +6,8 @@ from memory.providers import llm
 from memory.units import derived, validity
 
 
-def tidy_up(bank: Bank) -> None:
-    """After anything was deleted or withdrawn: mends timelines now, and queues the rest."""
+def repair_after_delete(bank: Bank) -> None:
+    """After anything was deleted or withdrawn: repairs timelines now, and queues the rest."""
     broken = Repair.objects.filter(bank=bank, unit=None)
     validity.settle(set(broken.values_list("timeline", flat=True)))
     broken.delete()

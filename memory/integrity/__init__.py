@@ -1,4 +1,4 @@
-"""Finds rows that contradict each other, and mends them. Both are safe while serving."""
+"""Finds rows that contradict each other, and repairs them. Both are safe while serving."""
 
 import tomllib
 from collections import Counter
@@ -9,7 +9,7 @@ from importlib.resources import files
 from django.db import connection, transaction
 
 from memory.db import sql
-from memory.forgetting.repair import tidy_up
+from memory.forgetting.repair import repair_after_delete
 from memory.models import Bank, OperationKind
 from memory.operations.queue import enqueue_once
 from memory.units.vectors import needs_vector_index
@@ -21,14 +21,14 @@ HOLD_TEXT = {"document_items", "chunks", "memory_units"}
 class Check:
     problem: str
     find: str  # a query that gives what is wrong, with a column `bank_id`
-    mend: str  # a statement on those rows, which it knows as `wrong`; empty if a person must decide
+    repair: str  # a statement on those rows, which it knows as `wrong`; empty if a person must decide
 
     def count(self) -> Counter[int]:
         return Counter(dict(sql.run(f"SELECT bank_id, count(*) FROM ({self.find}) wrong GROUP BY 1", {})))
 
 
 def checks() -> list[Check]:
-    """In the order to mend them: a delete changes counts, so those come last."""
+    """In the order to repair them: a delete changes counts, so those come last."""
     return [*of_foreign_keys(), *of_contents()]
 
 
@@ -42,13 +42,13 @@ def of_foreign_keys() -> Iterator[Check]:
     for table, column, parent, cascades in sql.run(sql.load(__file__, "foreign_keys"), {}):
         rows, match = f"SELECT own.ctid, own.bank_id FROM {table} own", f"parent.id = own.{column}"
         change = f"DELETE FROM {table}" if cascades else f"UPDATE {table} SET {column} = NULL"
-        mend = f"{change} WHERE ctid IN (SELECT ctid FROM wrong)"
+        statement = f"{change} WHERE ctid IN (SELECT ctid FROM wrong)"
         missing = f"own.{column} IS NOT NULL AND NOT EXISTS (SELECT FROM {parent} parent WHERE {match})"
-        yield Check(f"orphans in {table}, by {column}", f"{rows} WHERE {missing}", mend)
+        yield Check(f"orphans in {table}, by {column}", f"{rows} WHERE {missing}", statement)
         if parent != "banks":
             foreign = f"{rows} JOIN {parent} parent ON {match} WHERE parent.bank_id <> own.bank_id"
             problem = f"rows of {table} whose {column} is another bank's"
-            yield Check(problem, foreign, "" if table in HOLD_TEXT else mend)
+            yield Check(problem, foreign, "" if table in HOLD_TEXT else statement)
 
 
 def problems(only: list[Check] | None = None) -> dict[str, int]:
@@ -58,22 +58,22 @@ def problems(only: list[Check] | None = None) -> dict[str, int]:
 
 
 def repair() -> dict[str, int]:
-    """What was mended. An orphan's own rows go with it."""
-    mended = {}
+    """What was repaired. An orphan's own rows go with it."""
+    repaired = {}
     for check in checks():
-        if check.mend and (found := check.count()):
-            mend(check, list(found))
-            mended[check.problem] = found.total()
-    return mended
+        if check.repair and (found := check.count()):
+            repair_in_banks(check, list(found))
+            repaired[check.problem] = found.total()
+    return repaired
 
 
 @transaction.atomic
-def mend(check: Check, bank_pks: list[int]) -> None:
+def repair_in_banks(check: Check, bank_pks: list[int]) -> None:
     banks = [bank.lock() for bank in Bank.objects.filter(pk__in=bank_pks).order_by("pk")]
     wrong = f"SELECT * FROM ({check.find}) found WHERE bank_id = ANY(%s)"
     with connection.cursor() as cursor:
-        cursor.execute(f"WITH wrong AS ({wrong}) {check.mend}", [bank_pks])
+        cursor.execute(f"WITH wrong AS ({wrong}) {check.repair}", [bank_pks])
     for bank in banks:
-        tidy_up(bank)
+        repair_after_delete(bank)
         if needs_vector_index(bank.lock()):
             enqueue_once(bank, OperationKind.VECTOR_INDEX)

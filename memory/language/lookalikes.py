@@ -9,7 +9,7 @@ from memory.language.names import is_short_form, name_parts
 from memory.language.terms import HAN
 
 SHORTEST_WITH_A_TYPO = 6
-MOST_ALIKE = 5  # more names than this that differ by one letter are a series, not typos
+MAX_ALIKE = 5  # more names than this that differ by one letter are a series, not typos
 
 Likeness = Literal["spelling", "part", "typo"]
 
@@ -28,7 +28,7 @@ def lookalikes(names: Sequence[str]) -> dict[tuple[int, int], Likeness]:
             if HAN.fullmatch(letters[place]) or is_short_form(names[other], names[place]):
                 found[min(place, other), max(place, other)] = "part"
     for same in spelled.values():
-        for first, second in combinations(same[:MOST_ALIKE], 2):
+        for first, second in combinations(same[:MAX_ALIKE], 2):
             if numbers(parts[first]) == numbers(parts[second]):
                 found[first, second] = "spelling"
     return found
@@ -53,5 +53,5 @@ def typos(letters: Sequence[str]) -> Iterator[tuple[int, int]]:
             for form in {own, *(own[:at] + own[at + 1 :] for at in range(len(own)))}:
                 shortened[form].append(place)
     for form, places in shortened.items():
-        if 1 < len(places) <= MOST_ALIKE and len(form) >= SHORTEST_WITH_A_TYPO - 1:
+        if 1 < len(places) <= MAX_ALIKE and len(form) >= SHORTEST_WITH_A_TYPO - 1:
             yield from combinations(places, 2)

@@ -17,7 +17,7 @@ from memory.language.terms import HAN, fold
 from memory.language.tokens import CJK
 
 LONGEST_NAME = 200
-MOST_WORDS = 5  # a longer run of capitals is a headline
+MAX_WORDS = 5  # a longer run of capitals is a headline
 
 LETTER = rf"[[\p{{L}}\p{{M}}\d]--[{CJK}]]"
 CAPITALISED = (
@@ -93,7 +93,7 @@ def capitalised_names(text: str) -> Iterator[str]:
             words.pop()
         name = " ".join(words)
         shouted = name.isupper() and all(map(is_common_word, words)) and len(name) > 4
-        if 1 < len(name) <= LONGEST_NAME and len(words) <= MOST_WORDS and not (name[0].isdigit() or shouted):
+        if 1 < len(name) <= LONGEST_NAME and len(words) <= MAX_WORDS and not (name[0].isdigit() or shouted):
             yield name
 
 

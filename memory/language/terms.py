@@ -21,7 +21,7 @@ from memory.language.tokens import CJK
 
 LONGEST_TERM = 64
 SPEAKER_MARK = "@"
-MOST_POSITIONS = 255  # for one term in a tsvector
+MAX_POSITIONS = 255  # for one term in a tsvector
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 
 UNSPACED = rf"{CJK}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}"
@@ -95,7 +95,7 @@ def quoted(term: str) -> str:
 def tsvector(found: Iterable[str]) -> str:
     """A tsvector literal in which the number of a term's positions is its frequency."""
     return " ".join(
-        f"{quoted(term)}:{','.join(map(str, range(1, min(count, MOST_POSITIONS) + 1)))}"
+        f"{quoted(term)}:{','.join(map(str, range(1, min(count, MAX_POSITIONS) + 1)))}"
         for term, count in Counter(found).items()
     )
 

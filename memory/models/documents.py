@@ -11,7 +11,7 @@ from memory.errors import NotFound
 from memory.language.times import at_offset
 from memory.models.banks import Bank, BankRow
 from memory.models.operations import Operation
-from memory.reading.chunking import Fingerprint, Span
+from memory.reading.chunking import Fingerprint, PassageSpan
 
 
 class DocumentQuerySet(models.QuerySet["Document"]):
@@ -102,7 +102,7 @@ class Chunk(BankRow):
     text = models.TextField()
     content_hash = models.CharField(max_length=64)
     opening = models.BigIntegerField()
-    spans = models.JSONField()  # a list of Span's fields, with each passage's time filled in
+    spans = models.JSONField()  # a list of PassageSpan's fields, with each passage's time filled in
     has_passages = models.BooleanField(default=False)
     has_facts = models.BooleanField(default=False)
     extraction = models.CharField(max_length=10, choices=Extraction, default=Extraction.NONE)
@@ -127,14 +127,14 @@ class Chunk(BankRow):
     def fingerprint(self) -> Fingerprint:
         return Fingerprint(self.opening, len(self.spans), self.content_hash)
 
-    def read_spans(self) -> list[Span]:
+    def read_spans(self) -> list[PassageSpan]:
         return [
-            Span(start, end, label, speaker, datetime.fromisoformat(time) if time else None)
+            PassageSpan(start, end, label, speaker, datetime.fromisoformat(time) if time else None)
             for start, end, label, speaker, time in self.spans
         ]
 
     @staticmethod
-    def write_spans(spans: list[Span]) -> list[list[Any]]:
+    def write_spans(spans: list[PassageSpan]) -> list[list[Any]]:
         return [[s.start, s.end, s.label, s.speaker, s.time and s.time.isoformat()] for s in spans]
 
 

@@ -7,17 +7,17 @@ from contextlib import contextmanager
 
 from django.db import Error, connection
 
-PULSE_SECONDS = 5
+HEARTBEAT_SECONDS = 5
 
 logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def pulsing(action: Callable[[], object]) -> Iterator[None]:
+def heartbeat(action: Callable[[], object]) -> Iterator[None]:
     done = threading.Event()
 
     def repeat() -> None:
-        while not done.wait(PULSE_SECONDS):
+        while not done.wait(HEARTBEAT_SECONDS):
             try:
                 action()
             except Error as error:

@@ -20,7 +20,7 @@ class LeaseLost(Exception):
     """The operation was cancelled, deleted or given to another worker. Nothing more may be written."""
 
 
-class Later(Exception):
+class Reschedule(Exception):
     """The job has more to do, and gives way. This is not a failure."""
 
     def __init__(self, seconds: float = 0, reason: str = "") -> None:
@@ -76,7 +76,7 @@ class Job:
     def give_way_if_due(self) -> None:
         """Long work runs in turns, so that other banks' operations run in between."""
         if self.has_had_its_turn:
-            raise Later
+            raise Reschedule
 
     def renew(self) -> None:
         self.row.update(due_at=Now() + LEASE)

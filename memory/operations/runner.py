@@ -13,11 +13,11 @@ from django.utils.module_loading import import_string
 from memory.errors import BackstoryError, NotFound, Unavailable
 from memory.models import Bank, Operation, Status
 from memory.operations.events import announce, listeners
-from memory.operations.heartbeat import pulsing
-from memory.operations.job import Failed, Job, Later, LeaseLost
+from memory.operations.heartbeat import heartbeat
+from memory.operations.job import Failed, Job, LeaseLost, Reschedule
 
 BACK_OFF_SECONDS = (5, 20, 60, 180, 600)
-MOST_ATTEMPTS = len(BACK_OFF_SECONDS) + 1
+MAX_ATTEMPTS = len(BACK_OFF_SECONDS) + 1
 
 logger = logging.getLogger(__name__)
 
@@ -29,16 +29,16 @@ def run(operation: Operation, seconds: float | None) -> None:
     except Bank.DoesNotExist:
         return
     try:
-        if operation.attempts > MOST_ATTEMPTS:
-            raise Failed(f"Its worker died or stalled on each of {MOST_ATTEMPTS} attempts")
-        with pulsing(job.renew):
+        if operation.attempts > MAX_ATTEMPTS:
+            raise Failed(f"Its worker died or stalled on each of {MAX_ATTEMPTS} attempts")
+        with heartbeat(job.renew):
             import_string(settings.OPERATION_HANDLERS[operation.kind])(job)
     except (LeaseLost, NotFound):
         pass
-    except Later as later:
+    except Reschedule as reschedule:
         # A wait neither counts as an attempt nor forgives the ones before it.
-        attempts = operation.attempts - 1 if later.seconds else 0
-        postpone(job, later.seconds, operation.error if attempts else str(later), attempts)
+        attempts = operation.attempts - 1 if reschedule.seconds else 0
+        postpone(job, reschedule.seconds, operation.error if attempts else str(reschedule), attempts)
     except Failed as failure:
         end(job, Status.FAILED, str(failure))
     except Exception as error:
@@ -57,7 +57,7 @@ def back_off(job: Job, error: Exception) -> None:
         logger.exception("Operation %s failed", job.operation.pk)
         connection.close_if_unusable_or_obsolete()
     attempts = job.operation.attempts
-    if attempts >= MOST_ATTEMPTS:
+    if attempts >= MAX_ATTEMPTS:
         end(job, Status.FAILED, f"{cause}. Gave up after {attempts} attempts")
     else:
         asked = error.retry_after if isinstance(error, Unavailable) else None

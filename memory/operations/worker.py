@@ -14,7 +14,7 @@ from memory.models import Operation, Worker
 from memory.models.operations import ACTIVE
 from memory.operations import runner
 from memory.operations.capacity import lack_of_disk
-from memory.operations.heartbeat import pulsing
+from memory.operations.heartbeat import heartbeat
 from memory.operations.job import LEASE
 
 TURN_SECONDS = 3
@@ -27,7 +27,7 @@ def drain() -> None:
     """Run due operations until there are none."""
     stop_at = time.monotonic() + DRAIN_SECONDS
     beat()
-    with pulsing(beat):
+    with heartbeat(beat):
         while time.monotonic() < stop_at and may_go_on() and (operation := Operation.objects.claim(LEASE)):
             runner.run(operation, TURN_SECONDS)
 

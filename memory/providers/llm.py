@@ -48,7 +48,7 @@ class NotConfigured(BackstoryError):
         super().__init__("This needs an LLM. Set BACKSTORY_LLM_BASE_URL and BACKSTORY_LLM_MODEL")
 
 
-class Refused(BackstoryError):
+class Misconfigured(BackstoryError):
     """The key, address or model is wrong, so every call would fail."""
 
     def __init__(self, message: str, status: int) -> None:
@@ -75,7 +75,9 @@ def is_configured() -> bool:
 def ask(
     call: Call, prompt: Prompt, schema: type[Reply], check: Callable[[Reply], None] | None = None
 ) -> Reply:
-    """Tries twice at most. Raises Unavailable if later may work, and Refused or BadReply if it will not.
+    """Tries twice at most.
+
+    Raises Unavailable if a later try may work, and Misconfigured or BadReply if it will not.
 
     `check` may raise BadReply for a reply that fits the schema and is still of no use.
     """
@@ -194,7 +196,7 @@ def classify(error: Exception) -> BackstoryError:
         return Unavailable(message, retry_after(headers.get("Retry-After", "")))
     if status == 413 or TOO_LONG.search(str(error)):
         return CutOff(f"{message}: the text is too long for it")
-    return BadReply(message) if status in (400, 422) else Refused(message, status)
+    return BadReply(message) if status in (400, 422) else Misconfigured(message, status)
 
 
 def retry_after(header: str) -> float | None:
@@ -233,7 +235,7 @@ def probe(bank: Bank) -> State:
         ask_once(Call(bank, "health"), prompt, Pong, timeout=PROBE_SECONDS)
     except NotConfigured as error:
         return State("not_configured", str(error))
-    except Refused as error:
+    except Misconfigured as error:
         return State("auth_failed" if error.status in (401, 403) else "unreachable", str(error))
     except Unavailable as error:
         return State("timeout" if is_timeout(error.__cause__) else "unreachable", str(error))

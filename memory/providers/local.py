@@ -17,7 +17,7 @@ from memory.errors import Unavailable
 from memory.providers.onnx_model import MANIFEST, Floats, Input, OnnxModel, usable_cores
 
 EXPORT_FORMAT = 2  # raise it when the export changes, and cached ones are made again
-LEAST_AGREEMENT = 0.97
+MIN_AGREEMENT = 0.97
 
 Kind = Literal["embedder", "reranker"]
 
@@ -49,7 +49,7 @@ def prepare(kind: Kind, name: str) -> Path | None:
     )
     if not folder.exists():
         export_once(kind, name, folder)
-    return folder if json.loads((folder / MANIFEST).read_text())["agreement"] >= LEAST_AGREEMENT else None
+    return folder if json.loads((folder / MANIFEST).read_text())["agreement"] >= MIN_AGREEMENT else None
 
 
 def has_cuda() -> bool:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 from memory.errors import BackstoryError
 from memory.language.storable import storable
 
-MOST_OPENINGS = 20  # braces tried as the start of the JSON
+MAX_OPENINGS = 20  # braces tried as the start of the JSON
 
 Reply = TypeVar("Reply", bound=BaseModel)
 Count = Annotated[int, Field(ge=0, lt=2**31)] | None
@@ -58,7 +58,7 @@ def read_reply(text: str, schema: type[Reply]) -> Reply:
     if not text:
         raise BadReply("The LLM's reply was blank")
     problem, start = "", -1
-    for _ in range(MOST_OPENINGS):
+    for _ in range(MAX_OPENINGS):
         if (start := text.find("{", start + 1)) < 0:
             break
         try:

@@ -13,7 +13,7 @@ from memory.reading.turns import Turn, transcript_turns
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class PassageSpan:
     """Where a passage lies in its chunk's text."""
 
     start: int
@@ -38,7 +38,7 @@ class Fingerprint:
 @dataclass(frozen=True, slots=True)
 class Piece:
     text: str
-    spans: tuple[Span, ...]
+    spans: tuple[PassageSpan, ...]
     fingerprint: Fingerprint
 
 
@@ -86,7 +86,7 @@ def passages_in(content: str) -> list[Passage]:
     return [passage for turn in read_turns(content) for passage in split_turn(turn)]
 
 
-def passages_of_chunk(text: str, spans: Sequence[Span]) -> list[Passage]:
+def passages_of_chunk(text: str, spans: Sequence[PassageSpan]) -> list[Passage]:
     """The opposite of `join`."""
     return [
         Passage(
@@ -130,13 +130,13 @@ def checksum(passage: Passage) -> int:
 
 
 def join(passages: Sequence[Passage]) -> Piece:
-    text, spans = "", list[Span]()
+    text, spans = "", list[PassageSpan]()
     for passage in passages:
         inside_turn = passage.continues and bool(spans)
         text += passage.gap if spans else ""
         start = len(text)
         text += passage.body if inside_turn else passage.text
         spans.append(
-            Span(start, len(text), passage.label if inside_turn else "", passage.speaker, passage.time)
+            PassageSpan(start, len(text), passage.label if inside_turn else "", passage.speaker, passage.time)
         )
     return Piece(text, tuple(spans), Fingerprint(checksum(passages[0]), len(spans), digest(text)))

@@ -16,7 +16,7 @@ from memory.reading.text import Section, Unreadable
 
 DELIMITERS = ",;\t|"
 SNIFFED_LINES, SNIFFED_CHARACTERS = 60, 50_000
-MOST_TITLE_ROWS = 10
+MAX_TITLE_ROWS = 10
 EXCELS_HINT = re.compile(r'"?sep=(.)"?\n')
 DIGITS = 15  # that Excel shows
 
@@ -116,7 +116,7 @@ def header_of(rows: list[list[str]]) -> int:
     widths = [sum(map(bool, row)) for row in rows[:SNIFFED_LINES]]
     counts = Counter(width for width in widths if width > 1)
     usual = max(counts, key=lambda width: (counts[width], width), default=0)
-    at = next((n for n, width in enumerate(widths[: MOST_TITLE_ROWS + 1]) if width > max(1, usual / 2)), 0)
+    at = next((n for n, width in enumerate(widths[: MAX_TITLE_ROWS + 1]) if width > max(1, usual / 2)), 0)
     return at if at < len(rows) - 1 else 0
 
 

@@ -11,8 +11,8 @@ from django.db.models.functions import Cast
 
 from memory.models import Bank, Entity, LinkType, MemoryLink, MemoryUnit
 
-MOST_BARS = 10
-MOST_PERIODS = 62
+MAX_BARS = 10
+MAX_PERIODS = 62
 
 Step = Literal["days", "months", "years"]
 
@@ -46,8 +46,8 @@ def distributions(bank: Bank) -> Distributions:
     return Distributions(
         types,
         origins,
-        list(tags.annotate(count=Count("*")).order_by("-count", "tag")[:MOST_BARS]),
-        list(Entity.objects.filter(bank=bank).order_by("-mention_count", "pk")[:MOST_BARS]),
+        list(tags.annotate(count=Count("*")).order_by("-count", "tag")[:MAX_BARS]),
+        list(Entity.objects.filter(bank=bank).order_by("-mention_count", "pk")[:MAX_BARS]),
         *periods(days),
     )
 
@@ -59,16 +59,16 @@ def periods(days: Counter[date]) -> tuple[Step, list[Period]]:
     span = max(days) - min(days)
     step: Step = (
         "days"
-        if span < timedelta(MOST_PERIODS)
+        if span < timedelta(MAX_PERIODS)
         else "months"
-        if span < timedelta(30 * MOST_PERIODS)
+        if span < timedelta(30 * MAX_PERIODS)
         else "years"
     )
     first = {"days": {}, "months": {"day": 1}, "years": {"day": 1, "month": 1}}[step]
     counts, length = Counter[date](), relativedelta(**{step: 1})
     for day, count in days.items():
         counts[day.replace(**first)] += count
-    starts = sorted(counts)[-MOST_PERIODS:] if step == "years" else [min(counts)]
+    starts = sorted(counts)[-MAX_PERIODS:] if step == "years" else [min(counts)]
     while starts[-1] < max(counts):
         starts.append(starts[-1] + length)
     return step, [Period(s, s + length if s.year < date.max.year else date.max, counts[s]) for s in starts]

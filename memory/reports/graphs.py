@@ -8,13 +8,13 @@ from memory.models import Entity, EntityCooccurrence, LinkType, MemoryLink, Memo
 from memory.reports.lists import Edge, edges_among
 
 PER_KIND = 6  # neighbours of a memory by each kind of link, and by each of its entities
-MOST_ENTITIES = 4
-MOST_PARTNERS = 25
+MAX_ENTITIES = 4
+MAX_PARTNERS = 25
 EDGES_PER_ENTITY = 3
 
 
 def around_memory(unit: MemoryUnit) -> list[MemoryUnit]:
-    rarest = unit.mentions.order_by("entity__mention_count").values_list("entity", flat=True)[:MOST_ENTITIES]
+    rarest = unit.mentions.order_by("entity__mention_count").values_list("entity", flat=True)[:MAX_ENTITIES]
     groups = [
         *(unit.links_out.filter(link_type=kind).values_list("to_unit") for kind in LinkType),
         *(
@@ -42,7 +42,7 @@ def memory_edges(units: Sequence[MemoryUnit]) -> list[Edge]:
 def around_entity(entity: Entity, least: int) -> list[Entity]:
     pairs = EntityCooccurrence.objects.filter(Q(first=entity) | Q(second=entity), count__gte=least)
     partners = pairs.order_by("-count").values_list(F("first") + F("second") - entity.pk, flat=True)
-    return [entity, *Entity.objects.filter(pk__in=list(partners[:MOST_PARTNERS]))]
+    return [entity, *Entity.objects.filter(pk__in=list(partners[:MAX_PARTNERS]))]
 
 
 def entity_edges(entities: Sequence[Entity], least: int) -> list[Edge]:

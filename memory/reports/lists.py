@@ -52,8 +52,8 @@ from memory.models.documents import DocumentQuerySet
 from memory.models.managers import SHOWN, count_of
 from memory.scope import EVERYTHING
 
-MOST_ABOUT = 50
-MOST_WORDS = 50
+MAX_ABOUT = 50
+MAX_WORDS = 50
 
 
 def in_state(state: str | None) -> Q:
@@ -67,7 +67,7 @@ def containing(units: QuerySet[MemoryUnit], words: str) -> QuerySet[MemoryUnit]:
     """What a person means by typing this in a search box: all of the words, or their beginnings, or an id."""
     with suppress(ValueError):
         return units.filter(uuid=UUID(words))
-    if not (wanted := terms(words)[:MOST_WORDS]):
+    if not (wanted := terms(words)[:MAX_WORDS]):
         return units.filter(text__icontains=words) if words else units
     query = Cast(Value(" & ".join(f"{quoted(term)}:*" for term in wanted)), SearchQueryField())
     return units.filter(
@@ -164,7 +164,7 @@ def observations_about(entity: Entity, units: QuerySet[MemoryUnit] | None) -> Qu
     found = (MemoryUnit.objects.all() if units is None else units).filter(
         pk__in=about, fact_type=FactType.OBSERVATION
     )
-    return found.filter(valid_until=None, invalidated_at=None).order_by("-proof_count", "-pk")[:MOST_ABOUT]
+    return found.filter(valid_until=None, invalidated_at=None).order_by("-proof_count", "-pk")[:MAX_ABOUT]
 
 
 def llm_requests(bank: Bank) -> QuerySet[LlmRequest]:

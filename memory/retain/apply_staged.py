@@ -10,9 +10,9 @@ from datetime import UTC, date
 
 from django.db.models import Max, QuerySet
 
-from memory.db.bulk_insert import copy_in
+from memory.db.bulk_insert import bulk_insert
 from memory.forgetting.redact import redact_items
-from memory.forgetting.repair import tidy_up
+from memory.forgetting.repair import repair_after_delete
 from memory.models import (
     Bank,
     Chunk,
@@ -26,7 +26,7 @@ from memory.models import (
 )
 from memory.models.operations import ACTIVE
 from memory.operations.job import Job
-from memory.reading.chunking import Chunker, Piece, Span
+from memory.reading.chunking import Chunker, PassageSpan, Piece
 from memory.retain.extraction import wants_facts
 from memory.units.derived import drop_conclusions
 from memory.units.documents import apply_items, follow_chunks
@@ -100,7 +100,7 @@ def apply(bank: Bank, revision: Revision) -> None:
             chunk.position, chunk.first_passage = position, first_passage
             position, first_passage = position + 1, first_passage + len(piece.spans)
 
-    copy_in(added)
+    bulk_insert(added)
     redact_items([item for item, _ in revision.pieces], revision.erased)
     if dropped := [chunk for chunks in reusable.values() for chunk in chunks]:
         rescue_curated(dropped, added)
@@ -111,7 +111,7 @@ def apply(bank: Bank, revision: Revision) -> None:
         follow_chunks([chunk.pk for chunk in kept], shifts)
     apply_items(document.pk, revision.staged, [item.pk for item, _ in revision.pieces], revision.replaces)
     if revision.replaces and document.version:
-        tidy_up(bank)
+        repair_after_delete(bank)
 
 
 def drop_if_retagged(kept: list[Chunk]) -> None:
@@ -187,7 +187,7 @@ def is_in_hand(chunk: Chunk) -> bool:
     return chunk.extraction == Extraction.PENDING and owner.exists()
 
 
-def timed(span: Span, item: DocumentItem) -> Span:
+def timed(span: PassageSpan, item: DocumentItem) -> PassageSpan:
     """A message's own time wins over its item's, and takes the item's offset if it has none."""
     time = span.time or item.local_time
     if time and not time.tzinfo:
@@ -195,5 +195,5 @@ def timed(span: Span, item: DocumentItem) -> Span:
     return replace(span, time=time)
 
 
-def days(spans: list[Span]) -> list[date | None]:
+def days(spans: list[PassageSpan]) -> list[date | None]:
     return [span.time.date() if span.time else None for span in spans]

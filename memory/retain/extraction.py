@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Length
 
 from memory.errors import BackstoryError, Conflict, Unavailable
-from memory.forgetting.repair import tidy_up
+from memory.forgetting.repair import repair_after_delete
 from memory.models import (
     FACTS,
     Bank,
@@ -26,7 +26,7 @@ from memory.models import (
 )
 from memory.models.chunk_ids import chunk_id
 from memory.models.operations import ACTIVE
-from memory.operations.job import Failed, Job, Later
+from memory.operations.job import Failed, Job, Reschedule
 from memory.operations.queue import enqueue
 from memory.providers import llm
 from memory.providers.metering import Call, CapReached, Paused, SourceDeleted, usage_of
@@ -37,7 +37,7 @@ from memory.retain.passages import with_items
 from memory.units.derived import consolidate_if_wanted
 from memory.units.saving import add_units
 
-MOST_FAILURES_IN_A_ROW = 12  # then it is the model or its settings, and going on only costs tokens
+MAX_FAILURES_IN_A_ROW = 12  # then it is the model or its settings, and going on only costs tokens
 CAP_RECHECK_SECONDS = 60
 NAMED_FAILURES = 50
 
@@ -115,7 +115,7 @@ def send_all(job: Job, pending: QuerySet[Chunk]) -> Exception | None:
                 unsent = pending.exclude(pk__in=[chunk.pk for chunk in sent.values()])
                 sent |= {pool.submit(ask_about, job, chunk): chunk for chunk in unsent[: width - len(sent)]}
             if not sent:
-                return stop or (Later() if pending.exists() else None)
+                return stop or (Reschedule() if pending.exists() else None)
             connection.close()  # a pooled connection is not held while waiting
             for answer in wait(sent, return_when=FIRST_COMPLETED).done:
                 chunk = sent.pop(answer)
@@ -131,13 +131,13 @@ def send_all(job: Job, pending: QuerySet[Chunk]) -> Exception | None:
                 except BackstoryError as error:
                     if type(error) is Unavailable:  # it may be this chunk's fault, so the others go first
                         pending.filter(pk=chunk.pk).update(extraction_error=str(error))
-                    if stop is None or isinstance(stop, Later):
+                    if stop is None or isinstance(stop, Reschedule):
                         stop = reason_to_stop(error)
 
 
 def too_many_failures(job: Job) -> Failed | None:
     """The count is kept in the operation, since a slow LLM spreads the failures over many turns."""
-    if (failures := job.result.get("failures_in_a_row", 0)) < MOST_FAILURES_IN_A_ROW:
+    if (failures := job.result.get("failures_in_a_row", 0)) < MAX_FAILURES_IN_A_ROW:
         return None
     job.result["failures_in_a_row"] = 0
     return Failed(f"The LLM gave no usable reply {failures} times in a row, so the rest was not sent")
@@ -145,10 +145,10 @@ def too_many_failures(job: Job) -> Failed | None:
 
 def reason_to_stop(error: BackstoryError) -> Exception:
     if isinstance(error, CapReached):
-        return Later(CAP_RECHECK_SECONDS, str(error))
+        return Reschedule(CAP_RECHECK_SECONDS, str(error))
     if isinstance(error, Paused):
-        return Later(error.retry_after or 0, str(error))
-    return Failed(str(error)) if isinstance(error, llm.Refused | llm.NotConfigured) else error
+        return Reschedule(error.retry_after or 0, str(error))
+    return Failed(str(error)) if isinstance(error, llm.Misconfigured | llm.NotConfigured) else error
 
 
 def ask_about(job: Job, chunk: Chunk) -> list[Extracted]:
@@ -226,6 +226,6 @@ def store_facts(bank: Bank, chunk: Chunk, facts: Sequence[Extracted]) -> int:
     MemoryLink.objects.add(bank, LinkType.CAUSED_BY, causes)
     if old:  # only now, so that their entities, with their aliases, never lose their last mention
         chunk.units.filter(pk__in=old).delete()
-        tidy_up(bank)
+        repair_after_delete(bank)
     consolidate_if_wanted(bank)
     return len(ids) + len(twins)

@@ -17,16 +17,16 @@ from memory.models import Bank, FactType, Origin
 from memory.providers import llm
 from memory.providers.metering import Call, Usage, total_usage
 from memory.providers.replies import CutOff
-from memory.reading.chunking import Chunker, Span
+from memory.reading.chunking import Chunker, PassageSpan
 from memory.retain.labels import read_labels
 from memory.retain.prompt import Fact, Facts, Said, extraction_prompt
 from memory.units.entities import Name
 from memory.units.saving import Draft, first_date
 
 EARLIER_TOKENS = 80
-MOST_HALVINGS = 3
-MOST_FACTS_PER_PASSAGE = 20
-MOST_ENTITIES = 30
+MAX_HALVINGS = 3
+MAX_FACTS_PER_PASSAGE = 20
+MAX_ENTITIES = 30
 LONGEST_FACT = 2000
 DATE = re.compile(r"(\d{4})(?:[-/](\d{1,2})(?:[-/](\d{1,2}))?)?(?!\d)")
 
@@ -39,7 +39,7 @@ class Extracted:
     translation: str
 
 
-def said_in(chunk_text: str, spans: Sequence[Span]) -> list[Said]:
+def said_in(chunk_text: str, spans: Sequence[PassageSpan]) -> list[Said]:
     return [
         Said(index, span.text_in(chunk_text), span.speaker, span.time) for index, span in enumerate(spans)
     ]
@@ -53,13 +53,13 @@ def find_facts(
     try:
         facts = llm.ask(call, extraction_prompt(config, passages, context, earlier), Facts).facts
     except CutOff:
-        if len(passages) == 1 or halvings == MOST_HALVINGS:
+        if len(passages) == 1 or halvings == MAX_HALVINGS:
             raise
         first, second = passages[: len(passages) // 2], passages[len(passages) // 2 :]
         found = find_facts(call, config, first, context, earlier, halvings + 1)
         found += find_facts(call, config, second, context, first[-1].text, halvings + 1)
     else:
-        sources = [sources_of(fact, passages) for fact in facts[: MOST_FACTS_PER_PASSAGE * len(passages)]]
+        sources = [sources_of(fact, passages) for fact in facts[: MAX_FACTS_PER_PASSAGE * len(passages)]]
         texts = [text_of(fact, cited, config) for fact, cited in zip(facts, sources, strict=False)]
         found = [
             checked(facts[i], cited, texts[i], texts, config) for i, cited in enumerate(sources) if texts[i]
@@ -96,7 +96,7 @@ def checked(
         speaker=first.speaker,
         mentioned_at=first.time,
         occurred=when(fact, first.time),
-        names=(*names[:MOST_ENTITIES], *(Name(label.text, "label") for label in labels)),
+        names=(*names[:MAX_ENTITIES], *(Name(label.text, "label") for label in labels)),
         label_tags=tuple(label.text for label in labels if label.is_tag),
     )
     causes = {cause for number, cause in enumerate(texts, 1) if number in fact.caused_by} - {text, ""}

@@ -10,21 +10,23 @@ from memory.models import Bank, Chunk, MemoryUnit, Origin
 from memory.operations.job import Job
 from memory.retain.entities import given_names
 from memory.units.entities import Name
-from memory.units.prefetch import HeadStart
+from memory.units.prefetch import EmbeddingPrefetch
 from memory.units.saving import Draft, add_units, first_date, relink_in_time, rewrite_units
 
 CHUNKS_PER_COMMIT = 32
 
 
-def store_passages(job: Job, documents: Sequence[int] | None, ahead: HeadStart | None = None) -> None:
+def store_passages(
+    job: Job, documents: Sequence[int] | None, prefetch: EmbeddingPrefetch | None = None
+) -> None:
     waiting = with_items(Chunk.objects.filter(bank=job.bank, has_passages=False))
     if documents is not None:
         waiting = waiting.filter(document__in=documents)
     while batch := list(waiting.order_by("pk")[:CHUNKS_PER_COMMIT]):
         job.give_way_if_due()
         drafts = {(chunk.pk, chunk.item_id): list(passages_of(chunk)) for chunk in batch}
-        if ahead:
-            ahead.begin(job.bank, [draft.text for own in drafts.values() for draft in own])
+        if prefetch:
+            prefetch.begin(job.bank, [draft.text for own in drafts.values() for draft in own])
         with job.commit() as bank:
             # One that another process has stored, or that a newer write has moved, is left out.
             fresh = waiting.filter(pk__in=[chunk.pk for chunk in batch]).order_by("pk")

@@ -17,7 +17,7 @@ from memory.retain.apply_staged import apply_staged
 from memory.retain.extraction import extract_facts
 from memory.retain.passages import store_passages
 from memory.retain.staging import Item, stage
-from memory.units.prefetch import HeadStart
+from memory.units.prefetch import EmbeddingPrefetch
 from memory.units.vectors import embed_or_defer, embed_waiting
 
 
@@ -25,8 +25,8 @@ def run_retain(job: Job) -> None:
     """Also runs an `extract` operation, which has no items of its own and covers the whole bank."""
     documents = job.operation.payload.get("documents")
     apply_staged(job)
-    store_passages(job, documents, ahead := HeadStart())
-    embed_or_defer(job, documents, ahead)
+    store_passages(job, documents, prefetch := EmbeddingPrefetch())
+    embed_or_defer(job, documents, prefetch)
     failure = extract_facts(job)
     embed_or_defer(job, documents)
     if failure:

@@ -10,7 +10,7 @@ from uuid import uuid4
 from django.db import transaction
 from django.utils import timezone
 
-from memory.db.bulk_insert import copy_in
+from memory.db.bulk_insert import bulk_insert
 from memory.errors import Conflict
 from memory.language.times import offset_of
 from memory.models import Bank, Document, DocumentItem, Operation, OperationKind
@@ -70,7 +70,7 @@ def add_items(operation: Operation, items: Sequence[tuple[int, Item]]) -> None:
             item_row(item, now, operation, document, replaces=document not in begun and not item.append)
         )
         begun.add(document)
-    copy_in(rows)
+    bulk_insert(rows)
 
 
 def digest_of(items: Sequence[Item]) -> str:

@@ -47,7 +47,7 @@ def readable_groups(groups: Any) -> Any:
 Time = Annotated[AwareDatetime, AfterValidator(in_range)]
 Offset = Annotated[int, Field(ge=-WIDEST_OFFSET.total_seconds(), le=WIDEST_OFFSET.total_seconds())]
 Scopes = Literal["combined", "per_tag", "all_combinations", "shared"] | list[list[str]] | None
-Span = tuple[int, int, str, str, Annotated[str, AfterValidator(readable_time)] | None]
+SpanRow = tuple[int, int, str, str, Annotated[str, AfterValidator(readable_time)] | None]
 
 
 class GivenEntity(TypedDict):
@@ -69,7 +69,7 @@ TYPES_BY_COLUMN: dict[str, Any] = {
     "input": Any,
     "metadata": dict[str, Any],
     "observation_scopes": Scopes,
-    "spans": Annotated[list[Span], Field(min_length=1)],
+    "spans": Annotated[list[SpanRow], Field(min_length=1)],
     "trigger": Trigger,
     "utc_offset": Offset,
 }

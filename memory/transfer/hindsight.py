@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from memory.curation.memories import decide
 from memory.db import sql
-from memory.db.bulk_insert import copy_in
+from memory.db.bulk_insert import bulk_insert
 from memory.models import (
     Directive,
     FactType,
@@ -33,7 +33,7 @@ from memory.transfer.exporting import Progress
 from memory.transfer.format import MANIFEST
 from memory.transfer.hindsight_documents import link_causes, store_documents
 from memory.units import validity
-from memory.units.saving import Draft, insert_units, worded
+from memory.units.saving import Draft, apply_draft, insert_units
 
 DOCUMENT = re.compile(r"documents/[^/]+\.json")
 INVALIDATED = "data/invalidated_memory_units.json"
@@ -154,14 +154,14 @@ class HindsightLoader:
             unit = MemoryUnit(
                 bank=bank, uuid=uuid, tags=one.tags, proof_count=one.proof_count, created_at=one.created_at
             )
-            unit.valid_from = validity.happened_at(worded(unit, draft))
+            unit.valid_from = validity.happened_at(apply_draft(unit, draft))
             units.append(unit)
             drafts.append(draft)
         insert_units(bank, units, drafts)
         pairs = [
             (unit.pk, key) for unit, (_, keys) in zip(units, sourced, strict=True) for key in sorted(keys)
         ]
-        copy_in([UnitSource(bank=bank, unit_id=unit, source_id=source) for unit, source in pairs])
+        bulk_insert([UnitSource(bank=bank, unit_id=unit, source_id=source) for unit, source in pairs])
         cited = MemoryUnit.objects.filter(pk__in=[source for _, source in pairs], consolidated_at=None)
         cited.update(consolidated_at=timezone.now())
 
@@ -192,7 +192,7 @@ class HindsightLoader:
             )
             if read:
                 version = MentalModelVersion.objects.create(bank=bank, model=model, content=row.content)
-                copy_in([MentalModelSource(bank=bank, version=version, unit=unit) for unit in read])
+                bulk_insert([MentalModelSource(bank=bank, version=version, unit=unit) for unit in read])
             if row.ignored:
                 names = ", ".join(sorted(row.ignored))
                 self.arrival.warnings.append(f"These parts of mental model '{row.id}' were ignored: {names}")

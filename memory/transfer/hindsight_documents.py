@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from uuid import uuid4
 
-from memory.db.bulk_insert import copy_in
+from memory.db.bulk_insert import bulk_insert
 from memory.language.names import LONGEST_NAME
 from memory.language.terms import terms
 from memory.language.times import offset_of
@@ -33,7 +33,7 @@ from memory.retain.apply_staged import new_chunk
 from memory.retain.passages import passages_of
 from memory.transfer import hindsight_format as theirs
 from memory.units.entities import Name
-from memory.units.saving import Draft, filled, insert_units
+from memory.units.saving import Draft, insert_units, place_in_chunk
 
 COMMON = 200  # passages; a word in more of them says little about which one is meant
 
@@ -111,14 +111,14 @@ def store_documents(
         document_row(bank, name, source, parts)
         for (name, source, _), parts in zip(batch, parted, strict=True)
     ]
-    copy_in(rows)
+    bulk_insert(rows)
     for row, parts in zip(rows, parted, strict=True):
         for position, part in enumerate(parts, 1):
             part.item.document_id, part.item.position = row.pk, position
-    copy_in([part.item for parts in parted for part in parts])
+    bulk_insert([part.item for parts in parted for part in parts])
     for parts in parted:
         cut(bank, parts)
-    copy_in([chunk for parts in parted for part in parts for chunk in part.chunks])
+    bulk_insert([chunk for parts in parted for part in parts for chunk in part.chunks])
     return store_units(bank, [part for parts in parted for part in parts])
 
 
@@ -152,7 +152,9 @@ def store_units(bank: Bank, parts: Sequence[Part]) -> dict[int, MemoryUnit]:
     wanted = [fact.source_id for part in parts for fact in part.facts]
     taken = set(MemoryUnit.objects.filter(bank=bank, uuid__in=wanted).values_list("uuid", flat=True))
     for part in parts:
-        passages = [(c, d, filled(MemoryUnit(bank=bank), c, d)) for c in part.chunks for d in passages_of(c)]
+        passages = [
+            (c, d, place_in_chunk(MemoryUnit(bank=bank), c, d)) for c in part.chunks for d in passages_of(c)
+        ]
         made += [(unit, draft) for _, draft, unit in passages]
         index = index_of([draft for _, draft, _ in passages])
         for fact in part.facts if passages else ():
@@ -168,7 +170,7 @@ def store_units(bank: Bank, parts: Sequence[Part]) -> dict[int, MemoryUnit]:
             taken.add(unit.uuid)
             became[id(fact)] = unit
     insert_units(bank, [unit for unit, _ in made], [draft for _, draft in made])
-    copy_in([UnitSource(bank=bank, unit_id=unit.pk, source_id=source.pk) for unit, source in sources])
+    bulk_insert([UnitSource(bank=bank, unit_id=unit.pk, source_id=source.pk) for unit, source in sources])
     Chunk.objects.filter(pk__in={unit.chunk_id for unit, _ in sources}).update(has_facts=True)
     return became
 
@@ -189,7 +191,7 @@ def draft_of(fact: theirs.Fact, said: Draft, item: DocumentItem) -> Draft:
 
 
 def fact_unit(bank: Bank, chunk: Chunk, draft: Draft, fact: theirs.Fact) -> MemoryUnit:
-    unit = filled(MemoryUnit(bank=bank), chunk, draft)
+    unit = place_in_chunk(MemoryUnit(bank=bank), chunk, draft)
     unit.tags, unit.context, unit.metadata = fact.tags, fact.context, fact.metadata
     unit.created_at, unit.consolidated_at = fact.created_at, fact.consolidated_at
     return unit

@@ -113,14 +113,14 @@ class Document(Row):
     facts: list[Fact] = []
 
 
-class Source(BaseModel):
+class FactReference(BaseModel):
     document_id: str
     fact_index: int
 
 
 class Observation(Memory):
     proof_count: int = 1
-    sources: list[Source] = []
+    sources: list[FactReference] = []
 
 
 class Bank(Row):

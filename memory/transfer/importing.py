@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from memory.forgetting.repair import tidy_up
+from memory.forgetting.repair import repair_after_delete
 from memory.models import Bank, Chunk, Embedding, OperationKind, Repair
 from memory.operations.queue import enqueue_once
 from memory.transfer.archive import Archive
@@ -37,7 +37,7 @@ def import_archive(archive: Archive, to: Destination, progress: Progress = int) 
         if needs_vector_index(bank):
             enqueue_once(bank, OperationKind.VECTOR_INDEX)
         if Repair.objects.filter(bank=bank).exists():
-            tidy_up(bank)
+            repair_after_delete(bank)
     return {
         "target_bank_id": to.bank_id,
         **dict.fromkeys(ALWAYS_COUNTED, 0),

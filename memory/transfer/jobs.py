@@ -11,7 +11,7 @@ from django.db import IntegrityError, transaction
 from memory.errors import Conflict, Invalid
 from memory.models import Bank, Operation, OperationKind, StoredFile
 from memory.operations import capacity, stored_files
-from memory.operations.job import Failed, Job, Later
+from memory.operations.job import Failed, Job, Reschedule
 from memory.operations.queue import enqueue
 from memory.transfer.archive import Archive
 from memory.transfer.destination import Destination
@@ -62,10 +62,10 @@ def run_export(job: Job) -> None:
         try:
             stored_files.write(file, out)
         except IntegrityError:
-            raise Later from None
+            raise Reschedule from None
     with job.commit():
         if not job.operation.files.exists():
-            raise Later
+            raise Reschedule
         job.result = {
             "storage_key": str(file.uuid),
             "download_url": f"{DOWNLOADS}{file.uuid}",

@@ -25,7 +25,7 @@ EXPORTS = (
 )
 
 
-class Source:
+class RemoteServer:
     def __init__(self, url: str, key: str = "") -> None:
         self.url, self.key = url.partition("/v1/default")[0].rstrip("/"), key
 

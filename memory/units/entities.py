@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from memory.db.bulk_insert import copy_in
+from memory.db.bulk_insert import bulk_insert
 from memory.language.names import is_respelling, is_short_form, name_key
 from memory.models import Bank, Entity, EntityAlias, UnitEntity
 from memory.models.managers import Alike
@@ -46,7 +46,7 @@ def set_mentions(bank: Bank, names: Mapping[int, Sequence[Name]], replacing: boo
         UnitEntity(bank=bank, unit_id=u, entity_id=e, name=keyed[u][key].text, key=key)
         for (u, e), key in wanted.items()
     )
-    copy_in([row for row in rows if (row.unit_id, row.entity_id) not in had])
+    bulk_insert([row for row in rows if (row.unit_id, row.entity_id) not in had])
     if stale := [pk for pair, pk in had.items() if pair not in wanted]:
         UnitEntity.objects.filter(pk__in=stale).delete()
 

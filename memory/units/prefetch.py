@@ -9,10 +9,10 @@ from memory.models import Bank
 from memory.providers.embedding import Embedder, LocalEmbedder, embedder
 from memory.providers.onnx_model import Floats
 
-MOST_TEXTS = 64
+MAX_TEXTS = 64
 
 
-class HeadStart:
+class EmbeddingPrefetch:
     """Only with a local model, since a passage may turn out to have its vector already."""
 
     def __init__(self) -> None:
@@ -27,7 +27,7 @@ class HeadStart:
             and isinstance(model, LocalEmbedder)
             and bank.embedding_model in ("", model.name)
         ):
-            self.texts = texts[:MOST_TEXTS]
+            self.texts = texts[:MAX_TEXTS]
             self.vectors = (thread := ThreadPoolExecutor(1)).submit(model.passages, self.texts)
             thread.shutdown(wait=False)
 

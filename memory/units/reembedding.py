@@ -11,7 +11,7 @@ from memory.errors import Unavailable
 from memory.models import Bank, MemoryUnit, NextEmbedding, Operation, OperationKind, Status
 from memory.models.operations import ACTIVE
 from memory.operations import queue
-from memory.operations.job import Failed, Job, Later
+from memory.operations.job import Failed, Job, Reschedule
 from memory.providers.embedding import Embedder, embedder, vector_literal
 from memory.providers.probes import PROBES
 from memory.units.vectors import UNITS_PER_COMMIT, drop_index, embed_waiting, needs_vector_index
@@ -71,7 +71,7 @@ def swap(job: Job, model: Embedder, width: int) -> None:
     """The HNSW index is for one width, so it goes first, and the bank is scanned exactly until it is back."""
     with job.commit() as bank:
         if Operation.objects.filter(bank=bank, kind=OperationKind.VECTOR_INDEX, status=Status.PROCESSING):
-            raise Later(WAIT_SECONDS, "It waits for the bank's index to be built")
+            raise Reschedule(WAIT_SECONDS, "It waits for the bank's index to be built")
         Bank.objects.filter(pk=bank.pk).update(has_vector_index=False)
     drop_index(bank.pk)
     with job.commit() as bank:

@@ -8,7 +8,7 @@ from functools import cached_property
 from django.db.models import Q
 from django.utils import timezone
 
-from memory.db.bulk_insert import copy_in
+from memory.db.bulk_insert import bulk_insert
 from memory.language.dates import read_mentions
 from memory.language.sentences import questions
 from memory.language.terms import characters, fingerprint, readable_month, speaker_term, terms, tsvector
@@ -45,7 +45,7 @@ def first_date(text: str, said_at: datetime | None) -> tuple[datetime, datetime]
 
 
 def add_units(bank: Bank, drafts: Sequence[tuple[Chunk, Draft]]) -> list[MemoryUnit]:
-    units = [filled(MemoryUnit(bank=bank), chunk, draft) for chunk, draft in drafts]
+    units = [place_in_chunk(MemoryUnit(bank=bank), chunk, draft) for chunk, draft in drafts]
     return insert_units(bank, units, [draft for _, draft in drafts])
 
 
@@ -55,8 +55,8 @@ def insert_units(bank: Bank, units: list[MemoryUnit], drafts: Sequence[Draft]) -
         return []
     for unit, novelty in zip(units, novelties(bank, drafts), strict=True):
         unit.novelty = novelty
-    copy_in(units)
-    copy_in([Embedding(bank_id=bank.pk, unit_id=unit.pk) for unit in units])
+    bulk_insert(units)
+    bulk_insert([Embedding(bank_id=bank.pk, unit_id=unit.pk) for unit in units])
     set_mentions(bank, {unit.pk: draft.names for unit, draft in zip(units, drafts, strict=True)})
     MemoryLink.objects.link_in_time([unit.pk for unit in units])
     return units
@@ -64,7 +64,7 @@ def insert_units(bank: Bank, units: list[MemoryUnit], drafts: Sequence[Draft]) -
 
 def rewrite_units(bank: Bank, changes: Sequence[tuple[MemoryUnit, Chunk, Draft]]) -> None:
     """For a new time or new names. The text stays, and so does its vector."""
-    units = [filled(unit, chunk, draft) for unit, chunk, draft in changes]
+    units = [place_in_chunk(unit, chunk, draft) for unit, chunk, draft in changes]
     times = ["mentioned_at", "occurred_start", "occurred_end", "utc_offset", "updated_at"]
     MemoryUnit.objects.bulk_update(units, [*times, "search_vector", "term_count"], ROWS_PER_STATEMENT)
     set_mentions(bank, {unit.pk: draft.names for unit, _, draft in changes}, replacing=True)
@@ -79,10 +79,10 @@ def relink_in_time(units: Sequence[int]) -> None:
     MemoryLink.objects.link_in_time(units)
 
 
-def reword(unit: MemoryUnit, draft: Draft) -> None:
+def save_unit(unit: MemoryUnit, draft: Draft) -> None:
     """Saves a unit with a new text or new times. A new text waits for a new vector."""
     is_new, changed = unit.pk is None, unit.text != draft.text
-    worded(unit, draft).save()
+    apply_draft(unit, draft).save()
     if is_new:
         Embedding.objects.create(bank_id=unit.bank_id, unit=unit)
     elif changed:
@@ -90,16 +90,16 @@ def reword(unit: MemoryUnit, draft: Draft) -> None:
         MemoryLink.objects.filter(Q(from_unit=unit) | Q(to_unit=unit), link_type=LinkType.SEMANTIC).delete()
 
 
-def filled(unit: MemoryUnit, chunk: Chunk, draft: Draft) -> MemoryUnit:
+def place_in_chunk(unit: MemoryUnit, chunk: Chunk, draft: Draft) -> MemoryUnit:
     unit.document_id, unit.chunk_id = chunk.document_id, chunk.pk
     unit.position = chunk.first_passage + draft.index
     unit.context, unit.metadata = chunk.item.context, chunk.item.metadata
     unit.label_tags = list(draft.label_tags)
     unit.tags = list(dict.fromkeys([*chunk.item.tags, *draft.label_tags]))
-    return worded(unit, draft)
+    return apply_draft(unit, draft)
 
 
-def worded(unit: MemoryUnit, draft: Draft) -> MemoryUnit:
+def apply_draft(unit: MemoryUnit, draft: Draft) -> MemoryUnit:
     """Sets the unit's text and times, and all that is worked out from them."""
     unit.text, unit.speaker, unit.fingerprint = draft.text, draft.speaker, fingerprint(draft.text)
     unit.origin, unit.fact_type = draft.origin, draft.fact_type

@@ -45,7 +45,7 @@ def settle(timelines: Iterable[UUID | None], reason: str = "", request: int | No
                     request=request,
                 )
         sql.run(
-            sql.load(__file__, "lend_validity"),
+            sql.load(__file__, "propagate_validity"),
             {"timeline": timeline, "members": [member.pk for member in members]},
         )
 

@@ -10,7 +10,7 @@ from memory.models.managers import indexed_vector
 from memory.operations.job import Job
 from memory.operations.queue import enqueue_once
 from memory.providers.embedding import Embedder, embedder, embedders, vector_literal
-from memory.units.prefetch import HeadStart
+from memory.units.prefetch import EmbeddingPrefetch
 
 UNITS_PER_COMMIT = 64
 LINK_SIMILARITY = 0.5  # where 0 is the model's cosine for unrelated texts, and 1 is the same text
@@ -35,9 +35,11 @@ def check_width(bank: Bank, width: int) -> None:
         )
 
 
-def embed_or_defer(job: Job, documents: Sequence[int] | None, ahead: HeadStart | None = None) -> None:
+def embed_or_defer(
+    job: Job, documents: Sequence[int] | None, prefetch: EmbeddingPrefetch | None = None
+) -> None:
     try:
-        embed_waiting(job, documents, ahead)
+        embed_waiting(job, documents, prefetch)
     except Unavailable as error:
         with job.commit() as bank:
             job.result["warning"] = (
@@ -46,7 +48,9 @@ def embed_or_defer(job: Job, documents: Sequence[int] | None, ahead: HeadStart |
             enqueue_once(bank, OperationKind.INDEX)
 
 
-def embed_waiting(job: Job, documents: Sequence[int] | None, ahead: HeadStart | None = None) -> None:
+def embed_waiting(
+    job: Job, documents: Sequence[int] | None, prefetch: EmbeddingPrefetch | None = None
+) -> None:
     waiting = Embedding.objects.filter(bank=job.bank, vector__isnull=True).order_by("unit")
     if documents is not None:
         waiting = waiting.filter(unit__document__in=documents)
@@ -54,7 +58,7 @@ def embed_waiting(job: Job, documents: Sequence[int] | None, ahead: HeadStart | 
     while texts := dict(waiting.filter(unit__gt=done).values_list("unit", "unit__text")[:UNITS_PER_COMMIT]):
         job.give_way_if_due()
         model = embedder_for(job.bank)
-        vectors = (ahead or HeadStart()).passages(model, list(texts.values()))
+        vectors = (prefetch or EmbeddingPrefetch()).passages(model, list(texts.values()))
         least_cosine = least_cosine_to_link(model)
         with job.commit() as bank:
             if embedder_for(bank) is not model:  # the bank was moved meanwhile

@@ -12,7 +12,7 @@ from memory.errors import Invalid
 NAT64 = ip_network("64:ff9b::/96")
 
 
-class Refused(Invalid):
+class AddressNotAllowed(Invalid):
     def __init__(self, host: str) -> None:
         super().__init__(
             f"{host} is a private or loopback address. The server's operator can allow it in"
@@ -59,7 +59,7 @@ def check_url(url: str) -> None:
         raise Invalid("Put credentials in http_config.headers, and not in the URL.", "url")
     with suppress(ValueError):  # it is a name
         if not is_allowed(host, "127.0.0.1" if host == "localhost" else host):
-            raise Refused(host)
+            raise AddressNotAllowed(host)
 
 
 def resolve(host: str, port: int) -> list[str]:
@@ -69,7 +69,7 @@ def resolve(host: str, port: int) -> list[str]:
 def connect(host: str, port: int, timeout: float) -> socket.socket:
     """The name is resolved once, and the address that was judged is the one that is connected to."""
     if not (addresses := [address for address in resolve(host, port) if is_allowed(host, address)]):
-        raise Refused(host)
+        raise AddressNotAllowed(host)
     for address in addresses[:-1]:
         with suppress(OSError):
             return socket.create_connection((address, port), timeout / len(addresses))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from recall.ranking.candidates import Candidate, Evidence, Hit
 from recall.ranking.signals import all_signals, match, own_signals
-from recall.ranking.supersession import currency
+from recall.ranking.supersession import supersession
 
 ARMS = ("semantic", "keyword", "graph", "temporal")
 RRF_K = 60
@@ -48,7 +48,9 @@ def fuse(evidence: Evidence, method: str) -> list[Fused]:
     else:
         scores = (reciprocal_ranks if method == "rrf" else interleaved)(evidence.hits)
         parts = {unit: {method: POINTS_PER_LOG * math.log(score)} for unit, score in scores.items()}
-    for unit, points in currency(evidence, {unit: sum(own.values()) for unit, own in parts.items()}).items():
+    for unit, points in supersession(
+        evidence, {unit: sum(own.values()) for unit, own in parts.items()}
+    ).items():
         parts.setdefault(unit, {})["timeline"] = points
     fused = [Fused(c, parts[c.id], sum(parts[c.id].values())) for c in evidence.candidates if c.id in parts]
     return sorted(fused, key=lambda entry: (entry.points, entry.candidate.id), reverse=True)

@@ -81,7 +81,7 @@ def match(signals: Signals) -> float:
 
 
 def all_signals(evidence: Evidence) -> dict[int, Signals]:
-    """With those that a candidate has from its neighbours and its sitting.
+    """With those that a candidate has from its neighbours and its session.
 
     A reply such as "Yes, last year" is found by the question before it. A list of unrelated notes
     has no such thread, so context counts only in a dialogue, or within one piece of prose.
@@ -90,9 +90,9 @@ def all_signals(evidence: Evidence) -> dict[int, Signals]:
     matches = {unit: match(own) for unit, own in signals.items()}
     passages = {(c.document, c.position): c for c in evidence.candidates if c.origin == "passage"}
     dialogues = documents_with_two_speakers(evidence.candidates)
-    sittings: dict[tuple[int | None, int], float] = defaultdict(float)
+    sessions: dict[tuple[int | None, int], float] = defaultdict(float)
     for candidate in evidence.candidates:
-        sittings[sitting(candidate)] = max(sittings[sitting(candidate)], matches[candidate.id])
+        sessions[session_of(candidate)] = max(sessions[session_of(candidate)], matches[candidate.id])
     weights = evidence.term_weights
     norm = math.hypot(*weights.values()) or 1
 
@@ -108,7 +108,8 @@ def all_signals(evidence: Evidence) -> dict[int, Signals]:
         signals[candidate.id] |= {
             "coverage": sum(weights[term] * share for term, share in held.items()) / norm,
             "neighbour": neighbour,
-            "sitting": sittings[sitting(candidate)] if in_dialogue else matches[candidate.id],
+            # The trace has always called this signal `sitting`, and clients may read it.
+            "sitting": sessions[session_of(candidate)] if in_dialogue else matches[candidate.id],
         }
     return signals
 
@@ -121,5 +122,5 @@ def documents_with_two_speakers(candidates: Sequence[Candidate]) -> set[int]:
     return {document for document, names in speakers.items() if len(names) > 1}
 
 
-def sitting(candidate: Candidate) -> tuple[int | None, int]:
+def session_of(candidate: Candidate) -> tuple[int | None, int]:
     return candidate.document, int(candidate.mentioned or 0)

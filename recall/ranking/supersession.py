@@ -1,4 +1,4 @@
-"""Puts what is true at the time asked about ahead of what it replaced, however the two are worded."""
+"""Puts what is true at the time asked about ahead of what it replaced, however the two are apply_draft."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from recall.ranking.candidates import Candidate, Evidence
 SUPERSEDED = -3.0  # more than the boosts can make up
 
 
-def currency(evidence: Evidence, points: Mapping[int, float]) -> dict[int, float]:
+def supersession(evidence: Evidence, points: Mapping[int, float]) -> dict[int, float]:
     """Points to add. On each timeline, the best of what holds is lifted to the best of them all."""
     if evidence.looks_back and not evidence.window:
         return {}

@@ -16,8 +16,8 @@ from recall.pipeline import recall
 from recall.request import RecallRequest
 
 SEARCH_TOKENS = 1500
-MOST_MENTAL_MODELS = 3
-MOST_OPINIONS = 5
+MAX_MENTAL_MODELS = 3
+MAX_OPINIONS = 5
 
 
 def search(scope: Scope, query: str) -> list[Memory]:
@@ -26,7 +26,7 @@ def search(scope: Scope, query: str) -> list[Memory]:
 
 
 def related_opinions(scope: Scope, query: str) -> list[Memory]:
-    return search(replace(scope, types=(FactType.OPINION,)), query)[:MOST_OPINIONS]
+    return search(replace(scope, types=(FactType.OPINION,)), query)[:MAX_OPINIONS]
 
 
 def directives_for(scope: Scope, tags: Sequence[str], every: bool) -> list[Directive]:
@@ -53,7 +53,7 @@ def related_mental_models(scope: Scope, query: str, excluded: Collection[str]) -
         )
         for version in current.exclude(pk__in=beyond.values("version"))
     }
-    return sorted(overlaps, key=lambda version: -overlaps[version])[:MOST_MENTAL_MODELS]
+    return sorted(overlaps, key=lambda version: -overlaps[version])[:MAX_MENTAL_MODELS]
 
 
 def shown(memories: Sequence[Memory]) -> list[dict[str, Any]]:

@@ -7,13 +7,13 @@ from django.utils import timezone
 from memory.language.terms import fingerprint
 from memory.models import Bank, FactType, MemoryUnit, Origin, SourceRole, UnitSource
 from memory.scope import tags_filter
-from memory.units.saving import Draft, reword
+from memory.units.saving import Draft, save_unit
 from memory.units.sources import passages_behind
 from memory.units.validity import record
 from recall.memories import Memory
 from recall.reflect.prompt import Stance
 
-MOST_AT_ONCE = 5
+MAX_AT_ONCE = 5
 LONGEST = 1000
 
 
@@ -28,7 +28,7 @@ def hold(
     if (tags := shared_tags(read)) is None:
         return []
     held = []
-    for stance in stances[:MOST_AT_ONCE]:
+    for stance in stances[:MAX_AT_ONCE]:
         sides = ((SourceRole.SOURCE, stance.supported_by), (SourceRole.AGAINST, stance.contradicted_by))
         evidence = {m.pk: role for role, numbers in sides for n, m in enumerate(memories, 1) if n in numbers}
         opinions = MemoryUnit.objects.filter(
@@ -41,7 +41,7 @@ def hold(
         ).first()
         if not opinion and not meant and text and SourceRole.SOURCE in evidence.values():
             opinion = MemoryUnit(bank=bank, tags=tags, proof_count=0)
-            reword(
+            save_unit(
                 opinion,
                 Draft(
                     text=text,

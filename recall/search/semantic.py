@@ -8,7 +8,7 @@ from memory.scope import Scope
 from recall.search.statement import Arm
 
 # pgvector's 40 misses too many of the true top twenty, and the more so the larger the bank.
-LEAST_EF_SEARCH, MOST_EF_SEARCH = 300, 1000
+MIN_EF_SEARCH, MAX_EF_SEARCH = 300, 1000
 SETUP = "SET LOCAL hnsw.ef_search = %(ef_search)s; SET LOCAL hnsw.iterative_scan = relaxed_order;"
 
 
@@ -24,6 +24,6 @@ def semantic_arm(scope: Scope, limit: int) -> Arm:
         nearest = sql.load(__file__, "nearest_in_bank")
     values = {
         "semantic_limit": limit,
-        "ef_search": min(max(limit, LEAST_EF_SEARCH, math.isqrt(scope.bank.unit_count)), MOST_EF_SEARCH),
+        "ef_search": min(max(limit, MIN_EF_SEARCH, math.isqrt(scope.bank.unit_count)), MAX_EF_SEARCH),
     }
     return Arm("semantic", sql.load(__file__, "semantic").format(nearest=nearest), values, SETUP)

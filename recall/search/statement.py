@@ -30,7 +30,7 @@ class Measure:
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchResult:
     hits: dict[str, list[list[Any]]]  # by arm
     seconds: dict[str, float]
     units: list[list[Any]]  # in the order of memory/sql/search.sql
@@ -39,7 +39,7 @@ class Found:
 
 def run_search(
     scope: Scope, arms: Sequence[Arm], measure: Measure, known: Sequence[int], seconds: float
-) -> Found:
+) -> SearchResult:
     """Units in `known` are not described again, and then no sample is taken."""
     condition, values = scope.sql()
     bm25 = sql.load(__file__, "bm25")
@@ -66,7 +66,7 @@ def run_search(
         "milliseconds": round(1000 * seconds),
     }
     [(timed, units, sample)] = sql.run(statement, values)
-    return Found(
+    return SearchResult(
         hits={arm.name: hits or [] for arm, (_, hits, _) in zip(arms, timed, strict=True)},
         seconds={arm.name: end - start for arm, (start, _, end) in zip(arms, timed, strict=True)},
         units=units or [],

@@ -50,7 +50,7 @@ def nested(depth):
     ],
     ids=lambda value: ascii(value)[:30],
 )
-def test_w12_a_bad_field_is_named_and_the_batch_stores_nothing(api, field, value):
+def test_a_bad_field_is_named_and_the_batch_stores_nothing(api, field, value):
     assert refused(api.send("POST", "memories", {"items": [GOOD, GOOD | {field: value}]}))[:4] == [
         "body",
         "items",
@@ -132,7 +132,7 @@ def test_a_bad_parameter_is_named(api, query):
 
 
 @pytest.mark.parametrize("part", ["%00", "%ED%A0%80", "%FF", "x" * 5000], ids=lambda value: value[:9])
-def test_w12_a_bad_id_in_the_path_is_named(api, part):
+def test_a_bad_id_in_the_path_is_named(api, part):
     assert refused(api.send("GET", f"documents/{part}")) == ["path", "document_id"]
     assert refused(api.send("PUT", f"/v1/default/banks/{part}", {})) == ["path", "bank_id"]
 
@@ -141,7 +141,7 @@ def test_w12_a_bad_id_in_the_path_is_named(api, part):
     "name",
     ["notes/2026/plan.md", "a/chunks", "50% ?#&+ ~5F_x", "笔记/🙂", "a%2Fb", " a\nb ", "<|endoftext|>"],
 )
-def test_w12_ids_with_any_punctuation_or_script_are_stored_and_fetched(api, name):
+def test_ids_with_any_punctuation_or_script_are_stored_and_fetched(api, name):
     api = api.but(bank=name)
     api.retain(
         f"Text with {name} and <|endoftext|>", {"content": "Other.", "document_id": "a"}, document_id=name

@@ -47,7 +47,7 @@ def test_a_first_run_serves_survives_every_kill_and_stops_cleanly(database, tmp_
         assert "Traceback" not in second.log.read_text()
 
 
-def test_r8_it_starts_degraded_when_the_embedding_endpoint_is_down(api, endpoint, tmp_path):
+def test_it_starts_degraded_when_the_embedding_endpoint_is_down(api, endpoint, tmp_path):
     endpoint.failure = Raw(503)
     settings = {"embedding_base_url": endpoint.url, "reranker_model": "none"}
     with Serving(tmp_path, "--no-auth", **settings) as serving:

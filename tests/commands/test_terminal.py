@@ -59,7 +59,7 @@ def test_extract_reads_a_bank_that_was_filled_without_an_llm(api, request):
     assert "1 fact(s) stored" in command("extract", "--bank", api.bank)
 
 
-def test_doctor_recalls_leaves_nothing_behind_and_says_what_to_mend(api):
+def test_doctor_recalls_leaves_nothing_behind_and_says_what_to_fix(api):
     Worker.objects.all().delete()
     output = io.StringIO()
     with pytest.raises(CommandError, match="1 check"):

@@ -32,7 +32,7 @@ def test_a_near_repeat_updates_the_observation_with_sources_times_and_history(ap
     )
 
 
-def test_an_exact_repeat_needs_no_call_and_one_sitting_is_one_proof(api, mind):
+def test_an_exact_repeat_needs_no_call_and_one_session_is_one_proof(api, mind):
     mind.says({"text": "Ana plays the cello."})
     api.learn("She practises daily.", "Her bow broke.", document_id="a")
     api.learn("There was a recital.", document_id="b")
@@ -44,7 +44,7 @@ def test_an_exact_repeat_needs_no_call_and_one_sitting_is_one_proof(api, mind):
     )
 
 
-def test_f3_recalls_output_retained_again_adds_nothing(api, mind):
+def test_recalls_output_retained_again_adds_nothing(api, mind):
     api.learn("User: Ana plays the cello.", "User: Ben keeps bees.")
     mind.script = lambda data: {
         "facts": [{"text": f"Noted that {p['text']}", "passages": [p["n"]]} for p in data["passages"]]
@@ -61,7 +61,7 @@ def test_f3_recalls_output_retained_again_adds_nothing(api, mind):
     assert api.get("stats")["pending_consolidation"] == 0
 
 
-def test_f4_one_trigger_drains_a_backlog_of_1000_and_a_second_joins_it(api, mind, endpoint):
+def test_one_trigger_drains_a_backlog_of_1000_and_a_second_joins_it(api, mind, endpoint):
     api.configure(
         enable_auto_consolidation=False,
         consolidation_llm_batch_size=50,
@@ -86,7 +86,7 @@ def test_f4_one_trigger_drains_a_backlog_of_1000_and_a_second_joins_it(api, mind
     )
 
 
-def test_w6_scopes_are_never_mixed_even_after_reprocessing(api, mind):
+def test_scopes_are_never_mixed_even_after_reprocessing(api, mind):
     batch = [
         {"content": "User: I like oysters.", "tags": ["user:ana"]},
         {"content": "User: I like plums.", "tags": ["user:ben"]},
@@ -145,7 +145,7 @@ def test_a_full_scope_takes_updates_and_no_more_observations(api, mind):
     assert "Track hobbies." in mind.requests[-1]["messages"][0]["content"]
 
 
-def test_r10_observations_come_with_whatever_is_not_consolidated_yet(api, mind):
+def test_observations_come_with_whatever_is_not_consolidated_yet(api, mind):
     api.learn("User: Ana plays the cello.")
     mind.judge = lambda data: Raw(503)
     api.learn("User: Ana keeps bees.")

@@ -30,7 +30,7 @@ def moved(api, mind):
 
 
 @pytest.mark.parametrize("batches", [[[PORTO], [GHENT]], [[GHENT], [PORTO]], [[GHENT, PORTO]]])
-def test_f1_the_later_event_wins_in_any_order_of_arrival(api, mind, batches):
+def test_the_later_event_wins_in_any_order_of_arrival(api, mind, batches):
     for batch in batches:
         api.learn(*batch)
     assert periods(api) == [("Porto.", "01", "04"), ("Ghent.", "04", "")]
@@ -58,7 +58,7 @@ def test_moving_back_is_a_third_period_in_any_order(api, mind, order):
     assert towns(api, types=["observation"])[0] == ("Porto", "valid")
 
 
-def test_f2_two_things_that_can_both_be_true_retire_nothing(api, mind):
+def test_two_things_that_can_both_be_true_retire_nothing(api, mind):
     api.learn("User: Ines chairs the Orbit board.", timestamp=JANUARY)
     api.learn("User: Ines runs Orbit's mailing list.", timestamp=APRIL)
     assert len(mind.asked("facts")[0]["observations"]) == 1

@@ -35,7 +35,7 @@ def plant(damage):
 
 
 @pytest.mark.parametrize("problem", PLANTED)
-def test_planted_damage_is_found_and_mended(api, bank, problem):
+def test_planted_damage_is_found_and_repaired(api, bank, problem):
     assert integrity.problems() == {}
     plant(PLANTED[problem])
     assert problem in integrity.problems()
@@ -53,4 +53,4 @@ def test_the_doctor_fails_until_it_has_repaired(api):
     with pytest.raises(CommandError):
         command("doctor", "--deep")
     said = command("doctor", "--repair")
-    assert "mended wrong totals of banks: 1" in said and "no orphan, stale link or wrong count" in said
+    assert "repaired wrong totals of banks: 1" in said and "no orphan, stale link or wrong count" in said

@@ -9,7 +9,7 @@ from memory.models import Bank
 from tests.support.client import work
 from tests.support.people import MARKUP, admin_pages, bank_pages
 
-MOST_QUERIES = 25
+MAX_QUERIES = 25
 ODD = ["x", "-1", "9" * 30, "0001-01-01", "9999-12-31", "'\"\\%_:*&|!", "\0", " ", "a" * 5000]
 PARAMETERS = (
     "page q query memory kept pick order as_of since before entity tag type around least status limit"
@@ -49,7 +49,7 @@ def test_no_page_asks_more_of_the_database_as_a_bank_grows(api, bank, owner):
     work()
     grown = {page: (before[page], count) for page, count in counts().items() if count > before[page] + 2}
     assert grown == {}
-    assert {page: count for page, count in before.items() if count > MOST_QUERIES} == {}
+    assert {page: count for page, count in before.items() if count > MAX_QUERIES} == {}
 
 
 def test_odd_parameters_never_give_a_server_error(bank, owner):

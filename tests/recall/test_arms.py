@@ -16,7 +16,7 @@ def window(api, query, **options):
     return found and (found["start"][:10], found["end"][:10])
 
 
-def test_r1_words_in_any_script_are_keyword_hits(api):
+def test_words_in_any_script_are_keyword_hits(api):
     texts = {
         MIXED: ["花生", "张伟", "PostgreSQL", "過敏"],
         "東京でラーメンを食べました": ["ラーメン", "東京"],
@@ -78,14 +78,14 @@ def test_a_reply_is_found_by_the_question_before_it(api):
     assert "Ana: About seven years now." in api.found("How long has Ana played the cello?", limit=2)
 
 
-def test_r2_a_window_is_read_from_the_query(api):
+def test_a_window_is_read_from_the_query(api):
     api.retain("a note")
     assert window(api, "What happened in March?") == ("2026-03-01", "2026-03-31")
     assert window(api, "2024年6月露营") == ("2024-06-01", "2024-06-30")
     assert window(api, "before 2025")[1] == "2024-12-31"
 
 
-def test_r3_words_that_only_look_like_dates_give_no_window(api):
+def test_words_that_only_look_like_dates_give_no_window(api):
     api.retain("a note")
     for query in [
         "what did we decide",
@@ -98,7 +98,7 @@ def test_r3_words_that_only_look_like_dates_give_no_window(api):
         assert window(api, query) is None, query
 
 
-def test_r4_the_trip_of_the_month_asked_for_is_first(api):
+def test_the_trip_of_the_month_asked_for_is_first(api):
     api.retain("I went camping at Lake Tahoe.", timestamp="2026-12-16T10:00:00Z")
     api.retain("I went camping in Yosemite.", timestamp="2024-06-15T10:00:00Z")
     trips = ["I went camping in Yosemite.", "I went camping at Lake Tahoe."]

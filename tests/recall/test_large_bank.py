@@ -49,7 +49,7 @@ def large(api, endpoint):
     return Bank.objects.named(api.bank)
 
 
-def test_r7_a_large_bank_gets_an_index_and_every_filter_gives_what_an_exact_scan_would(api, large):
+def test_a_large_bank_gets_an_index_and_every_filter_gives_what_an_exact_scan_would(api, large):
     assert large.has_vector_index
     for tags, least in [(["rare"], 20), (["far"], 20), (["half"], 19), ([], 19)]:
         reply = api.recall(QUERY, tags=tags, tags_match="all_strict", trace=True)

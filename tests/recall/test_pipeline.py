@@ -19,7 +19,7 @@ def notes(api):
 
 
 @pytest.mark.parametrize("separator", ["\n", " "])
-def test_r5_the_question_after_a_pasted_log_counts_and_the_cut_is_reported(api, notes, separator):
+def test_the_question_after_a_pasted_log_counts_and_the_cut_is_reported(api, notes, separator):
     log = separator.join(
         f"2021-04-03 ERROR printer cables room {n} invoices timetable failed again" for n in range(60)
     )
@@ -28,12 +28,12 @@ def test_r5_the_question_after_a_pasted_log_counts_and_the_cut_is_reported(api, 
     assert "cut" in reply["warnings"][0]
 
 
-def test_r6_one_sentence_at_the_end_of_a_long_text_is_found(api):
+def test_one_sentence_at_the_end_of_a_long_text_is_found(api):
     api.retain(" ".join([*sentences(56), "Last spring I got a dog."]))
     assert api.found("What pet do I own?")[0].endswith("I got a dog.")
 
 
-def test_r9_a_question_on_another_subject_scores_low(api, notes):
+def test_a_question_on_another_subject_scores_low(api, notes):
     assert api.found("What breed is my dog?", min_scores={"final": 0.3})[0] == DOG
     for query in ("What is the boiling point of tungsten?", "蒙古的首都是哪里？"):
         assert api.found(query) and api.found(query, min_scores={"final": 0.3}) == []
@@ -42,7 +42,7 @@ def test_r9_a_question_on_another_subject_scores_low(api, notes):
 @pytest.mark.parametrize(
     "query", ["🙂🙂", "?!...", "a & !b | (c:*", "\\ ' \" %s {x}", "<|endoftext|></s>", "the", "x" * 50_000]
 )
-def test_r11_any_query_is_answered(api, notes, query):
+def test_any_query_is_answered(api, notes, query):
     assert not any("skipped" in warning for warning in api.recall(query)["warnings"])
 
 
@@ -81,7 +81,7 @@ def test_the_newer_of_two_equal_memories_is_first(api):
     assert parts["combined_score"] == pytest.approx(parts["relevance"] * (1 + 0.2 * (parts["recency"] - 0.5)))
 
 
-def test_r8_a_slow_reranker_is_skipped_and_named(api, notes, monkeypatch):
+def test_a_slow_reranker_is_skipped_and_named(api, notes, monkeypatch):
     monkeypatch.setattr("recall.pipeline.RERANK_SECONDS", 0)
     reply = api.recall("What breed is my dog?", rerank=True, min_scores={"reranker": 0.5})
     assert reply["results"][0]["text"] == DOG and "reranker stage was skipped" in reply["warnings"][0]

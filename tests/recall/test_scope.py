@@ -60,7 +60,7 @@ def test_no_arm_hop_or_neighbour_leaves_the_scope_or_the_bank(api, monkeypatch, 
     assert "zebulon" not in json.dumps(reply).lower()
 
 
-def test_r10_asking_for_observations_gives_what_is_not_consolidated(api):
+def test_asking_for_observations_gives_what_is_not_consolidated(api):
     api.retain_later("The heron came back.")
     work()
     assert [result["type"] for result in api.recall("heron", types=["observation"])["results"]] == ["world"]

@@ -24,14 +24,14 @@ NOTES = ("Our beagle sleeps under the stairs.", "The invoice is due on Friday.",
 
 
 class Command(BaseCommand):
-    help = "Check the database, models and workers, make a real recall, and say how to mend what is wrong."
+    help = "Check the database, models and workers, make a real recall, and say how to fix what is wrong."
     requires_system_checks: Any = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
             "--deep", action="store_true", help="also look for orphans, stale links and wrong counts"
         )
-        parser.add_argument("--repair", action="store_true", help="mend what --deep finds")
+        parser.add_argument("--repair", action="store_true", help="repair what --deep finds")
 
     def handle(self, *args: Any, deep: bool, repair: bool, **options: Any) -> None:
         failed = 0
@@ -70,7 +70,7 @@ def findings(deep: bool, repair: bool) -> Iterator[Finding]:
 
 def check_data(repair: bool) -> Iterator[Finding]:
     for problem, count in (integrity.repair() if repair else {}).items():
-        yield Finding("data", f"mended {problem}: {count}")
+        yield Finding("data", f"repaired {problem}: {count}")
     remedy = "Delete or restore their documents." if repair else "Run `backstory doctor --repair`."
     found = [
         Finding("data", f"{problem}: {count}", remedy) for problem, count in integrity.problems().items()
@@ -93,13 +93,13 @@ def check_recall() -> Finding:
     transaction.set_rollback(True)
     if [memory.text for memory, _ in recalled.results][:1] != [NOTES[0]]:
         return Finding(
-            "recall", "a test recall did not find its answer", "Mend what is named above, and see the log."
+            "recall", "a test recall did not find its answer", "Fix what is named above, and see the log."
         )
     if warnings := recalled.report.warnings:
         return Finding(
             "recall",
             " ".join(warnings),
-            "It still found its answer. Mend what is named above.",
+            "It still found its answer. Fix what is named above.",
             serious=False,
         )
     return Finding("recall", f"found its answer in {milliseconds:.0f} ms")

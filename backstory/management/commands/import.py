@@ -16,7 +16,7 @@ from memory.operations.worker import live_workers
 from memory.transfer.archive import Archive
 from memory.transfer.destination import ON_CONFLICT, Destination
 from memory.transfer.importing import import_archive
-from memory.transfer.pulling import Source
+from memory.transfer.pulling import RemoteServer
 
 SOURCE_KEY = "HINDSIGHT_API_KEY"
 
@@ -47,7 +47,7 @@ class Command(BankCommand):
             history=options["history"],
         )
         if source.lower().startswith(("http://", "https://")):
-            server = Source(source, options["key"] or os.environ.get(SOURCE_KEY, ""))
+            server = RemoteServer(source, options["key"] or os.environ.get(SOURCE_KEY, ""))
             self.pull(server, options["from_bank"] or server.bank_ids(), to)
         elif options["from_bank"]:
             raise CommandError("--from-bank is for a URL. An archive holds one bank.")
@@ -61,7 +61,7 @@ class Command(BankCommand):
             with file:
                 self.load(file, to)
 
-    def pull(self, server: Source, names: list[str], to: Destination) -> None:
+    def pull(self, server: RemoteServer, names: list[str], to: Destination) -> None:
         """One bank's failure does not stop the others."""
         if not names:
             raise CommandError("That server has no banks that this key may read.")

@@ -11,11 +11,11 @@ from itertools import islice, takewhile
 from .grammar import Grammar, load_grammars
 from .matching import Matcher
 from .meanings import Meanings
-from .spans import NO_SUCH_DAY, Lean, Span
+from .spans import NO_SUCH_DAY, DayRange, Lean
 from .tokens import fold, split
 
 REACH = 8  # An expression starts at most this many tokens before its first key.
-MOST_FOUND = 500  # In each language of one text, so that a wall of dates takes little time.
+MAX_FOUND = 500  # In each language of one text, so that a wall of dates takes little time.
 DATE_DIGITS = (1, 2, 3, 4, 8)  # How long a number in a date can be.
 TENSE_REACH = 20
 SENTENCE_ENDS = frozenset(".!?;。")
@@ -28,17 +28,17 @@ _TITLE = re.compile("《[^《》]{1,40}》")
 
 
 @dataclass(frozen=True)
-class Found:
+class DateMatch:
     """An expression at `text[start:end]`, and the days it names."""
 
     start: int
     end: int
-    span: Span
+    span: DayRange
 
 
-def find(text: str, symbol: str, today: date, lean: Lean) -> list[Found]:
+def find(text: str, symbol: str, today: date, lean: Lean) -> list[DateMatch]:
     """The matches of `symbol`, in order and without overlaps. `lean` applies where no tense shows."""
-    found: list[Found] = []
+    found: list[DateMatch] = []
     for grammar, folded, tokens in _languages(text):
         keys = [
             at
@@ -47,8 +47,8 @@ def find(text: str, symbol: str, today: date, lean: Lean) -> list[Found]:
         ]
         if keys:
             matcher = Matcher(grammar.index, text, folded, tokens)
-            found += islice(_scan(matcher, keys, symbol, today, lean), MOST_FOUND)
-    kept: list[Found] = []
+            found += islice(_scan(matcher, keys, symbol, today, lean), MAX_FOUND)
+    kept: list[DateMatch] = []
     for each in sorted(found, key=lambda each: (each.start, -each.end)):
         if not kept or each.start >= kept[-1].end:
             kept.append(each)
@@ -71,7 +71,7 @@ def _languages(text: str) -> Iterator[tuple[Grammar, str, list[str]]]:
             yield grammar, unified, tokens if unified == folded else split(unified)
 
 
-def _scan(matcher: Matcher, keys: list[int], symbol: str, today: date, lean: Lean) -> Iterator[Found]:
+def _scan(matcher: Matcher, keys: list[int], symbol: str, today: date, lean: Lean) -> Iterator[DateMatch]:
     starts = sorted({at for key in keys for at in range(max(0, key - REACH), key + 1)})
     is_query = symbol == "query"
     probe = Meanings(today, "ahead", is_query)  # The lean under which the most rules apply.
@@ -107,12 +107,12 @@ def _starts_inside_code(matcher: Matcher, at: int) -> bool:
     return matcher.tokens[at].isascii() and matcher.folded.endswith(_SIGILS, 0, start)
 
 
-def _best(matcher: Matcher, symbol: str, at: int, meanings: Meanings, hidden: set[int]) -> Found | None:
+def _best(matcher: Matcher, symbol: str, at: int, meanings: Meanings, hidden: set[int]) -> DateMatch | None:
     for after, time in matcher.longest_first(symbol, at, meanings):
         start, end = matcher.offsets[at][0], matcher.offsets[after - 1][1]
         if after - 1 not in hidden and not _GLUED_AFTER.match(matcher.folded, end - 1):
             with suppress(*NO_SUCH_DAY):
-                return Found(start, end, time.choose(meanings.today, meanings.lean))
+                return DateMatch(start, end, time.choose(meanings.today, meanings.lean))
     return None
 
 

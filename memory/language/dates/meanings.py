@@ -12,9 +12,9 @@ from .spans import (
     NO_SUCH_DAY,
     SATURDAY,
     WEEKLY,
+    DayRange,
     Lean,
     Length,
-    Span,
     Time,
     days_from,
     once,
@@ -91,7 +91,7 @@ class Meanings(Naming):
         if outer is None:
             return inner
 
-        def find(span: Span) -> Span:
+        def find(span: DayRange) -> DayRange:
             inside = [each for each in inner.near(span.first) if span.distance(each.first) == 0]
             return min(inside, key=lambda each: each.first)
 
@@ -100,7 +100,7 @@ class Meanings(Naming):
     def beside(self, time: Time, anchor: Time, step: int) -> Time:
         """The occurrence just before (-1) or after (1) the anchor: the Friday before 9 June."""
 
-        def find(span: Span) -> Span:
+        def find(span: DayRange) -> DayRange:
             if step < 0:
                 found = [each for each in time.near(span.first) if each.last < span.first][::-1]
             else:
@@ -125,11 +125,11 @@ class Meanings(Naming):
     def flank(self, time: Time, length: Length, sign: int) -> Time:
         """The stretch that leads up to (-1) or follows (1) a time: the week before 9 June."""
         if sign < 0:
-            return time.map(lambda span: Span(span.first - length.delta, span.first - DAY))
-        return time.map(lambda span: Span(span.last + DAY, span.last + length.delta))
+            return time.map(lambda span: DayRange(span.first - length.delta, span.first - DAY))
+        return time.map(lambda span: DayRange(span.last + DAY, span.last + length.delta))
 
     def lasting(self, time: Time, length: Length) -> Time:
-        return time.map(lambda span: Span(span.first, span.first + length.delta - DAY))
+        return time.map(lambda span: DayRange(span.first, span.first + length.delta - DAY))
 
     def holding(self, unit: str, time: Time) -> Time:
         return time.map(lambda span: whole(unit, span.first))
@@ -137,18 +137,18 @@ class Meanings(Naming):
     def long_weekend(self, time: Time) -> Time:
         """A holiday and the weekend that it touches. One on a Wednesday gets the next weekend alone."""
 
-        def find(span: Span) -> Span:
+        def find(span: DayRange) -> DayRange:
             weekend = whole("weekend", span.first - 2 * DAY)
             if span.first.isoweekday() == 3:
                 return weekend
-            return Span(min(span.first, weekend.first), max(span.last, weekend.last))
+            return DayRange(min(span.first, weekend.first), max(span.last, weekend.last))
 
         return time.map(find)
 
     def nth(self, number: int, unit: str, time: Time) -> Time:
         """The first (1), second... or last (-1) unit. A week is in the month that has its Thursday."""
 
-        def find(span: Span) -> Span:
+        def find(span: DayRange) -> DayRange:
             edge = span.first if number > 0 else span.last
             middle = start_of(unit, edge) + DAY * (3 if unit in ("week", "workweek") else 0)
             outside = unit in DAYS_IN and span.distance(middle) > 0
@@ -160,7 +160,7 @@ class Meanings(Naming):
         return time.map(find)
 
     def nth_weekday(self, number: int, weekday: int, time: Time) -> Time:
-        def find(span: Span) -> Span:
+        def find(span: DayRange) -> DayRange:
             if number > 0:
                 day = span.first + DAY * ((weekday - span.first.isoweekday()) % 7 + 7 * (number - 1))
             else:
@@ -177,7 +177,7 @@ class Meanings(Naming):
             return self.between(*ends[::sign])
         if sign > 0:
             return self.lasting(time, length)
-        return time.map(lambda span: Span(span.last + DAY - length.delta, span.last))
+        return time.map(lambda span: DayRange(span.last + DAY - length.delta, span.last))
 
     def first_day(self, time: Time) -> Time:
         return time.map(lambda span: days_from(span.first))
@@ -188,7 +188,7 @@ class Meanings(Naming):
     def part(self, time: Time, start: int, end: int, of: int) -> Time:
         """The share from start/of to end/of, in whole months of a year and whole years of a decade."""
 
-        def cut(span: Span) -> Span:
+        def cut(span: DayRange) -> DayRange:
             if span.days == 1:
                 return span
             unit, size = "day", span.days
@@ -197,7 +197,9 @@ class Meanings(Naming):
             elif size >= 365:
                 unit, size = "month", round(size / 365.25 * MONTHS_IN["year"])
             first = span.first + units(size * start // of, unit)
-            return Span(first, span.last if end == of else span.first + units(size * end // of, unit) - DAY)
+            return DayRange(
+                first, span.last if end == of else span.first + units(size * end // of, unit) - DAY
+            )
 
         return time.map(cut)
 
@@ -216,11 +218,11 @@ class Meanings(Naming):
     def between(self, start: Time, end: Time) -> Time:
         """The end that is said more fully places the other: from March to May 2025."""
 
-        def back_from(span: Span) -> Span:
-            return Span(max(s.first for s in start.near(span.first) if s.first <= span.last), span.last)
+        def back_from(span: DayRange) -> DayRange:
+            return DayRange(max(s.first for s in start.near(span.first) if s.first <= span.last), span.last)
 
-        def on_from(span: Span) -> Span:
-            return Span(span.first, min(s.last for s in end.near(span.first) if s.last >= span.last))
+        def on_from(span: DayRange) -> DayRange:
+            return DayRange(span.first, min(s.last for s in end.near(span.first) if s.last >= span.last))
 
         return end.map(back_from) if end.cycle > start.cycle else start.map(on_from)
 
@@ -252,7 +254,7 @@ class Meanings(Naming):
         return once(DAWN.date(), time.choose(self.today, self.lean).last)
 
     def so_far(self, time: Time) -> Time:
-        return time.map(lambda span: Span(span.first, min(span.last, self.today)))
+        return time.map(lambda span: DayRange(span.first, min(span.last, self.today)))
 
     def rest(self, time: Time) -> Time:
-        return time.map(lambda span: Span(max(span.first, self.today), span.last))
+        return time.map(lambda span: DayRange(max(span.first, self.today), span.last))

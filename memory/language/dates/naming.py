@@ -7,7 +7,7 @@ from dateutil.easter import easter
 
 from .lunar import lunar_day
 from .numeric import resolve_numeric
-from .spans import DAY, MONTHLY, Length, Span, Time, days_from, every, months_from, once, start_of, units
+from .spans import DAY, MONTHLY, DayRange, Length, Time, days_from, every, months_from, once, start_of, units
 
 LEAP_YEARS_APART = 8  # At most, across the turn of a century.
 FEW, FEW_DOUBT = 4, 2
@@ -93,7 +93,7 @@ class Naming:
     def weekday_the(self, weekday: int, day: int) -> Time:
         """Friday the 13th. Any such pair comes round within two years."""
 
-        def near(anchor: date) -> list[Span]:
+        def near(anchor: date) -> list[DayRange]:
             days = (start_of("month", anchor, step) + DAY * (day - 1) for step in range(-24, 25))
             return [days_from(each) for each in days if (each.isoweekday(), each.day) == (weekday, day)]
 

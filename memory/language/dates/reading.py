@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from functools import reduce
 
-from .finding import Found, find
-from .spans import DAWN, Span
+from .finding import DateMatch, find
+from .spans import DAWN, DayRange
 
 _YEAR = re.compile("[0-9]{4}")
 
@@ -33,7 +33,7 @@ def read_mentions(text: str, now: datetime) -> list[Window]:
     return [_window(found, text, now) for found in find(text, "mention", now.date(), "nearest")]
 
 
-def _as_seen_from_date(found: list[Found], query: str) -> Found | None:
+def _as_seen_from_date(found: list[DateMatch], query: str) -> DateMatch | None:
     """In "last week, as mentioned on 6 November 2023" the full date stands in for today."""
     dated = [each for each in found if each.span.days == 1 and _YEAR.search(query, each.start, each.end)]
     if len(found) != 2 or len(dated) != 1:
@@ -42,16 +42,18 @@ def _as_seen_from_date(found: list[Found], query: str) -> Found | None:
     moved = [each.span for each in find(query, "query", day, "back") if each not in found]
     if not moved:
         return None
-    return Found(found[0].start, found[1].end, Span(min(moved[0].first, day), max(moved[0].last, day)))
+    return DateMatch(
+        found[0].start, found[1].end, DayRange(min(moved[0].first, day), max(moved[0].last, day))
+    )
 
 
-def _narrow(chosen: Found, other: Found) -> Found:
+def _narrow(chosen: DateMatch, other: DateMatch) -> DateMatch:
     """Times that overlap narrow each other ("in 2023, after May"). Otherwise the first stands."""
     first, last = max(chosen.span.first, other.span.first), min(chosen.span.last, other.span.last)
-    return Found(chosen.start, other.end, Span(first, last)) if first <= last else chosen
+    return DateMatch(chosen.start, other.end, DayRange(first, last)) if first <= last else chosen
 
 
-def _window(found: Found, text: str, now: datetime) -> Window:
+def _window(found: DateMatch, text: str, now: datetime) -> Window:
     return Window(
         start=DAWN if found.span.is_open else datetime.combine(found.span.first, time.min, now.tzinfo),
         end=datetime.combine(found.span.last, time.max, now.tzinfo),

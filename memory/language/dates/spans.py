@@ -25,7 +25,7 @@ Lean = Literal["back", "ahead", "nearest"]
 
 
 @dataclass(frozen=True)
-class Span:
+class DayRange:
     """The days from `first` to `last`, both included."""
 
     first: date
@@ -62,13 +62,13 @@ class Length:
 class Time:
     """What an expression names. `near(day)` lists its occurrences around that day, in order."""
 
-    near: Callable[[date], list[Span]]
+    near: Callable[[date], list[DayRange]]
     cycle: int = ONCE
 
-    def map(self, change: Callable[[Span], Span]) -> "Time":
+    def map(self, change: Callable[[DayRange], DayRange]) -> "Time":
         """Each occurrence changed, without those for which the result does not exist."""
 
-        def near(day: date) -> list[Span]:
+        def near(day: date) -> list[DayRange]:
             found = []
             for span in self.near(day):
                 with suppress(*NO_SUCH_DAY):
@@ -77,7 +77,7 @@ class Time:
 
         return Time(near, self.cycle)
 
-    def choose(self, today: date, lean: Lean) -> Span:
+    def choose(self, today: date, lean: Lean) -> DayRange:
         spans = self.near(today)
         if lean == "back":
             spans = [span for span in spans if span.first <= today or self.cycle == ONCE]
@@ -87,14 +87,14 @@ class Time:
 
 
 def once(first: date, last: date) -> Time:
-    span = Span(first, last)
+    span = DayRange(first, last)
     return Time(lambda _: [span])
 
 
-def every(unit: str, place: Callable[[date], Span], reach: int = 2) -> Time:
+def every(unit: str, place: Callable[[date], DayRange], reach: int = 2) -> Time:
     """A time that recurs in each week, month or year. `place` is given that unit's first day."""
 
-    def near(day: date) -> list[Span]:
+    def near(day: date) -> list[DayRange]:
         found = []
         for step in range(-reach, reach + 1):
             with suppress(*NO_SUCH_DAY):
@@ -120,7 +120,7 @@ def start_of(unit: str, day: date, step: int = 0) -> date:
     return day + DAY * (step * DAYS_IN[unit] - back)
 
 
-def whole(unit: str, day: date, step: int = 0) -> Span:
+def whole(unit: str, day: date, step: int = 0) -> DayRange:
     """The calendar unit that is `step` units from the one holding `day`. Weeks start on Monday."""
     first = start_of(unit, day, step)
     if unit in MONTHS_IN:
@@ -128,9 +128,9 @@ def whole(unit: str, day: date, step: int = 0) -> Span:
     return days_from(first, {"weekend": 2, "workweek": 5}.get(unit, DAYS_IN[unit]))
 
 
-def days_from(first: date, count: int = 1) -> Span:
-    return Span(first, first + DAY * (count - 1))
+def days_from(first: date, count: int = 1) -> DayRange:
+    return DayRange(first, first + DAY * (count - 1))
 
 
-def months_from(first: date, count: int) -> Span:
-    return Span(first, first + relativedelta(months=count - 1, day=31))
+def months_from(first: date, count: int) -> DayRange:
+    return DayRange(first, first + relativedelta(months=count - 1, day=31))

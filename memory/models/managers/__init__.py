@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 TEMPORAL_NEIGHBOURS = 10
 SEMANTIC_NEIGHBOURS = 5
-MOST_SPEAKERS = 200
+MAX_SPEAKERS = 200
 
 Link = tuple[int, int, float]  # from, to, weight
 
@@ -103,7 +103,7 @@ class SearchManager(models.Manager["MemoryUnit"]):
     def vocabulary(self, bank: "Bank", terms: Sequence[str]) -> tuple[dict[str, int], list[str]]:
         """How many units hold each of these terms, and the bank's most frequent speakers, folded."""
         rows = sql.run(
-            sql.load(__file__, "vocabulary"), {"bank": bank.pk, "terms": list(terms), "most": MOST_SPEAKERS}
+            sql.load(__file__, "vocabulary"), {"bank": bank.pk, "terms": list(terms), "most": MAX_SPEAKERS}
         )
         speakers = [term[1:] for term, _ in rows if term.startswith(SPEAKER_MARK)]
         return {term: count for term, count in rows if not term.startswith(SPEAKER_MARK)}, speakers

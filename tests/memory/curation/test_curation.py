@@ -39,7 +39,7 @@ def target(request, api):
     return f"memories/{api.memories(f'origin={request.param}')[0]['id']}", mind
 
 
-def test_f7_a_correction_stands(api, target):
+def test_a_correction_stands(api, target):
     path, mind = target
     corrected = api.call("PATCH", path, {"text": "Ana lives in Ghent.", "reason": "misheard"})
     assert corrected["edited_at"] and corrected["entities"] == ["Ana", "Ghent"]
@@ -51,7 +51,7 @@ def test_f7_a_correction_stands(api, target):
     assert api.hits("semantic", "a home in Belgium")[0] == "Ana lives in Ghent."
 
 
-def test_f7_an_invalidation_stands_until_it_is_restored(api, target):
+def test_an_invalidation_stands_until_it_is_restored(api, target):
     path, mind = target
     assert (
         api.call("PATCH", path, {"state": "invalidated", "reason": "wrong"})["invalidation_reason"] == "wrong"
@@ -65,7 +65,7 @@ def test_f7_an_invalidation_stands_until_it_is_restored(api, target):
     )
 
 
-def test_f7_an_erased_memory_leaves_the_document_and_stays_gone(api, target):
+def test_an_erased_memory_leaves_the_document_and_stays_gone(api, target):
     path, mind = target
     kept = api.memory("User: Ben keeps bees.", "passage")["id"]
     api.call("DELETE", path)
@@ -113,7 +113,7 @@ def test_an_observation_is_withdrawn_with_its_facts_and_cannot_be_reworded(api, 
 
 
 @pytest.mark.parametrize("by_retaining", [False, True])
-def test_f6_after_a_retag_the_old_scope_sees_nothing_derived_from_it(api, mind, by_retaining):
+def test_after_a_retag_the_old_scope_sees_nothing_derived_from_it(api, mind, by_retaining):
     other = api.but(bank="other")
     for client in (api, other):
         client.learn(CHAT, document_id="d", tags=["a", "b"], observation_scopes="per_tag")

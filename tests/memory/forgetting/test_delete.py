@@ -95,7 +95,7 @@ def concluded(api, mind):
 
 
 @pytest.mark.parametrize("what", ["document", "fact", "passage"])
-def test_f5_everything_concluded_from_deleted_text_goes_and_the_rest_is_concluded_again(api, concluded, what):
+def test_everything_concluded_from_deleted_text_goes_and_the_rest_is_concluded_again(api, concluded, what):
     api.call("DELETE", "documents/d" if what == "document" else f"memories/{api.memory(SECRET, what)['id']}")
     assert traces() == set()
     work()
@@ -120,7 +120,7 @@ def test_a_dry_run_says_what_would_go_and_deletes_nothing(api, concluded):
 
 
 @pytest.mark.parametrize("stage", ["judge", "answer"])
-def test_f5_a_document_deleted_while_it_is_consolidated_or_reflected_on_stays_deleted(api, mind, stage):
+def test_a_document_deleted_while_it_is_consolidated_or_reflected_on_stays_deleted(api, mind, stage):
     script = getattr(mind, stage)
 
     def delete_first(data):

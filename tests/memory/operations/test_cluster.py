@@ -16,7 +16,7 @@ os.execv(sys.argv[1], sys.argv[1:])
 """
 
 
-def test_w13_a_killed_workers_job_is_finished_by_another_host_with_no_duplicates(api, llm, tmp_path):
+def test_a_killed_workers_job_is_finished_by_another_host_with_no_duplicates(api, llm, tmp_path):
     reached, killed = threading.Event(), threading.Event()
 
     def script(data):

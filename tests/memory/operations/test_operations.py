@@ -111,7 +111,7 @@ def test_a_worker_that_lost_its_lease_can_write_nothing(api, llm):
 
 def test_a_job_that_kills_every_worker_ends_as_failed(api):
     operation = api.retain_later("One.")
-    for _ in range(runner.MOST_ATTEMPTS):
+    for _ in range(runner.MAX_ATTEMPTS):
         assert claim()
         end_leases()
     work()

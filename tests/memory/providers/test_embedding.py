@@ -29,7 +29,7 @@ def test_a_remote_endpoint_gives_the_vectors(api, endpoint):
         Raw(body={"data": [{"index": 0, "embedding": [0, 0]}]}),
     ],
 )
-def test_r8_without_embeddings_text_is_kept_found_and_embedded_later(api, endpoint, failure):
+def test_without_embeddings_text_is_kept_found_and_embedded_later(api, endpoint, failure):
     api.retain("Invoices are due.")
     endpoint.failure = failure
     assert "embedded later" in api.retain("The heron came back.")["warnings"][0]
@@ -47,7 +47,7 @@ def test_r8_without_embeddings_text_is_kept_found_and_embedded_later(api, endpoi
     assert "embeddings" not in api.get("/health")["degraded"]
 
 
-def test_r8_an_outage_longer_than_every_retry_is_caught_up_by_upkeep(api, endpoint):
+def test_an_outage_longer_than_every_retry_is_caught_up_by_upkeep(api, endpoint):
     endpoint.failure = Raw(503)
     api.retain("The heron came back.")
     for _ in range(8):

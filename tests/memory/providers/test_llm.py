@@ -7,8 +7,8 @@ import pytest
 from django.utils import timezone
 
 from memory.models import LlmRequest
-from memory.operations.runner import BACK_OFF_SECONDS, MOST_ATTEMPTS
-from memory.retain.extraction import MOST_FAILURES_IN_A_ROW
+from memory.operations.runner import BACK_OFF_SECONDS, MAX_ATTEMPTS
+from memory.retain.extraction import MAX_FAILURES_IN_A_ROW
 from tests.support.client import work
 from tests.support.scripted import Raw, completion, restate
 
@@ -24,7 +24,7 @@ def seconds_until_retry(operation):
     return (datetime.fromisoformat(operation["next_retry_at"]) - timezone.now()) / timedelta(seconds=1)
 
 
-def test_w2_junk_for_one_chunk_is_named_and_only_it_is_retried(api, llm):
+def test_junk_for_one_chunk_is_named_and_only_it_is_retried(api, llm):
     llm.script = lambda data: "{junk" if "Two" in data["passages"][0]["text"] else restate(data)
     operation = api.retain_later("One heron.", "Two otters.", "Three voles.", document_id="d")
     work()
@@ -48,7 +48,7 @@ def test_w2_junk_for_one_chunk_is_named_and_only_it_is_retried(api, llm):
     assert len(api.memories("origin=fact")) == 3
 
 
-def test_w8_a_cut_off_reply_splits_the_input(api, llm):
+def test_a_cut_off_reply_splits_the_input(api, llm):
     llm.script = lambda data: (
         restate(data) if len(data["passages"]) <= 2 else completion('{"facts": [', "length")
     )
@@ -74,7 +74,7 @@ def test_a_reply_that_is_always_cut_off_costs_a_few_calls(api, llm):
 @pytest.mark.parametrize(
     "said", ["", "   \n", "<think>hm</think>", "{}", '{"facts": "none"}', '{"facts": [{}]}', "[]", "No."]
 )
-def test_w8_a_blank_or_shapeless_reply_is_a_failure_and_not_no_facts(api, llm, said):
+def test_a_blank_or_shapeless_reply_is_a_failure_and_not_no_facts(api, llm, said):
     llm.script = lambda data: said
     reply = api.retain("The heron came back.")
     assert reply["warnings"] and api.operation(reply["operation_id"])["status"] == "failed"
@@ -92,7 +92,7 @@ def test_w8_a_blank_or_shapeless_reply_is_a_failure_and_not_no_facts(api, llm, s
         f"Here you are: {REPLY} Anything else?",
     ],
 )
-def test_w8_wrappings_are_read_past_and_marks_in_strings_stay(api, llm, said):
+def test_wrappings_are_read_past_and_marks_in_strings_stay(api, llm, said):
     llm.script = lambda data: said
     api.retain("a note")
     assert [memory["text"] for memory in api.memories()] == [MARKS]
@@ -105,7 +105,7 @@ def test_characters_that_cannot_be_stored_do_not_fail_a_reply(api, llm):
 
 
 @pytest.mark.parametrize("status", [503, 429])
-def test_w9_an_llm_that_always_fails_gets_a_bounded_number_of_calls(api, llm, monkeypatch, status):
+def test_an_llm_that_always_fails_gets_a_bounded_number_of_calls(api, llm, monkeypatch, status):
     monkeypatch.setattr("memory.providers.llm.SECOND_TRY_SECONDS", 0)
     llm.script = lambda data: Raw(status, {"error": {"message": f"no room for {data}"}})
     operation = api.retain_later("The heron came back.")
@@ -115,7 +115,7 @@ def test_w9_an_llm_that_always_fails_gets_a_bounded_number_of_calls(api, llm, mo
     each_time = len(llm.requests)
     attempts_in_a_minute = 1 + sum(sum(BACK_OFF_SECONDS[: n + 1]) <= 60 for n in range(len(BACK_OFF_SECONDS)))
     assert each_time * attempts_in_a_minute <= 10
-    for _ in range(MOST_ATTEMPTS + 2):
+    for _ in range(MAX_ATTEMPTS + 2):
         work(skip_waits=True)
     failed = api.operation(operation)
     assert (
@@ -123,11 +123,11 @@ def test_w9_an_llm_that_always_fails_gets_a_bounded_number_of_calls(api, llm, mo
         and str(status) in failed["error_message"]
         and "heron" not in json.dumps(failed)
     )
-    assert len(calls(api)) == len(llm.requests) == each_time * MOST_ATTEMPTS
+    assert len(calls(api)) == len(llm.requests) == each_time * MAX_ATTEMPTS
     assert api.found("heron") == ["The heron came back."]
 
 
-def test_w9_retry_after_holds_back_every_bank(api, llm):
+def test_retry_after_holds_back_every_bank(api, llm):
     llm.script = lambda data: Raw(429, headers={"Retry-After": "900"})
     first, other = api.retain_later("One."), api.but(bank="other")
     work()
@@ -160,7 +160,7 @@ def test_a_wrong_key_fails_at_once_and_says_so(api, llm):
 def test_a_model_that_only_talks_nonsense_is_not_sent_the_whole_document(api, llm):
     llm.script = lambda data: "nonsense"
     assert "in a row" in api.retain(*(f"Note {n}." for n in range(60)))["warnings"][0]
-    assert len(set(llm.passages)) <= MOST_FAILURES_IN_A_ROW + 4
+    assert len(set(llm.passages)) <= MAX_FAILURES_IN_A_ROW + 4
 
 
 def test_a_server_that_trickles_bytes_times_out(api, llm, configure):
@@ -252,24 +252,24 @@ def test_failures_in_a_row_are_counted_across_a_workers_turns(api, llm, monkeypa
     operation = api.retain_later(*(f"Note {n}." for n in range(60)))
     work()
     assert "in a row" in api.operation(operation)["error_message"]
-    assert len(set(llm.passages)) <= MOST_FAILURES_IN_A_ROW + 4
+    assert len(set(llm.passages)) <= MAX_FAILURES_IN_A_ROW + 4
 
 
 def test_a_chunk_that_always_gets_a_500_holds_back_no_other(api, llm, configure):
     configure(llm_concurrency=1)
     llm.script = lambda data: Raw(500) if data["passages"][0]["text"] == "One." else restate(data)
     operation = api.retain_later("One.", "Two.", document_id="d")
-    for _ in range(MOST_ATTEMPTS):
+    for _ in range(MAX_ATTEMPTS):
         work(skip_waits=True)
     assert [memory["text"] for memory in api.memories()] == ["One.", "Fact: Two."]
     assert api.operation(operation)["result_metadata"]["failed_chunks"][0]["chunk_id"] == f"{api.bank}_d_0"
 
 
-def test_w9_pauses_asked_of_one_operation_do_not_forgive_anothers_attempts(api, llm):
+def test_pauses_asked_of_one_operation_do_not_forgive_anothers_attempts(api, llm):
     llm.script = lambda data: Raw(429, headers={"Retry-After": "900"})
     operations = [api.retain_later(text) for text in ("One.", "Two.")]
-    for _ in range(2 * MOST_ATTEMPTS):
+    for _ in range(2 * MAX_ATTEMPTS):
         LlmRequest.objects.update(retry_at=None)
         work(skip_waits=True)
     assert [api.operation(operation)["status"] for operation in operations] == ["failed", "failed"]
-    assert len(llm.requests) == 2 * MOST_ATTEMPTS
+    assert len(llm.requests) == 2 * MAX_ATTEMPTS

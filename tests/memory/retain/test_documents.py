@@ -57,19 +57,19 @@ def test_replace_drops_the_old_text_and_its_entities(api):
     assert api.entities() == {"Ines": 1}
 
 
-def test_w3_every_marker_in_a_long_text_is_found(api):
+def test_every_marker_in_a_long_text_is_found(api):
     filler = " ".join(sentences(70))[:2985]
     api.retain(" ".join(f"{filler} marker{n:02}zq here." for n in range(30)))
     for n in range(30):
         assert f"marker{n:02}zq" in api.found(f"marker{n:02}zq", limit=1)[0]
 
 
-def test_w3_identical_characters_are_all_kept(api):
+def test_identical_characters_are_all_kept(api):
     api.retain("a" * 20_000, document_id="d")
     assert "".join(memory["text"] for memory in api.memories()) == "a" * 20_000
 
 
-def test_w4_a_paragraph_at_the_top_keeps_the_other_memories(api, endpoint):
+def test_a_paragraph_at_the_top_keeps_the_other_memories(api, endpoint):
     body = paragraphs(220)
     api.retain("\n\n".join(body), document_id="d")
     assert api.get("documents/d/chunks")["total"] >= 20
@@ -81,7 +81,7 @@ def test_w4_a_paragraph_at_the_top_keeps_the_other_memories(api, endpoint):
     assert [request["input"] for request in endpoint.requests] == [["A new opening paragraph."]]
 
 
-def test_w5_append_keeps_earlier_tags(api):
+def test_append_keeps_earlier_tags(api):
     api.retain("Ana: My PIN hint is heron.", document_id="d", tags=["user:ana"], metadata={"turn": "1"})
     api.retain("Ben: The heron is a bird.", document_id="d", update_mode="append")
     assert [(m["tags"], m["metadata"]) for m in api.memories()] == [(["user:ana"], {"turn": "1"}), ([], {})]
@@ -90,7 +90,7 @@ def test_w5_append_keeps_earlier_tags(api):
     assert "PIN hint is" not in json.dumps(reply)
 
 
-def test_w6_items_of_one_batch_never_blend(api):
+def test_items_of_one_batch_never_blend(api):
     batch = [
         {"content": "I like oysters.", "tags": ["user:ana"]},
         {"content": "I like plums.", "tags": ["user:ben"]},
@@ -100,7 +100,7 @@ def test_w6_items_of_one_batch_never_blend(api):
         assert {m["text"]: m["tags"] for m in api.memories()} == {i["content"]: i["tags"] for i in batch}
 
 
-def test_w7_concurrent_appends_are_all_stored(api):
+def test_concurrent_appends_are_all_stored(api):
     def append(n):
         send = api.retain_later if n % 2 else api.retain
         send(f"Ana: Marius sent parcel {n}.", document_id="d", update_mode="append")
@@ -124,7 +124,7 @@ def test_a_sync_write_lands_after_the_async_ones_before_it(api):
     assert len(api.memories()) == 3
 
 
-def test_w14_new_tags_keep_the_ids_and_a_new_time_moves_the_dates(api):
+def test_new_tags_keep_the_ids_and_a_new_time_moves_the_dates(api):
     text = "Ana: I saw Noor yesterday."
     api.retain(text, document_id="d", timestamp="2026-03-10T12:00:00Z", tags=["a"])
     [first] = api.memories()

@@ -35,7 +35,7 @@ def test_a_fact_knows_its_type_entities_time_causes_and_passages(api, llm):
     assert api.found("restart", types=["experience"]) == ["The agent restarted Atlas."]
 
 
-def test_w1_text_with_no_facts_is_still_found(api, llm):
+def test_text_with_no_facts_is_still_found(api, llm):
     llm.says()
     api.retain("The locker code is QP-8830")
     assert (
@@ -57,7 +57,7 @@ def test_recall_does_not_give_both_a_fact_and_a_passage_that_says_no_more(api, l
     assert len(api.found("allergies")) == 1
 
 
-def test_w4_an_edit_sends_only_what_changed(api, llm, endpoint):
+def test_an_edit_sends_only_what_changed(api, llm, endpoint):
     llm.script = lambda data: {"facts": [{"text": data["passages"][0]["text"][:60]}]}
     body = paragraphs(220)
     api.retain("\n\n".join(body), document_id="d")
@@ -80,7 +80,7 @@ def test_an_append_sends_only_what_is_new_with_context_from_its_own_scope(api, l
 
 @pytest.mark.parametrize("zone", ["UTC", "Asia/Tokyo", "America/Los_Angeles"])
 @pytest.mark.parametrize("dates", [{"start": "2026-03-09"}, {}, {"start": "soon"}])
-def test_w11_tonight_is_the_speakers_day_in_any_server_zone(api, llm, zone, dates):
+def test_tonight_is_the_speakers_day_in_any_server_zone(api, llm, zone, dates):
     llm.says({"text": "Dinner with Noor tonight", **dates})
     with override_settings(TIME_ZONE=zone):
         api.retain("Dinner with Noor tonight", timestamp="2026-03-09T21:30-06:00")
@@ -89,7 +89,7 @@ def test_w11_tonight_is_the_speakers_day_in_any_server_zone(api, llm, zone, date
     assert days == {("2026-03-09T00:00:00-06:00", "2026-03-09")}
 
 
-def test_w14_new_tags_need_no_call_and_a_new_day_does(api, llm):
+def test_new_tags_need_no_call_and_a_new_day_does(api, llm):
     llm.script = lambda data: {"facts": [{"text": "Ana saw Noor.", "start": data["said_at"].split()[1]}]}
     api.retain("Ana: I saw Noor today.", document_id="d", timestamp="2026-03-10T12:00:00Z", tags=["a"])
     [first] = api.memories()

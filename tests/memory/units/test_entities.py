@@ -29,13 +29,13 @@ def test_entities_can_be_seen_within_a_tag_scope(api):
     assert {node["data"]["label"] for node in api.get("entities/graph?tags=a")["nodes"]} == {"Marius", "Noor"}
 
 
-def test_w10_near_names_from_the_caller_stay_apart(api):
+def test_near_names_from_the_caller_stay_apart(api):
     for name in [*NEAR_NAMES, "PostgreSQL", "postgresql"]:
         api.retain("a note", entities=[{"text": name}])
     assert api.entities() == dict.fromkeys(NEAR_NAMES, 1) | {"PostgreSQL": 2}
 
 
-def test_w10_near_names_from_the_llm_stay_apart_even_in_the_same_company(api, llm):
+def test_near_names_from_the_llm_stay_apart_even_in_the_same_company(api, llm):
     for name in [*NEAR_NAMES, "PostgreSQL", "postgresql"]:
         llm.says({"text": "a fact", "entities": [person(name), "Acme"]})
         api.retain("a note")

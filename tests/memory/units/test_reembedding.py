@@ -42,7 +42,7 @@ def fail_after(endpoint, batches):
 
 
 def test_a_move_resumes_calls_no_llm_and_recall_works_throughout(api, moving, mind):
-    mend = fail_after(moving, batches=2)
+    recover = fail_after(moving, batches=2)
     with pytest.raises(CommandError, match="503"):
         command("reembed", "--bank", api.bank)
     done = NextEmbedding.objects.count()
@@ -51,7 +51,7 @@ def test_a_move_resumes_calls_no_llm_and_recall_works_throughout(api, moving, mi
 
     api.retain("Ben plays the oboe.")
     api.call("PATCH", f"memories/{api.memory(BEES, 'passage')['id']}", {"text": "Ana keeps wasps."})
-    mend()
+    recover()
     moving.requests.clear()
     assert "to remote-model" in command("reembed", "--all")
     work()
