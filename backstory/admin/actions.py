@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -16,6 +15,7 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
 from backstory import admin_log
+from backstory.auth.roles import RoleNeeded
 from backstory.models import Role
 from memory.errors import BackstoryError
 from memory.forgetting.preview import Preview, preview
@@ -63,7 +63,7 @@ def carry_out(
 ) -> HttpResponse:
     rows, model = list(chosen[: MAX_ROWS + 1]), f"admin:{owner.opts.app_label}_{owner.opts.model_name}"
     if not all(owner.allows(request, action.role, row) for row in rows or [None]):
-        raise PermissionDenied(_("This needs the role “%(role)s”.") % {"role": action.role.label})
+        raise RoleNeeded(action.role)
     most = MAX_ROWS if action.in_bulk else 1
     if not 0 < len(rows) <= most:
         messages.warning(

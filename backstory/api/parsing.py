@@ -12,6 +12,7 @@ from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.parsers import BaseParser, MultiPartParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
+from rest_framework.serializers import Serializer
 from rest_framework.utils.json import strict_constant
 
 from backstory.api.problems import InvalidInput
@@ -82,3 +83,12 @@ class AlwaysJson(BaseContentNegotiation):
     ) -> tuple[BaseRenderer, str]:
         renderer = next(iter(renderers))
         return renderer, renderer.media_type
+
+
+def validated(shape: type[Serializer], given: dict[str, Any]) -> dict[str, Any]:
+    """Applies the API's own checks to a form's or a command's input, so that every door takes the same."""
+    check_storable(given)
+    serializer = shape(data=given)
+    if not serializer.is_valid():
+        raise InvalidInput(serializer.errors)
+    return dict(serializer.validated_data)

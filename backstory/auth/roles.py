@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from backstory.models import Grant, Role
 from memory.models import Bank
@@ -61,3 +63,8 @@ def rights_of(request: HttpRequest) -> Rights:
 
 def in_templates(request: HttpRequest) -> dict[str, Rights]:
     return {"rights": rights_of(request)}
+
+
+class RoleNeeded(PermissionDenied):
+    def __init__(self, role: Role) -> None:
+        super().__init__(_("This needs the role “%(role)s”.") % {"role": role.label})

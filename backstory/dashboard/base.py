@@ -19,7 +19,7 @@ from django.views import View
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
-from backstory.auth.roles import Rights, rights_of
+from backstory.auth.roles import Rights, RoleNeeded, rights_of
 from backstory.models import Role
 from memory.errors import BackstoryError, NotFound, Unavailable
 from memory.models import Bank
@@ -61,8 +61,9 @@ class Page(View):
             return redirect_to_login(self.request.get_full_path())
         if not self.rights.can_look:
             raise PermissionDenied(_("Your account has no role yet. Ask an administrator to give you one."))
-        if not self.allows(role := self.role_to_post if self.request.method == "POST" else self.role):
-            raise PermissionDenied(_("This needs the role “%(role)s”.") % {"role": role.label})
+        role = self.role_to_post if self.request.method == "POST" else self.role
+        if not self.allows(role):
+            raise RoleNeeded(role)
         return None
 
     def allows(self, role: Role) -> bool:

@@ -1,11 +1,12 @@
 """Saved checks: pinning one, rerunning them, and removing one."""
 
 from django.contrib import messages
-from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext as _
 
 from backstory import admin_log, saved_checks
+from backstory.auth.roles import RoleNeeded
 from backstory.dashboard.base import BankPage, Context, whole_number
 from backstory.dashboard.options import RecallForm, form_data
 from backstory.models import Role
@@ -35,7 +36,7 @@ class Checks(BankPage):
             for warning in warnings:
                 messages.warning(request, warning)
         elif not self.allows(Role.CURATOR):
-            raise PermissionDenied(_("This needs the role “%(role)s”.") % {"role": Role.CURATOR.label})
+            raise RoleNeeded(Role.CURATOR)
         elif "remove" in request.POST:
             for check in saved_checks.checks_of(self.bank).filter(pk=whole_number(request.POST["remove"])):
                 admin_log.record(request, check, "Removed.", admin_log.DELETION)

@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from backstory.api.filters import TimeField
-from backstory.api.parsing import check_storable
-from backstory.api.problems import InvalidInput, problems
+from backstory.api.parsing import validated
+from backstory.api.problems import InvalidInput
 from memory import limits
 
 
@@ -81,12 +81,8 @@ def several(label: Any, choices: Mapping[str, Any]) -> forms.MultipleChoiceField
 
 
 def as_the_api_would(shape: type[serializers.Serializer], body: dict[str, Any]) -> dict[str, Any]:
-    """The API's own checks, so that both doors take and refuse the same input."""
+    """Validates the body as the API does, and reports any problem as the form's own."""
     try:
-        check_storable(body)
-        if not (serializer := shape(data=body)).is_valid():
-            raise InvalidInput(serializer.errors)
+        return validated(shape, body)
     except InvalidInput as error:
-        found = problems(error.detail, error.location)
-        raise forms.ValidationError([f"{'.'.join(map(str, p['loc']))}: {p['msg']}" for p in found]) from None
-    return dict(serializer.validated_data)
+        raise forms.ValidationError(error.lines()) from None

@@ -16,6 +16,7 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from backstory.hosting import conda
 from backstory.hosting.conda import PostgresError
 from backstory.hosting.postgres import EmbeddedPostgres
+from backstory.hosting.private_files import private_draft
 from memory.db import sql
 
 PASSING = ("django_session", "django_q_ormq", "workers", "rates")  # they mean nothing to another server
@@ -76,10 +77,8 @@ def back_up(path: Path) -> None:
     if "banks" not in our_tables():
         raise PostgresError("This database has no Backstory in it, so there is nothing to back up.")
     tools, left_out = Tools(), [f"--exclude-table-data={table}" for table in PASSING]
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backstory-") as folder:
-        (draft := Path(folder, "draft")).touch(0o600)
+    with private_draft(path) as draft:
         tools.run("pg_dump", "--format=custom", "--file", draft, *left_out, *tools.target)
-        draft.replace(path)
 
 
 def restore(path: Path, replace: bool) -> None:

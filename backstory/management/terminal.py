@@ -3,11 +3,10 @@
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from rest_framework import serializers
 from tqdm import tqdm
 
 from backstory.api.parsing import check_storable
-from backstory.api.problems import InvalidInput, problems
+from backstory.api.problems import InvalidInput
 from backstory.hosting import startup
 from memory import limits
 from memory.errors import BackstoryError
@@ -31,18 +30,7 @@ class BankCommand(BaseCommand):
         except BackstoryError as error:
             raise CommandError(error) from None
         except InvalidInput as error:
-            found = problems(error.detail, error.location)
-            raise CommandError(
-                "\n".join(f"{'.'.join(map(str, p['loc']))}: {p['msg']}" for p in found)
-            ) from None
-
-    def validated(self, shape: type[serializers.Serializer], **given: Any) -> dict[str, Any]:
-        """The API's own checks, so that both doors take and refuse the same input."""
-        check_storable(given)
-        serializer = shape(data=given)
-        if not serializer.is_valid():
-            raise InvalidInput(serializer.errors)
-        return dict(serializer.validated_data)
+            raise CommandError("\n".join(error.lines())) from None
 
     def warn(self, warnings: list[str]) -> None:
         for warning in warnings:

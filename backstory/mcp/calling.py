@@ -12,6 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_snake
 
 from backstory.api.auth import GRANTED
+from backstory.api.problems import describe
 from backstory.auth.keys import Access
 from memory.errors import BackstoryError
 
@@ -88,6 +89,5 @@ def call(tool: Tool, bank_id: str, access: Access) -> dict[str, Any]:
 
 
 def cause_of(detail: Any) -> str:
-    if isinstance(detail, str):
-        return detail
-    return "\n".join(f"{'.'.join(map(str, problem['loc'][1:]))}: {problem['msg']}" for problem in detail)
+    """Returns the API's error as text. A tool's caller does not need to know `body` from `query`."""
+    return detail if isinstance(detail, str) else "\n".join(describe(detail, skip=1))

@@ -17,10 +17,10 @@ from pydantic import ValidationError
 
 from backstory import __version__
 from backstory.api.parsing import check_storable
-from backstory.api.problems import InvalidInput, problems
+from backstory.api.problems import InvalidInput, describe
 from backstory.auth.keys import Access
 from backstory.mcp import bank_tools, memory_tools
-from backstory.mcp.calling import BankTool, Tool, ToolError, call, cause_of
+from backstory.mcp.calling import BankTool, Tool, ToolError, call
 from memory.errors import BackstoryError
 from memory.models import Bank
 
@@ -84,9 +84,9 @@ class Caller:
 
 def explain(error: Exception) -> str:
     if isinstance(error, ValidationError):
-        return cause_of([problem | {"loc": ("", *problem["loc"])} for problem in error.errors()])
+        return "\n".join(describe(error.errors()))
     if isinstance(error, InvalidInput):
-        return cause_of(list(problems(error.detail, error.location)))
+        return "\n".join(error.lines(skip=1))
     if isinstance(error, BackstoryError):
         return str(error)
     logger.error(

@@ -1,10 +1,10 @@
-import tempfile
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
 
+from backstory.hosting.private_files import private_draft
 from backstory.management.terminal import BankCommand
 from memory.models import Bank
 from memory.transfer.exporting import Selection, keys_of, left_behind, write_archive
@@ -26,11 +26,9 @@ class Command(BankCommand):
         try:
             if path.exists() and not (options["force"] and path.is_file()):
                 raise CommandError(f"{path} exists. Choose another name, or replace a file with --force.")
-            with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backstory-") as folder:
-                (draft := Path(folder, "draft")).touch(0o600)  # it holds webhooks' secrets
-                with draft.open("wb") as out, self.bar("Exporting", " rows") as bar:
-                    rows = write_archive(found, out, chosen, bar.update).rows
-                draft.replace(path)
+            # The archive holds webhooks' secrets.
+            with private_draft(path) as draft, draft.open("wb") as out, self.bar("Exporting", " rows") as bar:
+                rows = write_archive(found, out, chosen, bar.update).rows
         except OSError as error:
             raise CommandError(f"Cannot write {path}: {error.strerror}.") from None
         self.warn(left_behind(found))

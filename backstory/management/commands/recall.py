@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework.utils.encoders import JSONEncoder
 
+from backstory.api.parsing import validated
 from backstory.api.recall import RecallInput, recall_reply, recall_request
 from backstory.hosting import startup
 from backstory.management.terminal import BankCommand, printable
@@ -30,7 +31,7 @@ class Command(BankCommand):
     def handle(self, *args: Any, bank: str, words: list[str], **options: Any) -> None:
         given = {name: options[name] for name in ("limit", "budget", "tags", "tags_match", "trace")}
         request = recall_request(
-            Bank.objects.named(bank), self.validated(RecallInput, query=" ".join(words), **given)
+            Bank.objects.named(bank), validated(RecallInput, dict(query=" ".join(words), **given))
         )
         startup.fetch_models(with_reranker=request.wants_reranking)
         health.check_embeddings(wait=None)

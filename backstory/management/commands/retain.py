@@ -7,6 +7,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from backstory.api.files import FileInput, options_from
+from backstory.api.parsing import validated
 from backstory.api.retain import ItemInput, item_from
 from backstory.hosting import startup
 from backstory.management.terminal import BankCommand, printable
@@ -50,13 +51,13 @@ class Command(BankCommand):
         if paths and text is not None:
             raise CommandError("Give either files or --text.")
         if paths:
-            given = self.validated(FileInput, encoding=options["encoding"], **shared)
+            given = validated(FileInput, dict(encoding=options["encoding"], **shared))
             return self.retain_files(bank, paths, options_from(given), append)
         if text is None and sys.stdin.isatty():
             raise CommandError("Give --text, a file, or text on standard input.")
         read = decode(read_bytes(Path("/dev/stdin")), options["encoding"]) if text is None else Section(text)
-        given = self.validated(
-            ItemInput, content=read.text, update_mode="append" if append else "replace", **shared
+        given = validated(
+            ItemInput, dict(content=read.text, update_mode="append" if append else "replace", **shared)
         )
         startup.fetch_models(with_reranker=False)
         self.warn([*filter(None, [read.warning]), *retain(bank, [item_from(given, [])]).warnings])
