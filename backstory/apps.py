@@ -6,6 +6,11 @@ class BackstoryConfig(AppConfig):
     name = "backstory"
     default = True
 
+    def ready(self) -> None:
+        from backstory import operation_handlers  # it imports the models
+
+        operation_handlers.register()
+
 
 class AdminConfig(apps.AdminConfig):
     default = False

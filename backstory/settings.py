@@ -156,23 +156,8 @@ Q_CLUSTER = {
     "log_level": "WARNING",
 }
 
-OPERATION_HANDLERS = {
-    "batch_retain": "memory.retain.pipeline.run_retain",
-    "extract": "memory.retain.pipeline.run_retain",
-    "index": "memory.retain.pipeline.run_index",
-    "vector_index": "memory.units.vectors.run_vector_index",
-    "consolidation": "consolidation.pipeline.run",
-    "graph_maintenance": "consolidation.relinking.run",
-    "refresh_mental_model": "consolidation.mental_models.run_refresh",
-    "file_convert_retain": "memory.retain.uploads.run",
-    "export_bank": "memory.transfer.jobs.run_export",
-    "export_documents": "memory.transfer.jobs.run_export",
-    "import_bank": "memory.transfer.jobs.run_import",
-    "import_documents": "memory.transfer.jobs.run_import",
-    "clone_bank": "memory.transfer.jobs.run_clone",
-    "reembed": "memory.units.reembedding.run",
-    "webhook_delivery": "memory.webhooks.delivery.run",
-}
+# A deployment's own handlers, as dotted paths by kind of operation. They win over operation_handlers.py.
+OPERATION_HANDLERS: dict[str, str] = {}
 SCHEDULES = {
     "backstory.hosting.upkeep.run": 1,
     "backstory.hosting.retention.run": 10,

@@ -27,7 +27,7 @@ SMALL_SCOPE = 4000
 EXACT_PER_ROOT = 20
 IS_SMALL_SCOPE = """
 SET LOCAL enable_seqscan = off;
-SELECT NOT EXISTS (SELECT FROM memory_units WHERE {scope} OFFSET %(small)s)
+SELECT NOT EXISTS (SELECT FROM memory_units WHERE {scope} OFFSET %(small)s) AS is_small
 """
 
 
@@ -110,7 +110,7 @@ class Scope:
         if self.bank.unit_count <= small:
             return True
         condition, values = self.sql()
-        return bool(sql.run(IS_SMALL_SCOPE.format(scope=condition), values | {"small": small})[0][0])
+        return bool(sql.run(IS_SMALL_SCOPE.format(scope=condition), values | {"small": small})[0].is_small)
 
     def filter(self) -> Q:
         # As a bigint: given a smaller type, GIN collects all of the bank's entries before it starts.

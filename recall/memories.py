@@ -14,7 +14,7 @@ from memory.scope import Scope
 
 
 class Memory(NamedTuple):
-    """In the order of memory/sql/describe_units.sql."""
+    """One row of describe_units.sql."""
 
     pk: int
     uuid: str
@@ -41,7 +41,7 @@ class Memory(NamedTuple):
 
 
 def load_memories(units: Sequence[int]) -> dict[int, Memory]:
-    return {row[0]: Memory(*row) for row in MemoryUnit.search.describe(units)} if units else {}
+    return {row.pk: Memory(**row._asdict()) for row in MemoryUnit.search.describe(units)} if units else {}
 
 
 @dataclass(frozen=True)

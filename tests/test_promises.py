@@ -15,6 +15,7 @@ from memory.config import BankConfig
 from tests.support.client import Client
 from tests.support.databases import new_database
 from tests.support.processes import Serving, command, run
+from tests.support.python_api import python_names
 
 DATA = Path(__file__).with_name("data")
 RELEASES = sorted(DATA.glob("release-*"))
@@ -52,6 +53,11 @@ def test_nothing_public_is_taken_away_and_all_of_it_is_listed(api):
     listed, offered = set((DATA / "public.txt").read_text().splitlines()), set(public(api))
     assert sorted(listed - offered) == [], "Users' programs depend on these"
     assert sorted(offered - listed) == [], "Add these to tests/data/public.txt"
+
+
+def test_no_released_python_name_or_argument_is_taken_away():
+    listed = set((DATA / "python.txt").read_text().splitlines())
+    assert sorted(listed.difference(python_names())) == []
 
 
 def holds(now, then):

@@ -4,6 +4,7 @@ Values are always bound. `{name}` in a file stands for other SQL: a file, or a c
 """
 
 import re
+from collections import namedtuple
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -22,8 +23,8 @@ def load(module_file: str, name: str) -> str:
     return COMMENT.sub("", Path(module_file).with_name(f"{name}.sql").read_text(encoding="utf-8"))
 
 
-def run(statements: str, values: Mapping[str, Any]) -> list[tuple[Any, ...]]:
-    """The rows of the last statement.
+def run(statements: str, values: Mapping[str, Any]) -> list[Any]:
+    """Returns the rows of the last statement, as tuples whose fields are named for their columns.
 
     Statements sent together share one round trip and one transaction, so `SET LOCAL` holds for
     them and for nothing after, even behind a connection pooler.
@@ -32,4 +33,12 @@ def run(statements: str, values: Mapping[str, Any]) -> list[tuple[Any, ...]]:
         cursor.execute(statements, values)
         while cursor.nextset():
             pass
-        return cursor.fetchall() if cursor.description else []
+        if not cursor.description:
+            return []
+        row = row_type(tuple(column.name for column in cursor.description))
+        return list(map(row._make, cursor.fetchall()))
+
+
+@cache
+def row_type(columns: tuple[str, ...]) -> Any:
+    return namedtuple("Row", columns, rename=True)

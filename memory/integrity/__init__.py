@@ -39,9 +39,10 @@ def of_contents() -> list[Check]:
 
 def of_foreign_keys() -> Iterator[Check]:
     """Read from the database's own catalogue, so that no table is missed."""
-    for table, column, parent, cascades in sql.run(sql.load(__file__, "foreign_keys"), {}):
+    for row in sql.run(sql.load(__file__, "foreign_keys"), {}):
+        table, column, parent = row.child, row.key, row.parent
         rows, match = f"SELECT own.ctid, own.bank_id FROM {table} own", f"parent.id = own.{column}"
-        change = f"DELETE FROM {table}" if cascades else f"UPDATE {table} SET {column} = NULL"
+        change = f"DELETE FROM {table}" if row.cascades else f"UPDATE {table} SET {column} = NULL"
         statement = f"{change} WHERE ctid IN (SELECT ctid FROM wrong)"
         missing = f"own.{column} IS NOT NULL AND NOT EXISTS (SELECT FROM {parent} parent WHERE {match})"
         yield Check(f"orphans in {table}, by {column}", f"{rows} WHERE {missing}", statement)

@@ -1,14 +1,13 @@
 """Runs a claimed operation for one turn, and records how that ended."""
 
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
 from django.db import connection, transaction
 from django.db.models.functions import Now
-from django.utils.module_loading import import_string
 
 from memory.errors import BackstoryError, NotFound, Unavailable
 from memory.models import Bank, Operation, Status
@@ -19,6 +18,8 @@ from memory.operations.job import Failed, Job, LeaseLost, Reschedule
 BACK_OFF_SECONDS = (5, 20, 60, 180, 600)
 MAX_ATTEMPTS = len(BACK_OFF_SECONDS) + 1
 
+Handler = Callable[[Job], None]
+handlers: dict[str, Handler] = {}  # by kind; backstory/operation_handlers.py fills it
 logger = logging.getLogger(__name__)
 
 
@@ -32,7 +33,7 @@ def run(operation: Operation, seconds: float | None) -> None:
         if operation.attempts > MAX_ATTEMPTS:
             raise Failed(f"Its worker died or stalled on each of {MAX_ATTEMPTS} attempts")
         with heartbeat(job.renew):
-            import_string(settings.OPERATION_HANDLERS[operation.kind])(job)
+            handlers[operation.kind](job)
     except (LeaseLost, NotFound):
         pass
     except Reschedule as reschedule:

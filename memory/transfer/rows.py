@@ -134,7 +134,7 @@ class Loader:
             self.manifest.rows[table.name], self.archive.size_of(table.member) // len(table.columns) + 1
         )
         values = {"table": table.name, "count": count}
-        return [key for (key,) in sql.run(sql.load(__file__, "reserve_keys"), values)]
+        return [row.key for row in sql.run(sql.load(__file__, "reserve_keys"), values)]
 
     def revise_documents(self) -> Callable[[Iterable[Row]], Iterator[Row]]:
         placed = self.arrival.place([row["external_id"] for row in self.rows(BY_NAME["documents"])])

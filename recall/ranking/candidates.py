@@ -14,7 +14,7 @@ def wall_clock_days(time: datetime) -> float:
 
 
 class Candidate(NamedTuple):
-    """In the order of memory/sql/search.sql. Times are in wall-clock days."""
+    """A unit as recall/search/search.sql describes it. Times are in wall-clock days."""
 
     id: int
     document: int | None = None

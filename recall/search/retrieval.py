@@ -10,7 +10,7 @@ from memory.db import replica
 from memory.errors import Unavailable
 from memory.language.terms import fold
 from recall.query import Query
-from recall.ranking.candidates import Candidate, Evidence, Hit, Spread, wall_clock_days
+from recall.ranking.candidates import Evidence, wall_clock_days
 from recall.ranking.fusion import rough_order
 from recall.report import Report
 from recall.request import RecallRequest
@@ -86,11 +86,11 @@ def run_arms(
             evidence = run_arms(request, query, [arm], evidence, report)
         return evidence
     report.add_arms(found.seconds, begun)
-    candidates = [*evidence.candidates, *map(Candidate._make, found.units)]
+    candidates = [*evidence.candidates, *found.candidates]
     return replace(
         evidence,
         candidates=candidates,
-        hits={**evidence.hits, **{name: [Hit(*hit) for hit in hits] for name, hits in found.hits.items()}},
-        spreads=evidence.spreads or [Spread._make(spread) for spread in found.sample],
+        hits={**evidence.hits, **found.hits},
+        spreads=evidence.spreads or found.spreads,
         speakers=frozenset(name for name in {c.speaker for c in candidates} if fold(name) in query.speakers),
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 from memory.db import sql
 from memory.scope import Scope
+from recall.ranking.candidates import Candidate, Hit, Spread
 
 K1, B = 0.9, 0.6  # BM25's; passages are short, so repeats and length count for little
 SAMPLE = 200
@@ -31,10 +32,10 @@ class Measure:
 
 @dataclass(frozen=True)
 class SearchResult:
-    hits: dict[str, list[list[Any]]]  # by arm
-    seconds: dict[str, float]
-    units: list[list[Any]]  # in the order of memory/sql/search.sql
-    sample: list[list[float]]  # for each vector, the mean, variance and count of its cosines in the bank
+    hits: dict[str, list[Hit]]  # by arm
+    seconds: dict[str, float]  # by arm
+    candidates: list[Candidate]
+    spreads: list[Spread]  # one for each of the query's vectors
 
 
 def run_search(
@@ -65,10 +66,10 @@ def run_search(
         "sample": 0 if known else SAMPLE,
         "milliseconds": round(1000 * seconds),
     }
-    [(timed, units, sample)] = sql.run(statement, values)
+    [row] = sql.run(statement, values)
     return SearchResult(
-        hits={arm.name: hits or [] for arm, (_, hits, _) in zip(arms, timed, strict=True)},
-        seconds={arm.name: end - start for arm, (start, _, end) in zip(arms, timed, strict=True)},
-        units=units or [],
-        sample=sample or [],
+        hits={name: [Hit(**hit) for hit in arm["hits"] or ()] for name, arm in row.arms.items()},
+        seconds={name: arm["ended"] - arm["began"] for name, arm in row.arms.items()},
+        candidates=[Candidate(**candidate) for candidate in row.candidates or ()],
+        spreads=[Spread(**spread) for spread in row.spreads or ()],
     )

@@ -119,7 +119,7 @@ def test_a_log_line_has_the_requests_id_and_none_of_its_text(api, caplog, monkey
             "POST", "memories/recall", {"query": "zebulon"}, {"X-Request-Id": "r-1"}
         )
         eventually(lambda: '"status": 500' in caplog.text)
-    lines = [line for line in map(json.loads, caplog.text.splitlines()) if line.get("request_id") == "r-1"]
+    lines = [json.loads(line) for line in caplog.text.splitlines() if '"request_id": "r-1"' in line]
     assert reply.headers["X-Request-Id"] == "r-1" and lines[0]["traceback"].endswith("ValueError")
     assert "zebulon" not in caplog.text and api.key not in caplog.text
 

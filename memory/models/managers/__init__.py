@@ -1,4 +1,4 @@
-"""The SQL of memory/sql, as methods of the models that it is about."""
+"""The SQL files beside this module, as methods of the models that they are about."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ class EmbeddingManager(models.Manager["Embedding"]):
         rows = sql.run(
             sql.load(__file__, "fill_embeddings"), {"units": list(units), "vectors": list(vectors)}
         )
-        return [unit for (unit,) in rows]
+        return [row.unit_id for row in rows]
 
     def nearest(self, bank: "Bank", units: Sequence[int], least_cosine: float) -> list[Link]:
         statement = sql.load(__file__, "nearest_units").format(
@@ -79,7 +79,7 @@ class Alike:
 class EntityManager(models.Manager["Entity"]):
     def alike(self, bank: "Bank", keys: Sequence[str], company: Sequence[int]) -> list[Alike]:
         values = {"bank": bank.pk, "keys": list(keys), "company": list(company)}
-        return [Alike(*row) for row in sql.run(sql.load(__file__, "alike_entities"), values)]
+        return [Alike(**row._asdict()) for row in sql.run(sql.load(__file__, "alike_entities"), values)]
 
 
 class OperationManager(models.Manager["Operation"]):
@@ -105,13 +105,13 @@ class SearchManager(models.Manager["MemoryUnit"]):
         rows = sql.run(
             sql.load(__file__, "vocabulary"), {"bank": bank.pk, "terms": list(terms), "most": MAX_SPEAKERS}
         )
-        speakers = [term[1:] for term, _ in rows if term.startswith(SPEAKER_MARK)]
-        return {term: count for term, count in rows if not term.startswith(SPEAKER_MARK)}, speakers
+        speakers = [row.term[1:] for row in rows if row.term.startswith(SPEAKER_MARK)]
+        return {row.term: row.unit_count for row in rows if not row.term.startswith(SPEAKER_MARK)}, speakers
 
     def earlier_with(self, unit: "MemoryUnit", terms: Sequence[str]) -> list[int]:
         """Some of the units stored before this one that hold all of these terms."""
         values = {"bank": unit.bank_id, "unit": unit.pk, "terms": tsquery(terms, "&")}
-        return [found for (found,) in sql.run(sql.load(__file__, "earlier_with_terms"), values)]
+        return [row.id for row in sql.run(sql.load(__file__, "earlier_with_terms"), values)]
 
-    def describe(self, units: Sequence[int]) -> list[tuple[Any, ...]]:
+    def describe(self, units: Sequence[int]) -> list[Any]:
         return sql.run(sql.load(__file__, "describe_units"), {"units": list(units)})

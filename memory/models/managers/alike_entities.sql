@@ -6,7 +6,7 @@ SELECT wanted, alike.id, alike.name, alike.kind, ARRAY(
     SELECT second_id FROM entity_cooccurrences WHERE first_id = alike.id AND second_id = ANY(%(company)s)
     UNION
     SELECT first_id FROM entity_cooccurrences WHERE second_id = alike.id AND first_id = ANY(%(company)s)
-)
+) AS company
 FROM unnest(%(keys)s::text[]) wanted, LATERAL (
     SELECT id, name, kind FROM entities
     WHERE bank_id = %(bank)s::bigint AND (key %% wanted OR key %%>> wanted)

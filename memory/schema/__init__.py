@@ -1,0 +1,1 @@
+"""The current text of the database's triggers."""
