@@ -2,8 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 MESSAGES := backstory/locale/zh_Hans/LC_MESSAGES/django
 CHROMIUM := $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
+UV ?= uv
+PYTHONS := 3.11.0 3.11.2 3.12.0 3.13.0 3.14.0
+SYSTEMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin
 
-.PHONY: run test lint format translations
+.PHONY: run test lint format translations check-pins
 
 run: .venv/installed
 	$(BIN)/backstory serve --demo $(ARGS)
@@ -26,6 +29,16 @@ format: .venv/installed-dev
 translations: .venv/installed-dev
 	$(BIN)/backstory makemessages --locale zh_Hans --no-location --no-wrap --no-obsolete --ignore tests
 	msgfmt --check $(MESSAGES).po --output-file $(MESSAGES).mo
+
+# Wheels only, but for lunar-python, which has none and needs no compiler.
+# uv reads only the lower bound of a Requires-Python; tests/test_pins.py checks the rest.
+check-pins:
+	@for python in $(PYTHONS); do for system in $(SYSTEMS); do \
+		echo "Python $$python on $$system"; \
+		MACOSX_DEPLOYMENT_TARGET=14.0 $(UV) pip compile --quiet pyproject.toml --extra dev \
+			--constraint constraints.txt --only-binary :all: --no-binary lunar-python \
+			--python-version $$python --python-platform $$system >/dev/null || exit 1; \
+	done; done
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
