@@ -1,4 +1,4 @@
-"""Django behind what it cannot do itself: limit a body early, queue requests, and route on the raw path."""
+"""Django behind what it cannot do itself: limit a body early, and route on the raw path."""
 
 import errno
 import io
@@ -12,7 +12,7 @@ from django.core.asgi import get_asgi_application
 from django.core.handlers.asgi import ASGIRequest
 from django.db import connection
 
-from backstory.hosting.concurrency_limits import Lane, lane_for
+from backstory.hosting import BODY_SIZE
 from backstory.observability.logs import Visit
 from memory import limits
 from memory.errors import Unavailable
@@ -80,34 +80,20 @@ async def application(scope: dict[str, Any], receive: Receive, send: Send) -> No
 
 
 async def within_limits(scope: dict[str, Any], receive: Receive, send: Send) -> None:
-    limit, received, entered = limit_of(scope["path"]), 0, list[Lane]()
+    limit, scope[BODY_SIZE] = limit_of(scope["path"]), 0
     if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
         raise TooLarge
     # Django spools a body to disk before it looks at the key, so a stranger's upload is thrown away.
     wanted = limit <= limits.BODY_BYTES or await sync_to_async(is_welcome, thread_sensitive=False)(scope)
 
     async def counted() -> Message:
-        nonlocal received
         message = await receive()
-        if (received := received + len(message.get("body", b""))) > limit:
+        scope[BODY_SIZE] += len(message.get("body", b""))
+        if scope[BODY_SIZE] > limit:
             raise TooLarge
-        # Only a whole request takes a turn, so a slow sender holds nobody up.
-        is_whole = message["type"] == "http.request" and not message.get("more_body")
-        if is_whole and (lane := lane_for(scope["path"], received)):
-            await lane.enter()
-            entered.append(lane)
         return message if wanted else {**message, "body": b""}
 
-    async def answering(message: Message) -> None:
-        if entered:  # nor does a slow reader
-            entered.pop().leave()
-        await send(message)
-
-    try:
-        await django(scope, counted, answering)
-    finally:
-        if entered:
-            entered.pop().leave()
+    await django(scope, counted, send)
 
 
 async def refuse(send: Send, status: int, cause: str, retry_after: float | None = None) -> None:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -21,15 +20,15 @@ def checks_of(bank: Bank) -> QuerySet[SavedCheck]:
     return SavedCheck.objects.filter(bank=bank).select_related("unit", "passage").order_by("pk")
 
 
-@transaction.atomic
 def pin(bank: Bank, body: dict[str, Any], memory_id: str, within: int | None) -> SavedCheck:
-    unit = by_id(MemoryUnit.objects.filter(bank=bank.lock()), memory_id)
-    if checks_of(bank).count() >= MAX_CHECKS:
-        raise Conflict(_("A bank has at most %(most)d checks. Remove one first.") % {"most": MAX_CHECKS})
-    passage = passages_behind(MemoryUnit.objects.filter(pk=unit.pk)).order_by("pk").first() or unit
-    return SavedCheck.objects.update_or_create(
-        bank=bank, request=body, unit=unit, defaults={"passage": passage, "within": within}
-    )[0]
+    with bank.locked() as bank:
+        unit = by_id(MemoryUnit.objects.filter(bank=bank), memory_id)
+        if checks_of(bank).count() >= MAX_CHECKS:
+            raise Conflict(_("A bank has at most %(most)d checks. Remove one first.") % {"most": MAX_CHECKS})
+        passage = passages_behind(MemoryUnit.objects.filter(pk=unit.pk)).order_by("pk").first() or unit
+        return SavedCheck.objects.update_or_create(
+            bank=bank, request=body, unit=unit, defaults={"passage": passage, "within": within}
+        )[0]
 
 
 def run(check: SavedCheck) -> list[str]:

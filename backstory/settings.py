@@ -70,6 +70,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "backstory.dashboard.middleware.PageMiddleware",
+    "backstory.hosting.concurrency_limits.ConcurrencyMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -159,9 +160,9 @@ Q_CLUSTER = {
 # A deployment's own handlers, as dotted paths by kind of operation. They win over operation_handlers.py.
 OPERATION_HANDLERS: dict[str, str] = {}
 SCHEDULES = {
-    "backstory.hosting.upkeep.run": 1,
-    "backstory.hosting.retention.run": 10,
-    "consolidation.pipeline.sweep": 5,
+    "backstory.hosting.schedules.run_upkeep": 1,
+    "backstory.hosting.schedules.run_retention": 10,
+    "backstory.hosting.schedules.run_sweep": 5,
 }  # minutes
 
 REST_FRAMEWORK = {

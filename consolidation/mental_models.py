@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
@@ -33,45 +32,45 @@ def scope_of(model: MentalModel) -> Scope:
     return Scope(model.bank, tags, tuple(model.trigger.get("fact_types") or ()))
 
 
-@transaction.atomic
 def create(bank_id: str, **fields: Any) -> tuple[MentalModel, str]:
     if not llm.is_configured():
         raise llm.NotConfigured
-    model = MentalModel(bank=(bank := Bank.objects.ensure(bank_id).lock()), **fields)
-    if MentalModel.objects.filter(bank=bank, external_id=model.external_id).exists():
-        raise Conflict(f"Mental model '{model.external_id}' exists already")
-    scope_of(model)  # which refuses bad tag groups
-    model.save()
-    return model, refresh_later(model)
+    with Bank.objects.locked(bank_id) as bank:
+        model = MentalModel(bank=bank, **fields)
+        if MentalModel.objects.filter(bank=bank, external_id=model.external_id).exists():
+            raise Conflict(f"Mental model '{model.external_id}' exists already")
+        scope_of(model)  # which refuses bad tag groups
+        model.save()
+        return model, refresh_later(model)
 
 
-@transaction.atomic
 def change(bank: Bank, model_id: str, **fields: Any) -> MentalModel:
-    model = named(bank.lock(), model_id)
-    before = scope_of(model), model.source_query
-    for name, value in fields.items():
-        setattr(model, name, model.trigger | value if name == "trigger" else value)
-    model.save()
-    if scope_of(model) != before[0]:  # it was written from memories that it may no longer read
-        model.versions.all().delete()
-    if (scope_of(model), model.source_query) != before and llm.is_configured():
-        refresh_later(model)
-    return model
+    with bank.locked() as bank:
+        model = named(bank, model_id)
+        before = scope_of(model), model.source_query
+        for name, value in fields.items():
+            setattr(model, name, model.trigger | value if name == "trigger" else value)
+        model.save()
+        if scope_of(model) != before[0]:  # it was written from memories that it may no longer read
+            model.versions.all().delete()
+        if (scope_of(model), model.source_query) != before and llm.is_configured():
+            refresh_later(model)
+        return model
 
 
-@transaction.atomic
 def clear(bank: Bank, model_id: str) -> MentalModel:
-    model = named(bank.lock(), model_id)
-    model.versions.update(is_current=False)
-    model.last_refreshed_at = None
-    model.save()
-    return model
+    with bank.locked() as bank:
+        model = named(bank, model_id)
+        model.versions.update(is_current=False)
+        model.last_refreshed_at = None
+        model.save()
+        return model
 
 
-@transaction.atomic
 def delete(bank: Bank, model_id: str) -> None:
-    named(bank.lock(), model_id).delete()
-    drop_exports(bank)
+    with bank.locked() as bank:
+        named(bank, model_id).delete()
+        drop_exports(bank)
 
 
 def refresh(bank: Bank, model_id: str) -> str:

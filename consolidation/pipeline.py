@@ -6,7 +6,6 @@ It goes on until the backlog is empty, and then refreshes the mental models that
 from collections.abc import Sequence
 from contextlib import suppress
 
-from django.db import transaction
 from django.db.models import F, Q
 from django.db.models.functions import Now
 
@@ -28,6 +27,7 @@ from memory.models import (
     SourceRole,
     UnitSource,
 )
+from memory.operations.isolation import for_each_bank
 from memory.operations.job import Job
 from memory.operations.queue import enqueue_once
 from memory.providers import llm
@@ -157,18 +157,21 @@ def trigger(bank: Bank) -> tuple[Operation, bool]:
     return enqueue_once(bank, OperationKind.CONSOLIDATION)
 
 
-@transaction.atomic
 def recover(bank: Bank) -> int:
     """Puts the facts that were set aside back in the backlog."""
-    set_aside = MemoryUnit.objects.filter(bank=(bank := bank.lock()), consolidation_failed_at__isnull=False)
-    count = set_aside.update(consolidation_failed_at=None, consolidation_error="")
-    consolidate_if_wanted(bank)
-    return count
+    with bank.locked() as bank:
+        set_aside = MemoryUnit.objects.filter(bank=bank, consolidation_failed_at__isnull=False)
+        count = set_aside.update(consolidation_failed_at=None, consolidation_error="")
+        consolidate_if_wanted(bank)
+        return count
 
 
 def sweep() -> None:
     """On django-q2's schedule, for whatever a failure or a change of settings left waiting."""
     waiting = MemoryUnit.objects.filter(BACKLOG).values("bank").union(Repair.objects.values("bank"))
-    for bank in Bank.objects.filter(pk__in=waiting):
-        with suppress(NotFound), transaction.atomic():
-            repair_after_delete(bank.lock())
+    for_each_bank(Bank.objects.filter(pk__in=waiting), sweep_bank)
+
+
+def sweep_bank(bank: Bank) -> None:
+    with bank.locked() as bank:
+        repair_after_delete(bank)

@@ -2,26 +2,24 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from memory.config import revised
 from memory.models import Bank
 
 
-@transaction.atomic
 def configure(bank: Bank, updates: dict[str, Any], name: str | None = None) -> Bank:
-    bank = bank.lock()
-    bank.overrides = revised(bank.overrides, updates)
-    bank.name = name or bank.name
-    bank.updated_at = timezone.now()
-    bank.save(update_fields=["overrides", "name", "updated_at"])
-    return bank
+    with bank.locked() as bank:
+        bank.overrides = revised(bank.overrides, updates)
+        bank.name = name or bank.name
+        bank.updated_at = timezone.now()
+        bank.save(update_fields=["overrides", "name", "updated_at"])
+        return bank
 
 
-@transaction.atomic
 def create_or_configure(bank_id: str, updates: dict[str, Any], name: str | None = None) -> Bank:
-    return configure(Bank.objects.ensure(bank_id), updates, name)
+    with Bank.objects.locked(bank_id) as bank:
+        return configure(bank, updates, name)
 
 
 def reset_config(bank: Bank) -> Bank:

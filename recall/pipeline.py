@@ -6,9 +6,11 @@ from dataclasses import asdict, dataclass, replace
 from django.db import DataError
 
 from memory.db import replica
+from memory.db.concurrency import limit_for_cores
 from memory.errors import Unavailable
 from memory.language.tokens import last_tokens
 from memory.models import Bank
+from memory.providers.onnx_model import usable_cores
 from memory.providers.reranking import reranker
 from recall.memories import Memory, load_memories
 from recall.query import QUESTION_TOKENS, Query, read_query
@@ -20,6 +22,7 @@ from recall.report import Report
 from recall.request import RecallRequest
 from recall.search.retrieval import expand, search
 
+RECALLS = limit_for_cores(usable_cores())
 RERANK_SECONDS = 3.0
 SPARE_TOKENS = 150  # fetched beyond the budget, so that dropping a repeat seldom costs another fetch
 
@@ -44,13 +47,14 @@ class Recalled:
 
 
 def recall(request: RecallRequest) -> Recalled:
-    try:
-        return replica.read(request.scope.bank.pk, lambda: recall_once(request))
-    except DataError:  # the bank may have moved to vectors of another width since the caller read it
-        bank = Bank.objects.named(request.scope.bank.external_id)
-        if bank.embedding_dimensions == request.scope.bank.embedding_dimensions:
-            raise
-        return recall_once(replace(request, scope=replace(request.scope, bank=bank)))
+    with RECALLS.slot_in_request(request.scope.bank.external_id):
+        try:
+            return replica.read(request.scope.bank.pk, lambda: recall_once(request))
+        except DataError:  # the bank may have moved to vectors of another width since the caller read it
+            bank = Bank.objects.named(request.scope.bank.external_id)
+            if bank.embedding_dimensions == request.scope.bank.embedding_dimensions:
+                raise
+            return recall_once(replace(request, scope=replace(request.scope, bank=bank)))
 
 
 def recall_once(request: RecallRequest) -> Recalled:

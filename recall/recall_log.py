@@ -14,6 +14,7 @@ from django.utils import timezone
 from memory.db import sql
 from memory.language.terms import terms
 from memory.models import Bank, KeptRecall, RecallTiming
+from memory.operations.isolation import for_each_bank
 from recall.pipeline import Recalled
 
 SAMPLE_SECONDS = 1.0  # each process notes one timing in this long, at most
@@ -21,10 +22,16 @@ TIMINGS_KEPT_FOR = timedelta(days=1)
 TIMINGS_READ = 1000
 MAX_KEPT = 10_000  # in each bank
 TOTAL = "total"
-# A recall must not wait for the disk to note how long it took.
+# A recall must wait neither for the disk nor for a bank that is being deleted.
 ADD_TIMING = """
 SET LOCAL synchronous_commit = off;
-INSERT INTO recall_timings (bank_id, milliseconds, created_at) VALUES (%(bank)s, %(milliseconds)s, now())
+INSERT INTO recall_timings (bank_id, milliseconds, created_at)
+SELECT id, %(milliseconds)s, now() FROM banks WHERE id = %(bank)s FOR KEY SHARE SKIP LOCKED
+"""
+ADD_RECALL = """
+INSERT INTO kept_recalls (bank_id, request, terms, results, milliseconds, warnings, created_at)
+SELECT id, %(request)s, %(terms)s::text[], %(results)s::uuid[], %(milliseconds)s, %(warnings)s::text[], now()
+FROM banks WHERE id = %(bank)s FOR KEY SHARE SKIP LOCKED
 """
 
 next_sample_at = 0.0
@@ -36,25 +43,29 @@ def note(recalled: Recalled, body: dict[str, Any]) -> None:
     spent = {name: round(1000 * s, 2) for name, s in (report.seconds | {TOTAL: report.elapsed}).items()}
     with suppress(DatabaseError):  # the answer matters more than the note of it
         if bank.config.keep_recalls_days:
-            KeptRecall.objects.create(
-                bank=bank,
-                request=body,
-                terms=sorted(set(terms(recalled.request.query))),
-                results=[memory.uuid for memory, _ in recalled.results],
-                milliseconds=spent[TOTAL],
-                warnings=report.warnings,
-            )
+            values = {
+                "bank": bank.pk,
+                "request": json.dumps(body),
+                "terms": sorted(set(terms(recalled.request.query))),
+                "results": [memory.uuid for memory, _ in recalled.results],
+                "milliseconds": spent[TOTAL],
+                "warnings": report.warnings,
+            }
+            sql.run(ADD_RECALL, values)
         if time.monotonic() >= next_sample_at:
             next_sample_at = time.monotonic() + SAMPLE_SECONDS
             sql.run(ADD_TIMING, {"bank": bank.pk, "milliseconds": json.dumps(spent)})
 
 
 def drop_expired() -> None:
-    now = timezone.now()
-    RecallTiming.objects.filter(created_at__lt=now - TIMINGS_KEPT_FOR).delete()
-    for bank in Bank.objects.filter(pk__in=KeptRecall.objects.values("bank")):
+    for_each_bank(Bank.objects.filter(pk__in=KeptRecall.objects.values("bank")), drop_old_recalls)
+    RecallTiming.objects.filter(created_at__lt=timezone.now() - TIMINGS_KEPT_FOR).delete()
+
+
+def drop_old_recalls(bank: Bank) -> None:
+    with bank.locked():
         kept = KeptRecall.objects.filter(bank=bank)
-        kept.filter(created_at__lt=now - timedelta(days=bank.config.keep_recalls_days)).delete()
+        kept.filter(created_at__lt=timezone.now() - timedelta(days=bank.config.keep_recalls_days)).delete()
         kept.filter(pk__in=kept.order_by("-pk").values("pk")[MAX_KEPT:]).delete()
 
 

@@ -112,9 +112,9 @@ def apply(
     owner: "ScopedAdmin", request: HttpRequest, action: Action, rows: Sequence[Any], form: ActionForm
 ) -> None:
     fields = f" ({', '.join(form.changed_data)})" if form.changed_data else ""
+    flag = admin_log.DELETION if action.deletes else admin_log.CHANGE
     for _bank, own in by_bank(owner, rows):
         for row in own:
-            flag = admin_log.DELETION if action.deletes else admin_log.CHANGE
             admin_log.record(request, row, f"{action.name.capitalize()}{fields}.", flag)
             if still_there(row):  # an earlier row may have taken it along
                 action.run(row, form.cleaned_data)

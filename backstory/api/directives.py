@@ -1,7 +1,6 @@
 """Directives: the rules that reflect follows."""
 
 import django_filters as filters
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
@@ -63,8 +62,8 @@ class DirectivesView(View):
     @extend_schema(operation_id="create_directive", request=DirectiveInput, responses=DirectiveDetail)
     def post(self, request: Request, bank_id: str) -> Response:
         given = self.body(DirectiveInput)
-        with transaction.atomic():
-            directive = Directive.objects.create(bank=Bank.objects.ensure(bank_id).lock(), **given)
+        with Bank.objects.locked(bank_id) as bank:
+            directive = Directive.objects.create(bank=bank, **given)
         return Response(self.show(DirectiveDetail, directive))
 
 
@@ -79,12 +78,14 @@ class DirectiveView(View):
 
     @extend_schema(operation_id="update_directive", request=DirectiveChange, responses=DirectiveDetail)
     def patch(self, request: Request, bank_id: str, directive_id: str) -> Response:
-        Directive.objects.filter(pk=self.directive().pk).update(
-            **self.body(DirectiveChange), updated_at=timezone.now()
-        )
+        with self.bank.locked():
+            Directive.objects.filter(pk=self.directive().pk).update(
+                **self.body(DirectiveChange), updated_at=timezone.now()
+            )
         return self.get(request, bank_id, directive_id)
 
     @extend_schema(operation_id="delete_directive", responses={200: Done})
     def delete(self, request: Request, bank_id: str, directive_id: str) -> Response:
-        self.directive().delete()
+        with self.bank.locked():
+            self.directive().delete()
         return Response(Done({"message": f"Directive '{directive_id}' is deleted"}).data)

@@ -32,17 +32,11 @@ logger = logging.getLogger(__name__)
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     place = "query" if context["request"].method in ("GET", "DELETE") else "body"
+    error = as_unavailable(error)
     if isinstance(error, Invalid):
         error = InvalidInput(str(error), place, *error.field)
     elif isinstance(error, ValidationError):
         error = InvalidInput(error.detail, place)
-    elif isinstance(error.__cause__, DiskFull):
-        logger.error("The database's disk is full")
-        error = Unavailable("The database's disk is full. What was stored before is safe", retry_after=60)
-    elif isinstance(error, OperationalError | InterfaceError):
-        logger.error("The database failed a request: %s", type(error.__cause__ or error).__name__)
-        cause = f"The database cannot take the request now ({type(error.__cause__ or error).__name__})"
-        error = Unavailable(lack_of_disk(ROOM_TO_START_MB) or cause)
     elif isinstance(error, NotAuthenticated):
         error.detail = "Authentication failed: send an API key as `Authorization: Bearer KEY`"  # type: ignore[assignment]
 
@@ -50,8 +44,24 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         return Response({"detail": list(problems(error.detail, error.location))[:MAX_PROBLEMS]}, 422)
     if isinstance(error, BackstoryError):
         status = next(status for kind, status in STATUSES.items() if isinstance(error, kind))
-        wait = (
-            {"Retry-After": str(math.ceil(error.retry_after or 5))} if isinstance(error, Unavailable) else {}
-        )
+        wait = {"Retry-After": str(retry_seconds(error))} if isinstance(error, Unavailable) else {}
         return Response({"detail": str(error)}, status, headers=wait)
     return exception_handler(error, context)
+
+
+def as_unavailable(error: Exception) -> Exception:
+    """Turns a failure of the database into Unavailable, and returns any other error as it is."""
+    if isinstance(error.__cause__, DiskFull):
+        logger.error("The database's disk is full")
+        return Unavailable("The database's disk is full. What was stored before is safe", retry_after=60)
+    if isinstance(error, OperationalError | InterfaceError):
+        kind = type(error.__cause__ or error).__name__
+        logger.error("The database failed a request: %s", kind)
+        return Unavailable(
+            lack_of_disk(ROOM_TO_START_MB) or f"The database cannot take the request now ({kind})"
+        )
+    return error
+
+
+def retry_seconds(error: Unavailable) -> int:
+    return math.ceil(error.retry_after or 5)

@@ -16,11 +16,12 @@ from memory.forgetting.delete import (
 )
 from memory.language.names import LONGEST_NAME
 from memory.models import FactType
-from memory.retain.pipeline import retain, retain_later
+from memory.retain.pipeline import retain, retain_later, wait_for_retain
 from memory.retain.staging import Item
 from memory.scope import tags_filter
 from memory.units.entities import Name
 
+RETAINED_IN_REQUEST = 2**18  # characters; a worker does a longer sync retain, or it would slow every recall
 TIMELESS = "unset"
 SCOPE_WORDS = ("combined", "per_tag", "all_combinations", "shared")
 TEXT_BLOCK = {"type": "object", "properties": {"type": {"const": "text"}, "text": {"type": "string"}}}
@@ -145,7 +146,13 @@ class RetainView(DeletingView):
             reply["operation_id"] = retain_later(bank_id, items, given.get("operation_id")).external_id
         else:
             self.ignored += given.keys() & {"operation_id"}
-            done = retain(bank_id, items)
+            if sum(len(item.content) for item in items) <= RETAINED_IN_REQUEST:
+                done = retain(bank_id, items)
+            else:
+                operation = retain_later(bank_id, items)
+                for parsed in (items, given, request.data):  # the wait may be long, and the text is stored
+                    parsed.clear()
+                done = wait_for_retain(operation, bank_id)
             reply |= {"usage": done.usage, "warnings": done.warnings, "operation_id": done.unfinished}
         return Response(RetainReply(reply).data)
 

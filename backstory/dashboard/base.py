@@ -19,6 +19,7 @@ from django.views import View
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
+from backstory.api.errors import retry_seconds
 from backstory.auth.roles import Rights, RoleNeeded, rights_of
 from backstory.models import Role
 from memory.errors import BackstoryError, NotFound, Unavailable
@@ -46,6 +47,8 @@ class Page(View):
         except BackstoryError as error:
             status = 404 if isinstance(error, NotFound) else 503 if isinstance(error, Unavailable) else 409
             response = problem(request, status, str(error))
+            if isinstance(error, Unavailable):
+                response["Retry-After"] = retry_seconds(error)
         except (OperationalError, InterfaceError):
             advice = _("The database cannot be reached. Start PostgreSQL, or correct BACKSTORY_DATABASE_URL.")
             response = problem(request, 503, advice)

@@ -17,6 +17,7 @@ from backstory.hosting import conda
 from backstory.hosting.conda import PostgresError
 from backstory.hosting.postgres import EmbeddedPostgres
 from backstory.hosting.private_files import private_draft
+from memory import schema
 from memory.db import sql
 
 PASSING = ("django_session", "django_q_ormq", "workers", "rates")  # they mean nothing to another server
@@ -25,8 +26,10 @@ SELECT 1 FROM pg_stat_activity
 WHERE datname = current_database() AND application_name = 'backstory' AND pid <> pg_backend_pid()
 """
 TRIGGER_FUNCTIONS = """
-SELECT DISTINCT tgfoid::regprocedure::text FROM pg_trigger
+SELECT tgfoid::regprocedure::text AS signature FROM pg_trigger
 WHERE NOT tgisinternal AND tgrelid::regclass::text = ANY(%(tables)s)
+UNION
+SELECT oid::regprocedure::text FROM pg_proc WHERE proname = ANY(%(names)s) AND pg_function_is_visible(oid)
 """
 
 
@@ -91,7 +94,8 @@ def restore(path: Path, replace: bool) -> None:
     if sql.run(OTHERS_CONNECTED, {}):
         raise PostgresError("Backstory is running on this database. Stop it on every host first.")
     drops = [f"DROP TABLE {table} CASCADE;" for table in tables]
-    drops += [f"DROP FUNCTION {name};" for (name,) in sql.run(TRIGGER_FUNCTIONS, {"tables": tables})]
+    values = {"tables": tables, "names": schema.function_names()}
+    drops += [f"DROP FUNCTION {row.signature};" for row in sql.run(TRIGGER_FUNCTIONS, values)]
     connection.close()
 
     command = [

@@ -1,48 +1,51 @@
-"""Bounded queues in front of the views, so that a server past its capacity says so at once."""
+"""Gives each request a slot before its view runs, so that a server past its capacity says so at once.
 
-import asyncio
+A recall or a sync retain swaps this slot for one of its own limit, whichever door it came through.
+"""
 
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+from urllib.parse import unquote
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponseBase
+
+from backstory.api.errors import retry_seconds
+from backstory.error_views import refuse
+from backstory.hosting import BODY_SIZE
 from memory import limits
-from memory.errors import Unavailable
-from memory.providers.onnx_model import usable_cores
+from memory.db.concurrency import AtCapacity, ConcurrencyLimit
+from memory.db.locks import waiting_at_most
 
-LONGEST_WAIT = 20  # seconds
+UNLIMITED = ("/health", "/metrics")
+LOCK_PATIENCE = 10  # seconds
+
+CONNECTIONS = settings.BACKSTORY.database_connections
+REQUESTS = ConcurrencyLimit(
+    running=max(2, CONNECTIONS // 4), ceiling=max(2, CONNECTIONS // 2), per_bank=200, total=500
+)
+# A parsed body takes several times its size in memory.
+LARGE_REQUESTS = ConcurrencyLimit(running=2, ceiling=3, per_bank=22, total=32)
 
 
-class Lane:
-    """So many requests run, so many more wait in order, and the rest are refused."""
+class ConcurrencyMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
 
-    def __init__(self, running: int, waiting: int) -> None:
-        self.turns = asyncio.Semaphore(running)
-        self.room = waiting
+    def __call__(self, request: Any) -> HttpResponseBase:
+        with ExitStack() as request.held, waiting_at_most(LOCK_PATIENCE):
+            return self.get_response(request)
 
-    async def enter(self) -> None:
-        if self.turns.locked() and not self.room:
-            raise full()
-        self.room -= 1
+    def process_view(self, request: Any, view: Any, args: Any, kwargs: Any) -> HttpResponseBase | None:
+        if request.path.startswith(UNLIMITED):
+            return None
+        is_large = getattr(request, "scope", {}).get(BODY_SIZE, 0) > limits.SMALL_BODY_BYTES
+        bank_id = unquote(kwargs.get("bank_id", "")) or request.headers.get("X-Bank-Id", "")
         try:
-            async with asyncio.timeout(LONGEST_WAIT):
-                await self.turns.acquire()
-        except TimeoutError:
-            raise full() from None
-        finally:
-            self.room += 1
-
-    def leave(self) -> None:
-        self.turns.release()
-
-
-def full() -> Unavailable:
-    return Unavailable("The server is at its capacity", retry_after=2)
-
-
-# A recall only computes. More of them at once would each be slower, until they passed their deadlines.
-RECALLS = Lane(running=min(2 * usable_cores(), 12), waiting=100)
-LARGE = Lane(running=2, waiting=20)  # a parsed body takes several times its size in memory
-OTHERS = Lane(running=48, waiting=100)  # many of them only wait for the LLM
-
-
-def lane_for(path: str, size: int) -> Lane | None:
-    if path.startswith(("/health", "/metrics", "/static/")):
+            request.held.enter_context((LARGE_REQUESTS if is_large else REQUESTS).slot(bank_id))
+        except AtCapacity as error:
+            response = refuse(request, 503, str(error))
+            response["Retry-After"] = retry_seconds(error)
+            return response
         return None
-    return LARGE if size > limits.SMALL_BODY_BYTES else RECALLS if path.endswith("/recall") else OTHERS

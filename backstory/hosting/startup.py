@@ -6,14 +6,12 @@ import secrets
 import socket
 import sys
 import time
-import zlib
 from itertools import count
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.db import DEFAULT_DB_ALIAS, Error, connection, connections
-from django_q.models import Schedule
 
 from backstory.api.auth import is_loopback
 from backstory.models import ApiKey
@@ -77,14 +75,6 @@ def migrate() -> None:
     finally:
         holder.close()
         connection.close()
-
-
-def set_schedules() -> None:
-    for func, minutes in settings.SCHEDULES.items():
-        # A fixed key, so that hosts that start together cannot make it twice.
-        key = zlib.crc32(func.encode()) >> 1
-        fields = {"name": func, "func": func, "schedule_type": Schedule.MINUTES, "minutes": minutes}
-        Schedule.objects.update_or_create(pk=key, defaults=fields)
 
 
 def fetch_models(with_reranker: bool = True) -> None:

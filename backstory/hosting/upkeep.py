@@ -6,31 +6,34 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django_q.models import OrmQ
 
-from memory.errors import NotFound, Unavailable
 from memory.models import Bank, Chunk, Embedding, Operation, OperationKind, Status, Worker
 from memory.models.operations import ACTIVE
+from memory.operations.isolation import for_each_bank, run_each
 from memory.operations.queue import enqueue_once
 from memory.providers.embedding import embedders
 from memory.units.vectors import drop_orphaned_indexes, embedder_for
 
 
 def run() -> None:
-    resume_indexing()
-    drop_orphaned_indexes()
+    run_each(resume_indexing, drop_dead_workers, drop_orphaned_indexes)
+
+
+def drop_dead_workers() -> None:
     Worker.objects.filter(seen_at__lt=Now() - timedelta(hours=1)).delete()
     OrmQ.objects.filter(lock__lt=Now() - timedelta(hours=1)).delete()  # calls to clusters that died
 
 
 def resume_indexing() -> None:
-    """Text that waits for passages or vectors gets them once the embedding model works again."""
-    try:
-        for bank in banks_left_behind():
-            embedder_for(bank).check(wait=None)
-            waiting = Operation.objects.filter(bank=bank, kind=OperationKind.INDEX, status=Status.PENDING)
-            if not waiting.update(due_at=Now()):
-                enqueue_once(bank, OperationKind.INDEX)
-    except (NotFound, Unavailable):
-        pass
+    """Text that waits for passages or vectors gets them once its bank's embedding model works again."""
+    for_each_bank(banks_left_behind(), index_now)
+
+
+def index_now(bank: Bank) -> None:
+    embedder_for(bank).check(wait=None)
+    with bank.locked():
+        waiting = Operation.objects.filter(bank=bank, kind=OperationKind.INDEX, status=Status.PENDING)
+        if not waiting.update(due_at=Now()):
+            enqueue_once(bank, OperationKind.INDEX)
 
 
 def banks_left_behind() -> QuerySet[Bank]:

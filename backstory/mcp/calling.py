@@ -14,7 +14,7 @@ from pydantic.alias_generators import to_snake
 from backstory.api.auth import GRANTED
 from backstory.api.problems import describe
 from backstory.auth.keys import Access
-from memory.errors import BackstoryError
+from memory.errors import BackstoryError, Unavailable
 
 BANKS = "/v1/default/banks"
 
@@ -82,6 +82,8 @@ def call(tool: Tool, bank_id: str, access: Access) -> dict[str, Any]:
     )
     response = match.func(request, **match.kwargs).render()
     reply: dict[str, Any] = json.loads(response.content)
+    if wait := response.get("Retry-After"):
+        raise Unavailable(reply["detail"], int(wait))
     if response.status_code >= 400:
         raise ToolError(cause_of(reply["detail"]))
     ignored = [unquote(name) for name in response.get("X-Ignored-Params", "").split(", ") if name]

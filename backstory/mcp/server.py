@@ -16,12 +16,14 @@ from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 
 from backstory import __version__
+from backstory.api.errors import as_unavailable, retry_seconds
 from backstory.api.parsing import check_storable
 from backstory.api.problems import InvalidInput, describe
 from backstory.auth.keys import Access
 from backstory.mcp import bank_tools, memory_tools
 from backstory.mcp.calling import BankTool, Tool, ToolError, call
-from memory.errors import BackstoryError
+from memory import banks
+from memory.errors import BackstoryError, Unavailable
 from memory.models import Bank
 
 TOOLS: dict[str, type[Tool]] = {tool.tool_name(): tool for tool in (*memory_tools.TOOLS, *bank_tools.TOOLS)}
@@ -70,8 +72,9 @@ class Caller:
 
     def make_own_bank(self) -> None:
         """So that an agent's first recall finds nothing, and does not fail."""
-        if self.access.reaches(self.bank_id) and not self.access.read_only:
-            Bank.objects.ensure(self.bank_id)
+        may_make = self.access.reaches(self.bank_id) and not self.access.read_only
+        if may_make and not Bank.objects.filter(external_id=self.bank_id).exists():
+            banks.create_or_configure(self.bank_id, {})
 
     def result_of(self, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
         try:
@@ -87,6 +90,9 @@ def explain(error: Exception) -> str:
         return "\n".join(describe(error.errors()))
     if isinstance(error, InvalidInput):
         return "\n".join(error.lines(skip=1))
+    error = as_unavailable(error)
+    if isinstance(error, Unavailable):
+        return f"{error}. Try again in {retry_seconds(error)} seconds"
     if isinstance(error, BackstoryError):
         return str(error)
     logger.error(

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
 from django.db.models import Max, Min, QuerySet
 from django.utils import timezone
 
@@ -30,8 +29,8 @@ def likely_duplicates(bank: Bank) -> list[tuple[Entity, Entity, Likeness]]:
     return [(one, other, why) for one, other, why in both if one and other]
 
 
-def locked_entity(bank: Bank, entity_id: str) -> Entity:
-    entity: Entity = by_id(Entity.objects.filter(bank=bank.lock()), entity_id)
+def entity_in(bank: Bank, entity_id: str) -> Entity:
+    entity: Entity = by_id(Entity.objects.filter(bank=bank), entity_id)
     return entity
 
 
@@ -53,60 +52,60 @@ def move(mentions: QuerySet[UnitEntity], to: Entity) -> None:
     UnitEntity.objects.filter(pk__in=[mention.pk for mention in moved]).delete()
 
 
-@transaction.atomic
 def merge(bank: Bank, entity_id: str, other_ids: Sequence[str]) -> None:
     """The others' names become its aliases, so the same text cannot make them again."""
-    entity = locked_entity(bank, entity_id)
-    for other in {locked_entity(bank, other_id) for other_id in other_ids} - {entity}:
-        other.aliases.update(entity=entity)
-        move(other.mentions.all(), entity)
-        alias = {"entity": entity, "name": other.name, "from_text": not other.renamed}
-        EntityAlias.objects.update_or_create(bank=bank, key=other.key, defaults=alias)
+    with bank.locked():
+        entity = entity_in(bank, entity_id)
+        for other in {entity_in(bank, other_id) for other_id in other_ids} - {entity}:
+            other.aliases.update(entity=entity)
+            move(other.mentions.all(), entity)
+            alias = {"entity": entity, "name": other.name, "from_text": not other.renamed}
+            EntityAlias.objects.update_or_create(bank=bank, key=other.key, defaults=alias)
 
 
-@transaction.atomic
 def split(bank: Bank, entity_id: str, name: str, memory_ids: Sequence[str]) -> Entity:
     """These memories' mentions go to a new entity, as do those of their passages and facts."""
-    entity = locked_entity(bank, entity_id)
-    if (key := check_free(entity, name)) == entity.key:
-        raise Invalid("The new entity needs a name of its own.", "name")
-    named = MemoryUnit.objects.filter(bank=bank, uuid__in=memory_ids, mentions__entity=entity)
-    if named.count() < len(set(memory_ids)):
-        raise Invalid("Each must be a memory that mentions the entity.", "memory_ids")
-    passages = passages_behind(named)
-    units = named.values("pk").union(
-        passages.values("pk"), MemoryUnit.objects.filter(sources__source__in=passages).values("pk")
-    )
-    entity.aliases.filter(key=key).delete()
-    new = Entity.objects.create(bank=bank, name=name, key=key, kind=entity.kind, renamed=True)
-    move(entity.mentions.filter(unit__in=units), new)
-    passages.update(curated_at=timezone.now())  # so that reprocessing leaves them and their facts alone
-    seen = entity.mentions.aggregate(
-        first_seen=Min("unit__mentioned_at"), last_seen=Max("unit__mentioned_at")
-    )
-    Entity.objects.filter(pk=entity.pk).update(**seen)
-    return new
+    with bank.locked():
+        entity = entity_in(bank, entity_id)
+        if (key := check_free(entity, name)) == entity.key:
+            raise Invalid("The new entity needs a name of its own.", "name")
+        named = MemoryUnit.objects.filter(bank=bank, uuid__in=memory_ids, mentions__entity=entity)
+        if named.count() < len(set(memory_ids)):
+            raise Invalid("Each must be a memory that mentions the entity.", "memory_ids")
+        passages = passages_behind(named)
+        units = named.values("pk").union(
+            passages.values("pk"), MemoryUnit.objects.filter(sources__source__in=passages).values("pk")
+        )
+        entity.aliases.filter(key=key).delete()
+        new = Entity.objects.create(bank=bank, name=name, key=key, kind=entity.kind, renamed=True)
+        move(entity.mentions.filter(unit__in=units), new)
+        passages.update(curated_at=timezone.now())  # so that reprocessing leaves them and their facts alone
+        seen = entity.mentions.aggregate(
+            first_seen=Min("unit__mentioned_at"), last_seen=Max("unit__mentioned_at")
+        )
+        Entity.objects.filter(pk=entity.pk).update(**seen)
+        return new
 
 
-@transaction.atomic
 def rename(bank: Bank, entity_id: str, name: str) -> None:
-    entity = locked_entity(bank, entity_id)
-    key = check_free(entity, name)
-    old = {"entity": entity, "name": entity.name, "from_text": not entity.renamed}
-    EntityAlias.objects.update_or_create(bank=bank, key=entity.key, defaults=old)
-    entity.aliases.filter(key=key).delete()
-    Entity.objects.filter(pk=entity.pk).update(name=name, key=key, renamed=True)
+    with bank.locked():
+        entity = entity_in(bank, entity_id)
+        key = check_free(entity, name)
+        old = {"entity": entity, "name": entity.name, "from_text": not entity.renamed}
+        EntityAlias.objects.update_or_create(bank=bank, key=entity.key, defaults=old)
+        entity.aliases.filter(key=key).delete()
+        Entity.objects.filter(pk=entity.pk).update(name=name, key=key, renamed=True)
 
 
-@transaction.atomic
 def add_alias(bank: Bank, entity_id: str, name: str) -> None:
-    entity = locked_entity(bank, entity_id)
-    if (key := check_free(entity, name)) != entity.key:
-        alias = {"entity": entity, "name": name, "from_text": False}
-        EntityAlias.objects.update_or_create(bank=bank, key=key, defaults=alias)
+    with bank.locked():
+        entity = entity_in(bank, entity_id)
+        if (key := check_free(entity, name)) != entity.key:
+            alias = {"entity": entity, "name": name, "from_text": False}
+            EntityAlias.objects.update_or_create(bank=bank, key=key, defaults=alias)
 
 
-@transaction.atomic
 def remove_alias(bank: Bank, entity_id: str, name: str) -> None:
-    if not locked_entity(bank, entity_id).aliases.filter(key=name_key(name)).delete()[0]:
-        raise NotFound(f"Alias '{name}' not found")
+    with bank.locked():
+        if not entity_in(bank, entity_id).aliases.filter(key=name_key(name)).delete()[0]:
+            raise NotFound(f"Alias '{name}' not found")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from django.db import transaction
 from django.db.models import F, Min, Q, QuerySet
 from django.utils import timezone
 
@@ -37,7 +36,6 @@ class Correction:
     entities: Sequence[str] | None = None
 
 
-@transaction.atomic
 def curate(
     bank: Bank,
     memory_id: str,
@@ -46,18 +44,19 @@ def curate(
     valid_until: datetime | None = None,
     reason: str = "",
 ) -> None:
-    unit: MemoryUnit = by_id(MemoryUnit.objects.filter(bank=(bank := bank.lock())), memory_id)
-    if correction != Correction():
-        correct(bank, unit, correction, reason)
-    if state:
-        validity = {
-            "invalidated_at": timezone.now() if state == "invalidated" else None,
-            "valid_until": valid_until or timezone.now() if state == "superseded" else None,
-        }
-        decide(unit, validity, reason)
-        if unit.chunk_id is None:
-            record(unit, "restored" if state == "valid" else state, reason=reason)
-    repair_after_delete(bank)
+    with bank.locked() as bank:
+        unit: MemoryUnit = by_id(MemoryUnit.objects.filter(bank=bank), memory_id)
+        if correction != Correction():
+            correct(bank, unit, correction, reason)
+        if state:
+            validity = {
+                "invalidated_at": timezone.now() if state == "invalidated" else None,
+                "valid_until": valid_until or timezone.now() if state == "superseded" else None,
+            }
+            decide(unit, validity, reason)
+            if unit.chunk_id is None:
+                record(unit, "restored" if state == "valid" else state, reason=reason)
+        repair_after_delete(bank)
 
 
 def sources_of(units: QuerySet[MemoryUnit]) -> QuerySet[MemoryUnit]:

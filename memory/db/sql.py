@@ -42,3 +42,12 @@ def run(statements: str, values: Mapping[str, Any]) -> list[Any]:
 @cache
 def row_type(columns: tuple[str, ...]) -> Any:
     return namedtuple("Row", columns, rename=True)
+
+
+def plan_afresh() -> None:
+    """Drops the plans that this connection has kept, before a statement that touches very many rows.
+
+    The check or cascade of a foreign key runs once for each row, and its plan may date from when the
+    table was tiny and quickest to read whole.
+    """
+    run("DISCARD PLANS", {})

@@ -6,6 +6,7 @@ Each function returns how many memories it was asked for and found, counted as a
 from django.db import transaction
 from django.db.models import Q
 
+from memory.db.locks import locked_transaction
 from memory.forgetting.redact import erase_passages
 from memory.forgetting.repair import repair_after_delete
 from memory.models import (
@@ -25,13 +26,15 @@ from memory.units.documents import recount
 from memory.units.sources import passages_behind
 
 
-@transaction.atomic
 def delete_bank(bank_id: str) -> int:
-    if not (bank := Bank.objects.select_for_update().filter(external_id=bank_id).first()):
-        return 0
-    count = MemoryUnit.objects.shown(bank).count()
-    bank.delete()
-    return count
+    with locked_transaction(
+        bank_id, Bank.objects.select_for_update().filter(external_id=bank_id).first
+    ) as bank:
+        if not bank:
+            return 0
+        count = MemoryUnit.objects.shown(bank).count()
+        bank.delete()
+        return count
 
 
 @transaction.atomic

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 
-from django.db import connection, transaction
-
 from memory.db import sql
 from memory.forgetting.repair import repair_after_delete
 from memory.models import Bank, OperationKind
@@ -63,18 +61,21 @@ def repair() -> dict[str, int]:
     repaired = {}
     for check in checks():
         if check.repair and (found := check.count()):
-            repair_in_banks(check, list(found))
+            for bank_pk in found:
+                repair_in_bank(check, bank_pk)
             repaired[check.problem] = found.total()
     return repaired
 
 
-@transaction.atomic
-def repair_in_banks(check: Check, bank_pks: list[int]) -> None:
-    banks = [bank.lock() for bank in Bank.objects.filter(pk__in=bank_pks).order_by("pk")]
-    wrong = f"SELECT * FROM ({check.find}) found WHERE bank_id = ANY(%s)"
-    with connection.cursor() as cursor:
-        cursor.execute(f"WITH wrong AS ({wrong}) {check.repair}", [bank_pks])
-    for bank in banks:
+def repair_in_bank(check: Check, bank_pk: int) -> None:
+    """An orphan's bank may itself be gone, and then there is none to lock."""
+    statement = f"WITH wrong AS (SELECT * FROM ({check.find}) found WHERE bank_id = %(bank)s) {check.repair}"
+    if not (bank := Bank.objects.filter(pk=bank_pk).first()):
+        sql.run(statement, {"bank": bank_pk})
+        return
+    with bank.locked():
+        sql.run(statement, {"bank": bank_pk})
+        bank.refresh_from_db()
         repair_after_delete(bank)
-        if needs_vector_index(bank.lock()):
+        if needs_vector_index(bank):
             enqueue_once(bank, OperationKind.VECTOR_INDEX)

@@ -1,3 +1,4 @@
+from contextlib import AbstractContextManager
 from functools import cached_property
 
 from django.db import models
@@ -5,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from memory.config import BankConfig
+from memory.db.locks import locked_transaction
 from memory.errors import NotFound
 
 
@@ -17,6 +19,15 @@ class BankQuerySet(models.QuerySet["Bank"]):
 
     def ensure(self, external_id: str) -> "Bank":
         return self.get_or_create(external_id=external_id, defaults={"name": external_id})[0]
+
+    def ensure_unless_busy(self, external_id: str) -> "Bank":
+        """Finds or makes the bank for a transaction that stores a file before it takes the bank's lock."""
+        with locked_transaction(external_id, lambda: self.ensure(external_id)) as bank:
+            return bank
+
+    def locked(self, external_id: str) -> AbstractContextManager["Bank"]:
+        """Does what `Bank.locked` does, and makes the bank first if there is none."""
+        return locked_transaction(external_id, lambda: self.ensure(external_id).lock())
 
 
 class Bank(models.Model):
@@ -52,12 +63,17 @@ class Bank(models.Model):
     def config(self) -> BankConfig:
         return BankConfig.model_validate(self.overrides)
 
-    def lock(self) -> "Bank":
-        """Become the bank's one writer until the transaction ends, and read it afresh.
+    def locked(self) -> AbstractContextManager["Bank"]:
+        """Runs the block in a transaction as the bank's one writer, and yields the bank as it is now.
 
         Every change to a bank's contents takes this lock first, and briefly. So counters cannot
-        deadlock, entities cannot be made twice, and what a writer has checked stays true.
+        deadlock, entities cannot be made twice, and what a writer has checked stays true. A request or
+        a worker that cannot have the lock soon gets BankBusy.
         """
+        return locked_transaction(self.external_id, self.lock)
+
+    def lock(self) -> "Bank":
+        """Takes the lock within the caller's transaction, however long that takes. Prefer `locked`."""
         for bank in Bank.objects.raw(
             "UPDATE banks SET revision = revision + 1 WHERE id = %s RETURNING *", [self.pk]
         ):
@@ -77,6 +93,8 @@ class BankRow(models.Model):
 class Term(BankRow):
     """How many of a bank's units hold a search term. Kept by triggers."""
 
+    # The unique index is the only one on the bank, so a lookup of a term cannot be given a worse one.
+    bank = models.ForeignKey(Bank, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+")
     term = models.TextField(db_collation="C")
     unit_count = models.IntegerField()
 

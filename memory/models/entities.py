@@ -87,7 +87,9 @@ class EntityCooccurrence(BankRow):
     first = models.ForeignKey(
         Entity, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+"
     )
-    second = models.ForeignKey(Entity, models.DO_NOTHING, db_constraint=False, related_name="+")
+    second = models.ForeignKey(
+        Entity, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+"
+    )
     count = models.IntegerField()
     last_seen = models.DateTimeField(null=True, blank=True)
 
@@ -97,6 +99,7 @@ class EntityCooccurrence(BankRow):
         constraints = [
             models.UniqueConstraint(fields=["first", "second"], name="entity_cooccurrences_unique")
         ]
+        indexes = [models.Index(fields=["second", "first"], name="entity_cooccurrences_reversed")]
 
     def __str__(self) -> str:
         return f"{self.first} and {self.second}"

@@ -35,6 +35,30 @@ class OperationKind(models.TextChoices):
     WEBHOOK_DELIVERY = "webhook_delivery"
 
 
+class Queue(models.TextChoices):
+    """Each worker runs one operation of each queue at a time, so no queue waits for another."""
+
+    STORAGE = "storage"  # storing and embedding text, in short turns
+    LLM = "llm"
+    FILES = "files"  # reading an uploaded file
+    BULK = "bulk"  # a step that may take minutes
+    WEBHOOKS = "webhooks"
+
+
+# Where each kind begins, if not in STORAGE. A retain moves on to LLM once its text is searchable.
+FIRST_QUEUES: dict[str, Queue] = {
+    OperationKind.CONSOLIDATION: Queue.LLM,
+    OperationKind.REFRESH_MENTAL_MODEL: Queue.LLM,
+    OperationKind.RETAIN_FILE: Queue.FILES,
+    OperationKind.VECTOR_INDEX: Queue.BULK,
+    OperationKind.REEMBED: Queue.BULK,
+    OperationKind.EXPORT_BANK: Queue.BULK,
+    OperationKind.EXPORT_DOCUMENTS: Queue.BULK,
+    OperationKind.IMPORT_BANK: Queue.BULK,
+    OperationKind.IMPORT_DOCUMENTS: Queue.BULK,
+    OperationKind.CLONE_BANK: Queue.BULK,
+    OperationKind.WEBHOOK_DELIVERY: Queue.WEBHOOKS,
+}
 ACTIVE = (Status.PENDING, Status.PROCESSING)
 
 
@@ -48,6 +72,7 @@ class Operation(BankRow):
     external_id = models.TextField("operation id", default=new_operation_id)
     kind = models.CharField(max_length=32, choices=OperationKind)
     status = models.CharField(max_length=12, choices=Status, default=Status.PENDING)
+    queue = models.CharField(max_length=12, choices=Queue, db_default=Queue.STORAGE)
     payload = models.JSONField(default=dict, blank=True)
     dedupe_key = models.TextField(blank=True)
     asked_again = models.BooleanField(default=False)  # while it ran, so it must look for work once more

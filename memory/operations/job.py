@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
 from memory.models import Bank, Operation
+from memory.models.operations import Queue
 
 LEASE = timedelta(seconds=20)
 
@@ -50,8 +50,7 @@ class Job:
         """A short transaction, as the bank's one writer, that fails if the lease was lost."""
         before = dict(self.result)
         try:
-            with transaction.atomic():
-                self.bank = self.bank.lock()
+            with self.bank.locked() as self.bank:
                 yield self.bank
                 fields = {"result": self.result, "progress": self.operation.progress}
                 if not self.row.update(due_at=Now() + LEASE, updated_at=Now(), **fields):
@@ -76,6 +75,12 @@ class Job:
     def give_way_if_due(self) -> None:
         """Long work runs in turns, so that other banks' operations run in between."""
         if self.has_had_its_turn:
+            raise Reschedule
+
+    def move_to(self, queue: Queue) -> None:
+        """Leaves the rest of the work to another queue. A caller that runs its own operation just goes on."""
+        if self.give_way_at is not None and self.operation.queue != queue:
+            self.operation.queue = queue
             raise Reschedule
 
     def renew(self) -> None:

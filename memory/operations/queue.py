@@ -1,16 +1,16 @@
 """Asking for work, and cancelling, retrying or deleting it."""
 
+from datetime import timedelta
 from typing import Any
 from uuid import uuid4
 
-from django.db import transaction
 from django.db.models import Exists, F, OuterRef
 from django.db.models.functions import Now
 from django_q.tasks import async_task
 
 from memory.errors import Conflict, NotFound
 from memory.models import Bank, Chunk, DocumentItem, Extraction, Operation, OperationKind, Status
-from memory.models.operations import ACTIVE
+from memory.models.operations import ACTIVE, FIRST_QUEUES, Queue
 from memory.operations.job import LEASE
 
 
@@ -20,28 +20,39 @@ def wake_a_worker(cluster: str | None = None) -> None:
 
 
 def enqueue(bank: Bank, kind: str, claimed: bool = False, **fields: Any) -> Operation:
-    """A claimed operation is for the caller to run. Workers take it only if its lease ends."""
+    """Adds an operation. The caller runs a claimed one, and workers take it only if its lease ends."""
+    fields["queue"] = FIRST_QUEUES.get(kind, Queue.STORAGE)
     if claimed:
-        lease = {"status": Status.PROCESSING, "lease": uuid4(), "due_at": Now() + LEASE, "attempts": 1}
-        return Operation.objects.create(bank=bank, kind=kind, **fields, **lease)
+        return Operation.objects.create(bank=bank, kind=kind, **fields, **new_lease(), attempts=1)
     operation = Operation.objects.create(bank=bank, kind=kind, **fields)
     wake_a_worker()
     return operation
 
 
-@transaction.atomic(savepoint=False)
+def new_lease() -> dict[str, Any]:
+    return {"status": Status.PROCESSING, "lease": uuid4(), "due_at": Now() + LEASE}
+
+
+def claim_if_overdue(operation: Operation, overdue: timedelta) -> Operation | None:
+    """Claims this operation for the caller, if no worker has taken it for so long."""
+    row = Operation.objects.filter(pk=operation.pk)
+    waiting = row.filter(status__in=ACTIVE, due_at__lte=Now() - overdue)
+    return (
+        row.first() if waiting.update(**new_lease(), attempts=F("attempts") + 1, claimed_at=Now()) else None
+    )
+
+
 def enqueue_once(bank: Bank, kind: str, key: str = "bank", **fields: Any) -> tuple[Operation, bool]:
-    """The operation that will do this work, and whether it was already there."""
-    bank.lock()
-    active = Operation.objects.filter(bank=bank, kind=kind, dedupe_key=key, status__in=ACTIVE)
-    if operation := active.select_for_update(no_key=True).first():
-        active.update(asked_again=True)
-        return operation, True
-    return enqueue(bank, kind, dedupe_key=key, **fields), False
+    """Returns the operation that will do this work, and whether it was already there."""
+    with bank.locked():
+        active = Operation.objects.filter(bank=bank, kind=kind, dedupe_key=key, status__in=ACTIVE)
+        if operation := active.select_for_update(no_key=True).first():
+            active.update(asked_again=True)
+            return operation, True
+        return enqueue(bank, kind, dedupe_key=key, **fields), False
 
 
 def locked_in(bank: Bank, operation_id: str, statuses: tuple[str, ...], verb: str) -> Operation:
-    bank.lock()
     operation = Operation.objects.select_for_update().filter(bank=bank, external_id=operation_id).first()
     if not operation:
         raise NotFound(f"Operation '{operation_id}' not found")
@@ -52,41 +63,43 @@ def locked_in(bank: Bank, operation_id: str, statuses: tuple[str, ...], verb: st
     return operation
 
 
-@transaction.atomic
 def cancel(bank: Bank, operation_id: str) -> None:
     """Items that were not applied yet stay out of their documents; applied ones stay searchable."""
-    operation = locked_in(bank, operation_id, ACTIVE, "cancelled")
-    Operation.objects.filter(pk=operation.pk).update(
-        status=Status.CANCELLED, lease=None, completed_at=Now(), updated_at=Now()
-    )
-    if operation.kind == OperationKind.RETAIN and operation.claimed_at:
-        enqueue_once(bank, OperationKind.INDEX)
-
-
-@transaction.atomic
-def retry(bank: Bank, operation_id: str) -> None:
-    operation = locked_in(bank, operation_id, (Status.FAILED, Status.CANCELLED), "retried")
-    newer = DocumentItem.objects.filter(document=OuterRef("document"), operation=None, pk__gt=OuterRef("pk"))
-    if operation.staged_items.filter(Exists(newer), replaces=True).exists():
-        raise Conflict(
-            "Its document was written to since, and it would replace that. Retain it again instead"
+    with bank.locked():
+        operation = locked_in(bank, operation_id, ACTIVE, "cancelled")
+        Operation.objects.filter(pk=operation.pk).update(
+            status=Status.CANCELLED, lease=None, completed_at=Now(), updated_at=Now()
         )
-    Chunk.objects.filter(operation=operation, extraction=Extraction.FAILED).update(
-        extraction=Extraction.PENDING, extraction_error=""
-    )
-    Operation.objects.filter(pk=operation.pk).update(
-        status=Status.PENDING,
-        dedupe_key="",  # a newer one of its kind may be active
-        attempts=0,
-        retry_count=F("retry_count") + 1,
-        error="",
-        due_at=Now(),
-        completed_at=None,
-        updated_at=Now(),
-    )
-    wake_a_worker()
+        if operation.kind == OperationKind.RETAIN and operation.claimed_at:
+            enqueue_once(bank, OperationKind.INDEX)
 
 
-@transaction.atomic
+def retry(bank: Bank, operation_id: str) -> None:
+    with bank.locked():
+        operation = locked_in(bank, operation_id, (Status.FAILED, Status.CANCELLED), "retried")
+        newer = DocumentItem.objects.filter(
+            document=OuterRef("document"), operation=None, pk__gt=OuterRef("pk")
+        )
+        if operation.staged_items.filter(Exists(newer), replaces=True).exists():
+            raise Conflict(
+                "Its document was written to since, and it would replace that. Retain it again instead"
+            )
+        Chunk.objects.filter(operation=operation, extraction=Extraction.FAILED).update(
+            extraction=Extraction.PENDING, extraction_error=""
+        )
+        Operation.objects.filter(pk=operation.pk).update(
+            status=Status.PENDING,
+            dedupe_key="",  # a newer one of its kind may be active
+            attempts=0,
+            retry_count=F("retry_count") + 1,
+            error="",
+            due_at=Now(),
+            completed_at=None,
+            updated_at=Now(),
+        )
+        wake_a_worker()
+
+
 def delete(bank: Bank, operation_id: str) -> None:
-    locked_in(bank, operation_id, (Status.COMPLETED, Status.FAILED, Status.CANCELLED), "deleted").delete()
+    with bank.locked():
+        locked_in(bank, operation_id, (Status.COMPLETED, Status.FAILED, Status.CANCELLED), "deleted").delete()

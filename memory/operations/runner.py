@@ -6,15 +6,17 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models.functions import Now
 
+from memory.db.locks import BankBusy, refuse_during_long_write
 from memory.errors import BackstoryError, NotFound, Unavailable
 from memory.models import Bank, Operation, Status
 from memory.operations.events import announce, listeners
 from memory.operations.heartbeat import heartbeat
 from memory.operations.job import Failed, Job, LeaseLost, Reschedule
 
+BUSY_SECONDS = 2
 BACK_OFF_SECONDS = (5, 20, 60, 180, 600)
 MAX_ATTEMPTS = len(BACK_OFF_SECONDS) + 1
 
@@ -23,12 +25,27 @@ handlers: dict[str, Handler] = {}  # by kind; backstory/operation_handlers.py fi
 logger = logging.getLogger(__name__)
 
 
-def run(operation: Operation, seconds: float | None) -> None:
-    """With no time limit, it runs until it ends or has to wait."""
+def run(operation: Operation, seconds: float | None) -> bool:
+    """Runs the operation for about `seconds`, or with None until it ends or has to wait.
+
+    Returns False if it had to stop because another writer kept a bank's lock.
+    """
     try:
         job = Job(operation, seconds)
     except Bank.DoesNotExist:
-        return
+        return True
+    try:
+        if seconds is not None:
+            refuse_during_long_write(job.bank.external_id)
+        take_turn(job)
+    except BankBusy as busy:
+        postpone(job, BUSY_SECONDS, str(busy), operation.attempts - 1)
+        return False
+    return True
+
+
+def take_turn(job: Job) -> None:
+    operation = job.operation
     try:
         if operation.attempts > MAX_ATTEMPTS:
             raise Failed(f"Its worker died or stalled on each of {MAX_ATTEMPTS} attempts")
@@ -36,6 +53,8 @@ def run(operation: Operation, seconds: float | None) -> None:
             handlers[operation.kind](job)
     except (LeaseLost, NotFound):
         pass
+    except BankBusy:
+        raise
     except Reschedule as reschedule:
         # A wait neither counts as an attempt nor forgives the ones before it.
         attempts = operation.attempts - 1 if reschedule.seconds else 0
@@ -68,6 +87,7 @@ def back_off(job: Job, error: Exception) -> None:
 def postpone(job: Job, seconds: float, reason: str, attempts: int) -> None:
     job.row.update(
         status=Status.PENDING,
+        queue=job.operation.queue,
         lease=None,
         due_at=Now() + timedelta(seconds=seconds),
         error=reason,
@@ -81,8 +101,7 @@ def end(job: Job, status: Status, error: str, **conditions: Any) -> bool:
     """Webhooks are told in the same transaction, so each end is announced once."""
     if not listeners(job.operation).exists():
         return mark_ended(job, status, error, **conditions)
-    with suppress(NotFound), transaction.atomic():
-        job.bank.lock()
+    with suppress(NotFound), job.bank.locked():
         if mark_ended(job, status, error, **conditions):
             announce(job, status, error)
             return True

@@ -2,17 +2,17 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import IO
 
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from memory.errors import Conflict, NotFound
 from memory.models import Bank, Document, StoredFile, StoredFilePart
 from memory.models.managers import by_id
+from memory.operations.isolation import for_each_bank
 
 PART_BYTES = 2**20
 KEPT = timedelta(hours=24)
@@ -82,7 +82,10 @@ def drop_expired() -> None:
     """Exports, and the files of operations that were cancelled or failed and have not been retried."""
     old = Q(purpose=StoredFile.Purpose.EXPORT, created_at__lt=Now() - KEPT)
     expired = StoredFile.objects.filter(old | Q(operation__completed_at__lt=Now() - KEPT))
-    for bank in Bank.objects.filter(pk__in=expired.values("bank")):
-        with suppress(NotFound), transaction.atomic():
-            drop_uploads(bank.lock(), Q(pk__in=expired.values("pk")))
+
+    def drop_files(bank: Bank) -> None:
+        with bank.locked():
+            drop_uploads(bank, Q(pk__in=expired.values("pk")))
             expired.filter(bank=bank).delete()
+
+    for_each_bank(Bank.objects.filter(pk__in=expired.values("bank")), drop_files)

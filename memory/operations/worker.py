@@ -3,6 +3,7 @@
 import os
 import socket
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 
@@ -12,24 +13,20 @@ from django.db.models.functions import Now
 
 from memory.models import Operation, Worker
 from memory.models.operations import ACTIVE
-from memory.operations import runner
 from memory.operations.capacity import lack_of_disk
+from memory.operations.dispatcher import Dispatcher
 from memory.operations.heartbeat import heartbeat
-from memory.operations.job import LEASE
 
-TURN_SECONDS = 3
 DRAIN_SECONDS = 60  # then the task returns, so that django-q2's own timeout only ever catches a hang
 STAND_IN_POLL_SECONDS = 0.25
 SILENT_AFTER = timedelta(seconds=30)
 
 
-def drain() -> None:
-    """Run due operations until there are none."""
-    stop_at = time.monotonic() + DRAIN_SECONDS
+def drain(alongside: Callable[[], None] | None = None) -> None:
+    """Runs due operations until there are none, while any scheduled task runs `alongside` them."""
     beat()
     with heartbeat(beat):
-        while time.monotonic() < stop_at and may_go_on() and (operation := Operation.objects.claim(LEASE)):
-            runner.run(operation, TURN_SECONDS)
+        Dispatcher(may_go_on).run(DRAIN_SECONDS, alongside)
 
 
 def may_go_on() -> bool:
@@ -42,8 +39,7 @@ def stand_in() -> None:
     """Does the workers' jobs for as long as this process lives, whenever no cluster is alive."""
     while True:
         with suppress(Error):
-            while not live_workers().exists() and (operation := Operation.objects.claim(LEASE)):
-                runner.run(operation, TURN_SECONDS)
+            Dispatcher(lambda: not live_workers().exists()).run(DRAIN_SECONDS)
         connection.close_if_unusable_or_obsolete()
         time.sleep(STAND_IN_POLL_SECONDS)
 

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 from django.conf import settings
 
+from memory.db.concurrency import waiting
 from memory.errors import Unavailable
 from memory.providers import local
 from memory.providers.endpoints import describe_failure, open_client
@@ -77,7 +78,8 @@ class RemoteEmbedder(Embedder):
         timeout = QUERY_SECONDS if query else BATCH_SECONDS
         try:
             batches = (texts[at : at + REMOTE_BATCH] for at in range(0, len(texts), REMOTE_BATCH))
-            vectors = np.concatenate([self.request_what_fits(batch, timeout) for batch in batches])
+            with waiting():
+                vectors = np.concatenate([self.request_what_fits(batch, timeout) for batch in batches])
         except Exception as error:
             self.failure = f"The embedding endpoint {describe_failure(error)}"
             raise Unavailable(self.failure) from error

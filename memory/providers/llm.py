@@ -11,11 +11,12 @@ from functools import cache
 from typing import Any
 
 from django.conf import settings
-from django.db import connection
 from django.utils import timezone
 from django.utils.http import parse_http_date_safe
 from pydantic import BaseModel
 
+from memory.db.concurrency import release_connection, waiting
+from memory.db.locks import BankBusy
 from memory.errors import BackstoryError, Unavailable
 from memory.language.storable import storable
 from memory.language.tokens import count_tokens
@@ -83,14 +84,15 @@ def ask(
     """
     try:
         return ask_once(call, prompt, schema, check)
-    except (CutOff, CapReached, Paused):
+    except (CutOff, CapReached, Paused, BankBusy):
         raise
     except BadReply:
         pass
     except Unavailable as error:
         if (wait := error.retry_after or SECOND_TRY_SECONDS) > LONGEST_WAIT_IN_PLACE:
             raise
-        time.sleep(wait)
+        with waiting():
+            time.sleep(wait)
         try:
             return ask_once(call, prompt, schema, check)
         except Paused as paused:  # a call was made and failed, and that must count as an attempt
@@ -108,10 +110,9 @@ def ask_once(
     if not is_configured():
         raise NotConfigured
     messages = prompt.messages()
-    connection.close()  # a pooled connection is not held while waiting
-    with seats(settings.BACKSTORY.llm_concurrency):
+    with waiting(), seats(settings.BACKSTORY.llm_concurrency):
         request = metering.begin(call, messages)
-        connection.close()
+        release_connection()
         try:
             completion = complete(messages, schema, timeout or settings.BACKSTORY.llm_timeout)
         except Exception as error:

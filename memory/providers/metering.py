@@ -7,7 +7,6 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.db import transaction
 from django.db.models import Case, Max, QuerySet, Sum, TextField, Value, When
 from django.utils import timezone
 
@@ -65,32 +64,31 @@ def provider_name() -> str:
     return urlsplit(settings.BACKSTORY.llm_base_url).netloc.rpartition("@")[2]
 
 
-@transaction.atomic
 def begin(call: Call, messages: list[dict[str, str]]) -> LlmRequest:
     """Written before the call, so that one whose process dies is on record too."""
-    bank = call.bank.lock()
-    check_pause()
-    check_cap(bank)
-    chunks, units = set(call.chunks), set(call.units)
-    if Chunk.objects.filter(pk__in=chunks).count() + MemoryUnit.objects.filter(pk__in=units).count() < len(
-        chunks
-    ) + len(units):
-        raise SourceDeleted("A memory was deleted while it was being read. Try again")
-    request = LlmRequest.objects.create(
-        bank=bank,
-        purpose=call.purpose,
-        operation_id=call.operation_id,
-        provider=provider_name(),
-        model=settings.BACKSTORY.llm_model,
-        input=messages if chunks or units else None,
-    )
-    LlmRequestSource.objects.bulk_create(
-        [
-            *(LlmRequestSource(bank=bank, request=request, chunk_id=chunk) for chunk in chunks),
-            *(LlmRequestSource(bank=bank, request=request, unit_id=unit) for unit in units),
-        ]
-    )
-    return request
+    with call.bank.locked() as bank:
+        check_pause()
+        check_cap(bank)
+        chunks, units = set(call.chunks), set(call.units)
+        if Chunk.objects.filter(pk__in=chunks).count() + MemoryUnit.objects.filter(
+            pk__in=units
+        ).count() < len(chunks) + len(units):
+            raise SourceDeleted("A memory was deleted while it was being read. Try again")
+        request = LlmRequest.objects.create(
+            bank=bank,
+            purpose=call.purpose,
+            operation_id=call.operation_id,
+            provider=provider_name(),
+            model=settings.BACKSTORY.llm_model,
+            input=messages if chunks or units else None,
+        )
+        LlmRequestSource.objects.bulk_create(
+            [
+                *(LlmRequestSource(bank=bank, request=request, chunk_id=chunk) for chunk in chunks),
+                *(LlmRequestSource(bank=bank, request=request, unit_id=unit) for unit in units),
+            ]
+        )
+        return request
 
 
 def finish(request: LlmRequest, output: str, error: str = "", **columns: Any) -> None:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from dataclasses import replace
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Length
 
+from memory.db.concurrency import waiting
 from memory.errors import BackstoryError, Conflict, Unavailable
 from memory.forgetting.repair import repair_after_delete
 from memory.models import (
@@ -25,7 +27,7 @@ from memory.models import (
     UnitSource,
 )
 from memory.models.chunk_ids import chunk_id
-from memory.models.operations import ACTIVE
+from memory.models.operations import ACTIVE, Queue
 from memory.operations.job import Failed, Job, Reschedule
 from memory.operations.queue import enqueue
 from memory.providers import llm
@@ -46,26 +48,28 @@ def wants_facts(bank: Bank) -> bool:
     return llm.is_configured() and bank.config.retain_extraction_mode != "chunks"
 
 
-@transaction.atomic
 def extract_later(bank: Bank, claimed: bool = False) -> tuple[Operation, int]:
     """Queues every chunk that has no facts yet and that no operation is working on."""
     if not llm.is_configured():
         raise llm.NotConfigured
     if not wants_facts(bank):
         raise Conflict("This bank's retain_extraction_mode is chunks, which asks no LLM")
-    operation = enqueue(bank.lock(), OperationKind.EXTRACT, claimed)
-    return operation, hand_to(operation, Chunk.objects.filter(bank=bank).exclude(extraction=Extraction.DONE))
+    with bank.locked() as bank:
+        operation = enqueue(bank, OperationKind.EXTRACT, claimed)
+        return operation, hand_to(
+            operation, Chunk.objects.filter(bank=bank).exclude(extraction=Extraction.DONE)
+        )
 
 
-@transaction.atomic
 def reprocess(bank: Bank, document_id: str) -> tuple[Operation, int]:
     """Reads a document's dates, names and facts again, under today's settings. Gives its count of items."""
-    document = Document.objects.written().named(bank := bank.lock(), document_id)
-    operation = enqueue(bank, OperationKind.EXTRACT, payload={"documents": [document.pk]})
-    document.chunks.update(has_passages=False)
-    if wants_facts(bank):
-        hand_to(operation, document.chunks.all())
-    return operation, document.items.filter(operation=None).count()
+    with bank.locked() as bank:
+        document = Document.objects.written().named(bank, document_id)
+        operation = enqueue(bank, OperationKind.EXTRACT, payload={"documents": [document.pk]})
+        document.chunks.update(has_passages=False)
+        if wants_facts(bank):
+            hand_to(operation, document.chunks.all())
+        return operation, document.items.filter(operation=None).count()
 
 
 def hand_to(operation: Operation, chunks: QuerySet[Chunk]) -> int:
@@ -81,6 +85,7 @@ def extract_facts(job: Job) -> Exception | None:
         owned.update(operation=None, extraction=Extraction.NONE, extraction_error="")
     if not owned.exists():
         return None
+    job.move_to(Queue.LLM)
     stop = send_all(
         job,
         with_items(owned.filter(extraction=Extraction.PENDING)).order_by(Length("extraction_error"), "pk"),
@@ -113,11 +118,15 @@ def send_all(job: Job, pending: QuerySet[Chunk]) -> Exception | None:
         while True:
             if not stop and not job.has_had_its_turn:
                 unsent = pending.exclude(pk__in=[chunk.pk for chunk in sent.values()])
-                sent |= {pool.submit(ask_about, job, chunk): chunk for chunk in unsent[: width - len(sent)]}
+                sent |= {
+                    pool.submit(copy_context().run, ask_about, job, chunk): chunk
+                    for chunk in unsent[: width - len(sent)]
+                }
             if not sent:
                 return stop or (Reschedule() if pending.exists() else None)
-            connection.close()  # a pooled connection is not held while waiting
-            for answer in wait(sent, return_when=FIRST_COMPLETED).done:
+            with waiting():
+                answers = wait(sent, return_when=FIRST_COMPLETED).done
+            for answer in answers:
                 chunk = sent.pop(answer)
                 try:
                     commit(job, pending, chunk, answer.result())

@@ -4,21 +4,32 @@ Each step reads what is left to do from the database and commits in batches. So 
 resumes where it stopped, and no later failure can lose what an earlier step stored.
 """
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
+from memory.db.concurrency import limit_for_cores, waiting
 from memory.errors import NotFound
 from memory.models import Operation, Status
+from memory.models.operations import ACTIVE
 from memory.operations import runner
 from memory.operations.job import Job
+from memory.operations.queue import claim_if_overdue
+from memory.operations.worker import live_workers
 from memory.providers import llm
 from memory.providers.metering import Usage, usage_of
+from memory.providers.onnx_model import usable_cores
 from memory.retain.apply_staged import apply_staged
 from memory.retain.extraction import extract_facts
 from memory.retain.passages import store_passages
 from memory.retain.staging import Item, stage
 from memory.units.prefetch import EmbeddingPrefetch
 from memory.units.vectors import embed_or_defer, embed_waiting
+
+RETAINS = limit_for_cores(usable_cores())
+WORKER_DELAY = timedelta(seconds=10)  # after which a caller that waits runs its retain itself
+POLL_SECONDS = 0.25
 
 
 def run_retain(job: Job) -> None:
@@ -51,9 +62,26 @@ def retain_later(bank_id: str, items: Sequence[Item], operation_id: str | None =
 
 
 def retain(bank_id: str, items: Sequence[Item]) -> Retained:
-    """The same operation, run here. If this process dies or has to wait, a worker takes it over."""
-    operation = stage(bank_id, items, operation_id=None, claimed=True)
-    runner.run(operation, seconds=None)
+    """Runs the same operation here. If this process dies or has to wait, a worker takes it over."""
+    with RETAINS.slot_in_request(bank_id):
+        operation = stage(bank_id, items, operation_id=None, claimed=True)
+        runner.run(operation, seconds=None)
+    return outcome_of(operation, bank_id)
+
+
+def wait_for_retain(operation: Operation, bank_id: str) -> Retained:
+    """Waits until a worker has finished the operation or has to wait. With no worker, it runs here."""
+    unfinished = Operation.objects.filter(pk=operation.pk, status__in=ACTIVE, error="")
+    while unfinished.exists():
+        if claimed := claim_if_overdue(operation, WORKER_DELAY if live_workers().exists() else timedelta()):
+            runner.run(claimed, seconds=None)
+        else:
+            with waiting():
+                time.sleep(POLL_SECONDS)
+    return outcome_of(operation, bank_id)
+
+
+def outcome_of(operation: Operation, bank_id: str) -> Retained:
     try:
         operation.refresh_from_db()
     except Operation.DoesNotExist:

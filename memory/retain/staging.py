@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import uuid4
 
-from django.db import transaction
 from django.utils import timezone
 
 from memory.db.bulk_insert import bulk_insert
@@ -36,30 +35,31 @@ class Item:
     file_digest: str = ""
 
 
-@transaction.atomic
 def stage(bank_id: str, items: Sequence[Item], operation_id: str | None, claimed: bool) -> Operation:
-    bank = Bank.objects.ensure(bank_id).lock()
-    digest = digest_of(items) if operation_id else None
-    if operation_id and (earlier := Operation.objects.filter(bank=bank, external_id=operation_id).first()):
-        if earlier.payload.get("digest") != digest:
-            raise Conflict(f"Operation '{operation_id}' exists, with other items. Nothing was stored")
-        return earlier
+    with Bank.objects.locked(bank_id) as bank:
+        digest = digest_of(items) if operation_id else None
+        if operation_id and (
+            earlier := Operation.objects.filter(bank=bank, external_id=operation_id).first()
+        ):
+            if earlier.payload.get("digest") != digest:
+                raise Conflict(f"Operation '{operation_id}' exists, with other items. Nothing was stored")
+            return earlier
 
-    capacity.require_disk()
-    if not claimed:
-        capacity.require_room_in_queue(bank)
-    shared_id = str(uuid4())
-    documents = ensure_documents(bank, {item.document_id or shared_id for item in items})
-    operation = enqueue(
-        bank,
-        OperationKind.RETAIN,
-        claimed,
-        external_id=operation_id or new_operation_id(),
-        payload={"documents": sorted(documents.values()), "digest": digest},
-        result={"items_count": len(items), "unit_ids_count": 0, "extraction_errors_count": 0},
-    )
-    add_items(operation, [(documents[item.document_id or shared_id], item) for item in items])
-    return operation
+        capacity.require_disk()
+        if not claimed:
+            capacity.require_room_in_queue(bank)
+        shared_id = str(uuid4())
+        documents = ensure_documents(bank, {item.document_id or shared_id for item in items})
+        operation = enqueue(
+            bank,
+            OperationKind.RETAIN,
+            claimed,
+            external_id=operation_id or new_operation_id(),
+            payload={"documents": sorted(documents.values()), "digest": digest},
+            result={"items_count": len(items), "unit_ids_count": 0, "extraction_errors_count": 0},
+        )
+        add_items(operation, [(documents[item.document_id or shared_id], item) for item in items])
+        return operation
 
 
 def add_items(operation: Operation, items: Sequence[tuple[int, Item]]) -> None:

@@ -11,6 +11,7 @@ from django.db.models import Q
 from memory import limits
 from memory.errors import Invalid
 from memory.models import Bank, Operation, OperationKind, StoredFile
+from memory.models.operations import Queue
 from memory.operations import capacity, stored_files
 from memory.operations.job import Failed, Job
 from memory.operations.queue import enqueue
@@ -34,15 +35,17 @@ def retain_files(
     if len(options) not in (0, len(files)):
         raise Invalid(f"It has {len(options)} entries, for {len(files)} files.", "request", "files_metadata")
     capacity.require_disk()
-    capacity.require_room_in_queue(bank := Bank.objects.ensure(bank_id))
+    bank = Bank.objects.ensure_unless_busy(bank_id)
+    capacity.require_room_in_queue(bank)
     stored = [store(bank, file, own or FileOptions(), tags) for file, own in zip_longest(files, options)]
 
-    documents = ensure_documents(bank := bank.lock(), {name for _, name in stored})
     operations = []
-    for upload, name in stored:
-        document = documents[name]
-        operations.append(enqueue(bank, OperationKind.RETAIN_FILE, payload={"document": document}))
-        StoredFile.objects.filter(pk=upload.pk).update(operation=operations[-1], document=document)
+    with bank.locked():
+        documents = ensure_documents(bank, {name for _, name in stored})
+        for upload, name in stored:
+            document = documents[name]
+            operations.append(enqueue(bank, OperationKind.RETAIN_FILE, payload={"document": document}))
+            StoredFile.objects.filter(pk=upload.pk).update(operation=operations[-1], document=document)
     return operations
 
 
@@ -63,6 +66,7 @@ def store(bank: Bank, file: Any, options: FileOptions, tags: Sequence[str]) -> t
 def run(job: Job) -> None:
     if "documents" not in job.operation.payload:
         stage_file(job)
+        job.move_to(Queue.STORAGE)
     run_retain(job)
 
 

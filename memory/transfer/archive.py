@@ -53,7 +53,8 @@ class Archive:
         members = self.zip.infolist()
         if any(member.flag_bits & 1 for member in members):
             raise Damaged("it is locked with a password")
-        if sum(member.file_size for member in members) > ALWAYS_UNPACKED + limits.ARCHIVE_EXPANSION * size:
+        self.unpacked_bytes = sum(member.file_size for member in members)
+        if self.unpacked_bytes > ALWAYS_UNPACKED + limits.ARCHIVE_EXPANSION * size:
             raise Damaged(f"it unpacks to over {limits.ARCHIVE_EXPANSION} times its size")
         # One that was unpacked and packed again has its files in a folder.
         found = [m.filename for m in members if m.filename.rpartition("/")[2] == MANIFEST]

@@ -104,6 +104,7 @@ class HindsightLoader:
             for document in documents
             if (name := placed.get(document.id, document.id))
         ]
+        sql.plan_afresh()
         became = store_documents(bank, batch)
         link_causes(bank, documents, became)
         for _, document, _ in batch:

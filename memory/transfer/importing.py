@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
+from memory.db.locks import declare_long_write
 from memory.forgetting.repair import repair_after_delete
 from memory.models import Bank, Chunk, Embedding, OperationKind, Repair
 from memory.operations.queue import enqueue_once
@@ -15,15 +15,18 @@ from memory.transfer.hindsight import HindsightLoader
 from memory.transfer.rows import Loader
 from memory.units.vectors import needs_vector_index
 
+LONG_IMPORT_BYTES = 2**20  # unpacked; a smaller archive takes well under a second
 ALWAYS_COUNTED = ("documents_imported", "documents_skipped", "facts_imported", "observations_imported")
 
 
 def import_archive(archive: Archive, to: Destination, progress: Progress = int) -> dict[str, Any]:
-    """Says what was imported. Other writes to the bank wait until it ends."""
+    """Returns counts of what was imported. The bank can be read meanwhile, but not written to."""
     archive.verify()
-    with transaction.atomic():
-        arrival = Arrival(Bank.objects.ensure(to.bank_id).lock(), to)
+    with Bank.objects.locked(to.bank_id) as bank:
         to.check()
+        if archive.unpacked_bytes > LONG_IMPORT_BYTES:
+            declare_long_write(to.bank_id)
+        arrival = Arrival(bank, to)
         before = arrival.bank.unit_count
         (HindsightLoader if archive.is_hindsights else Loader)(archive, arrival, progress).load()
 

@@ -21,12 +21,14 @@ from memory.transfer.importing import import_archive
 DOWNLOADS = "/v1/default/files/download/"
 
 
-@transaction.atomic
 def export_later(bank: Bank, chosen: Selection) -> Operation:
-    kind = (
-        OperationKind.EXPORT_BANK if chosen.whole and chosen.bank_config else OperationKind.EXPORT_DOCUMENTS
-    )
-    return enqueue(bank.lock(), kind, payload=asdict(chosen))
+    with bank.locked() as bank:
+        kind = (
+            OperationKind.EXPORT_BANK
+            if chosen.whole and chosen.bank_config
+            else OperationKind.EXPORT_DOCUMENTS
+        )
+        return enqueue(bank, kind, payload=asdict(chosen))
 
 
 @transaction.atomic
@@ -34,19 +36,20 @@ def import_later(bank_id: str, file: IO[bytes], to: Destination) -> Operation:
     """The operation belongs to `bank_id`, which need not be where the archive goes."""
     to.check()
     capacity.require_disk()
-    bank = Bank.objects.ensure(bank_id)
+    bank = Bank.objects.ensure_unless_busy(bank_id)
     stored = StoredFile.objects.create(bank=bank, purpose=StoredFile.Purpose.IMPORT, name="import.zip")
     stored_files.write(stored, file)
     kind = OperationKind.IMPORT_DOCUMENTS if to.merge else OperationKind.IMPORT_BANK
-    operation = enqueue(bank.lock(), kind, payload=asdict(to))
+    with bank.locked():
+        operation = enqueue(bank, kind, payload=asdict(to))
     StoredFile.objects.filter(pk=stored.pk).update(operation=operation)
     return operation
 
 
-@transaction.atomic
 def clone_later(bank: Bank, to: Destination) -> Operation:
-    to.check()
-    return enqueue(bank.lock(), OperationKind.CLONE_BANK, payload=asdict(to))
+    with bank.locked() as bank:
+        to.check()
+        return enqueue(bank, OperationKind.CLONE_BANK, payload=asdict(to))
 
 
 def run_export(job: Job) -> None:

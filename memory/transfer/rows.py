@@ -97,20 +97,23 @@ class Loader:
         } | {"bank_id": self.arrival.bank.pk}
         names = ", ".join(f'"{name}"' for name in [*columns, *fixed])
 
-        with connection.cursor() as cursor, connection.wrap_database_errors:
-            cursor.execute("DISCARD PLANS")  # a foreign key's check may have been planned for an empty table
-            with cursor.copy(f"COPY {table.name} ({names}) FROM STDIN") as stream:
-                for row in revise(self.linked(table, parents)):
-                    if "id" in row:
-                        if row["id"] in own:
-                            raise Damaged(f"{table.member} has one id twice")
-                        own[row["id"]] = key = next(fresh)
-                        row["id"] = key
-                    if taken and row["uuid"].int in taken:
-                        row["uuid"] = uuid4()
-                    for name in as_json:
-                        row[name] = None if row[name] is None else json.dumps(row[name], allow_nan=False)
-                    stream.write_row([*map(row.get, columns), *fixed.values()])
+        sql.plan_afresh()
+        with (
+            connection.cursor() as cursor,
+            connection.wrap_database_errors,
+            cursor.copy(f"COPY {table.name} ({names}) FROM STDIN") as stream,
+        ):
+            for row in revise(self.linked(table, parents)):
+                if "id" in row:
+                    if row["id"] in own:
+                        raise Damaged(f"{table.member} has one id twice")
+                    own[row["id"]] = key = next(fresh)
+                    row["id"] = key
+                if taken and row["uuid"].int in taken:
+                    row["uuid"] = uuid4()
+                for name in as_json:
+                    row[name] = None if row[name] is None else json.dumps(row[name], allow_nan=False)
+                stream.write_row([*map(row.get, columns), *fixed.values()])
         if table.name in COUNTED:
             self.arrival.counts[f"{table.name}_imported"] = self.manifest.rows[table.name]
 

@@ -3,7 +3,6 @@
 New vectors gather in a table of their own while recall uses the old ones, and one commit swaps them.
 """
 
-from django.db import transaction
 from django.db.models import F, QuerySet
 
 from memory.db import sql
@@ -19,18 +18,18 @@ from memory.units.vectors import UNITS_PER_COMMIT, drop_index, embed_waiting, ne
 WAIT_SECONDS = 5
 
 
-@transaction.atomic
 def begin(bank: Bank, claimed: bool) -> Operation | None:
     """Takes over from any earlier attempt, and keeps its work. None if the bank has the model already."""
-    bank, name = bank.lock(), embedder().name
-    for earlier in Operation.objects.filter(bank=bank, kind=OperationKind.REEMBED, status__in=ACTIVE):
-        queue.cancel(bank, earlier.external_id)
-    wanted = "" if bank.embedding_model in ("", name) else name
-    if bank.next_embedding_model != wanted:
-        NextEmbedding.objects.filter(bank=bank).delete()
-        bank.next_embedding_model = wanted
-        bank.save(update_fields=["next_embedding_model"])
-    return queue.enqueue(bank, OperationKind.REEMBED, claimed) if wanted else None
+    with bank.locked() as bank:
+        name = embedder().name
+        for earlier in Operation.objects.filter(bank=bank, kind=OperationKind.REEMBED, status__in=ACTIVE):
+            queue.cancel(bank, earlier.external_id)
+        wanted = "" if bank.embedding_model in ("", name) else name
+        if bank.next_embedding_model != wanted:
+            NextEmbedding.objects.filter(bank=bank).delete()
+            bank.next_embedding_model = wanted
+            bank.save(update_fields=["next_embedding_model"])
+        return queue.enqueue(bank, OperationKind.REEMBED, claimed) if wanted else None
 
 
 def run(job: Job) -> None:

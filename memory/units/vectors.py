@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.db import connection
 
+from memory.db.locks import BankBusy
 from memory.errors import Unavailable
 from memory.models import Bank, Embedding, LinkType, MemoryLink, OperationKind
 from memory.models.managers import indexed_vector
@@ -40,6 +41,8 @@ def embed_or_defer(
 ) -> None:
     try:
         embed_waiting(job, documents, prefetch)
+    except BankBusy:
+        raise
     except Unavailable as error:
         with job.commit() as bank:
             job.result["warning"] = (

@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any, Literal
 
-from django.db import transaction
 from pydantic import BaseModel, Field, ValidationError
 
 from memory import limits
@@ -25,17 +24,16 @@ class HttpConfig(BaseModel):
     params: dict[Parameter, Parameter] = Field({}, max_length=50)
 
 
-@transaction.atomic
 def create(bank_id: str, **fields: Any) -> Webhook:
-    bank = Bank.objects.ensure(bank_id).lock()
-    if Webhook.objects.filter(bank=bank).count() >= limits.WEBHOOKS:
-        raise Conflict(f"A bank has at most {limits.WEBHOOKS} webhooks")
-    return save(Webhook(bank=bank, event_types=[EventType.CONSOLIDATION.value]), fields)
+    with Bank.objects.locked(bank_id) as bank:
+        if Webhook.objects.filter(bank=bank).count() >= limits.WEBHOOKS:
+            raise Conflict(f"A bank has at most {limits.WEBHOOKS} webhooks")
+        return save(Webhook(bank=bank, event_types=[EventType.CONSOLIDATION.value]), fields)
 
 
-@transaction.atomic
 def change(bank: Bank, webhook_id: str, **fields: Any) -> Webhook:
-    return save(by_id(Webhook.objects.filter(bank=bank.lock()), webhook_id), fields)
+    with bank.locked() as bank:
+        return save(by_id(Webhook.objects.filter(bank=bank), webhook_id), fields)
 
 
 def save(webhook: Webhook, fields: dict[str, Any]) -> Webhook:
@@ -51,9 +49,9 @@ def save(webhook: Webhook, fields: dict[str, Any]) -> Webhook:
     return webhook
 
 
-@transaction.atomic
 def delete(bank: Bank, webhook_id: str) -> None:
     """Deliveries that still wait are not sent."""
-    webhook = by_id(Webhook.objects.filter(bank=bank.lock()), webhook_id)
-    Operation.objects.filter(pk__in=webhook.deliveries.values("operation")).delete()
-    webhook.delete()
+    with bank.locked() as bank:
+        webhook = by_id(Webhook.objects.filter(bank=bank), webhook_id)
+        Operation.objects.filter(pk__in=webhook.deliveries.values("operation")).delete()
+        webhook.delete()

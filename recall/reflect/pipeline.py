@@ -2,14 +2,15 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 from uuid import uuid4
 
-from django.db import transaction
 from django.utils import timezone
 
+from memory.db.locks import BankBusy
 from memory.language.tokens import count_tokens, first_tokens
 from memory.models import Directive, MemoryUnit, MentalModelSource, MentalModelVersion, OperationKind
 from memory.operations.queue import enqueue_once
@@ -155,8 +156,7 @@ def conclude(request: ReflectRequest, work: Reflection, step: Step) -> Reflectio
     """Numbers that the LLM was never shown cite nothing."""
     bank, held = request.scope.bank, list[int]()
     if step.opinions and request.may_form_opinions and bank.config.enable_opinions:
-        with transaction.atomic():
-            bank.lock()
+        with suppress(BankBusy), bank.locked():  # the answer matters more than the opinions
             if work.still_stands(request.scope) and (
                 held := opinions.hold(bank, step.opinions, work.memories, work.opinions, work.read)
             ):

@@ -1,14 +1,9 @@
 import json
 import logging
 import os
-import socket
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlsplit
 
 from django.test import Client
 
-from backstory.hosting import concurrency_limits
 from backstory.models import ApiKey
 from backstory.observability.logs import Formatter
 from memory.operations.worker import cluster_name
@@ -19,31 +14,6 @@ FULL_DISK = """
 CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
 CREATE TRIGGER no_room BEFORE INSERT ON document_items EXECUTE FUNCTION no_room()
 """
-
-
-def test_past_its_capacity_it_refuses_and_says_when_to_come_back(api, endpoint, monkeypatch):
-    api.retain("The heron came back.")
-    monkeypatch.setattr(concurrency_limits, "RECALLS", lane := concurrency_limits.Lane(running=1, waiting=1))
-    answer, respond = threading.Event(), endpoint.respond
-    monkeypatch.setattr("memory.providers.embedding.QUERY_SECONDS", 120)
-    endpoint.respond = lambda request: answer.wait() and respond(request)
-    with ThreadPoolExecutor() as pool:
-        admitted = [pool.submit(api.found, "heron") for _ in range(2)]
-        eventually(lambda: lane.room == 0 and lane.turns.locked())
-        refused = api.send("POST", "memories/recall", {"query": "heron"})
-        assert api.get("stats")["total_documents"] == 1
-        answer.set()
-    assert refused.status == 503 and refused.headers["Retry-After"] and "capacity" in refused.json["detail"]
-    assert [reply.result() for reply in admitted] == [["The heron came back."]] * 2
-    assert api.found("heron")
-
-
-def test_a_request_that_is_still_being_sent_takes_no_turn(api, monkeypatch):
-    api.retain("The heron came back.")
-    monkeypatch.setattr(concurrency_limits, "RECALLS", concurrency_limits.Lane(running=1, waiting=0))
-    with socket.create_connection(("127.0.0.1", urlsplit(api.url).port)) as slow:
-        slow.sendall(b"POST /v1/default/recall HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
-        assert api.found("heron") and api.found("heron")
 
 
 def test_a_keys_rate_limit_holds_for_it_alone(api):

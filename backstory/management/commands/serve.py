@@ -10,7 +10,7 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from backstory import demo
-from backstory.hosting import startup
+from backstory.hosting import schedules, startup
 from backstory.hosting.children import Child
 from backstory.hosting.cluster import Cluster
 from backstory.hosting.postgres import EmbeddedPostgres, PostgresError
@@ -33,7 +33,7 @@ class Command(BaseCommand):
         startup.check_address(host, port, no_auth)
         startup.wait_for_database()
         startup.migrate()
-        startup.set_schedules()
+        schedules.install()
         startup.fetch_models()
         with ExitStack() as children, suppress(KeyboardInterrupt):
             if options["demo"] and not Bank.objects.filter(external_id=demo.BANK).exists():

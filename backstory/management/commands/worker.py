@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from backstory.hosting import startup
+from backstory.hosting import schedules, startup
 from backstory.hosting.cluster import Cluster
 
 
@@ -14,7 +14,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         startup.wait_for_database()
         startup.migrate()
-        startup.set_schedules()
+        schedules.install()
         startup.fetch_models(with_reranker=False)
         cluster = Cluster()
         try:

@@ -1,6 +1,6 @@
 """The SQL files beside this module, as methods of the models that they are about."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
@@ -83,8 +83,16 @@ class EntityManager(models.Manager["Entity"]):
 
 
 class OperationManager(models.Manager["Operation"]):
-    def claim(self, lease: timedelta) -> "Operation | None":
-        return next(iter(self.raw(sql.load(__file__, "claim_operation"), {"lease": lease})), None)
+    def claim(
+        self, lease: timedelta, queues: Collection[str] | None = None, skipped_banks: Collection[int] = ()
+    ) -> "Operation | None":
+        """Takes the next operation that is due in any of these queues, or by default in any at all."""
+        values = {
+            "lease": lease,
+            "queues": None if queues is None else list(queues),
+            "skipped": list(skipped_banks),
+        }
+        return next(iter(self.raw(sql.load(__file__, "claim_operation"), values)), None)
 
 
 def by_id(rows: QuerySet, uuid: str) -> Any:

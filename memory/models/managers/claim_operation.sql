@@ -5,6 +5,7 @@ WITH heads AS (
            (SELECT max(claimed_at) FROM operations served WHERE served.bank_id = due.bank_id) AS served_at
     FROM operations due
     WHERE status IN ('pending', 'processing') AND due_at <= now()
+      AND coalesce(queue = ANY(%(queues)s::text[]), true) AND bank_id <> ALL(%(skipped)s::bigint[])
     GROUP BY bank_id
     ORDER BY served_at NULLS FIRST, min(due_at)
 ), chosen AS (
@@ -12,6 +13,7 @@ WITH heads AS (
     FROM heads, LATERAL (
         SELECT id FROM operations
         WHERE bank_id = heads.bank_id AND status IN ('pending', 'processing') AND due_at <= now()
+          AND coalesce(queue = ANY(%(queues)s::text[]), true)
         ORDER BY due_at
         LIMIT 1
         FOR NO KEY UPDATE SKIP LOCKED

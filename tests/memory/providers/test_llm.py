@@ -247,7 +247,7 @@ def test_health_says_whether_there_is_an_llm(api, request):
 
 
 def test_failures_in_a_row_are_counted_across_a_workers_turns(api, llm, monkeypatch):
-    monkeypatch.setattr("memory.operations.worker.TURN_SECONDS", 0)
+    monkeypatch.setattr("memory.operations.dispatcher.TURN_SECONDS", 0)
     llm.script = lambda data: "nonsense"
     operation = api.retain_later(*(f"Note {n}." for n in range(60)))
     work()
