@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from uuid import uuid4
 
 from django.db.models import QuerySet
 
@@ -39,8 +38,7 @@ def create(bank: Bank, scope: Tags, text: str, sources: Sequence[CitedFact], cha
         speaker=speakers.pop() if len(speakers) == 1 else "",
         utc_offset=facts[0].utc_offset,
     )
-    if all(fact.held for fact in facts):  # a curator's decision on the facts holds for it too
-        observation.held, observation.valid_until = True, facts[0].valid_until
+    validity.inherit_decision(observation, facts)
     save_unit(observation, draft_of(observation, text, facts))
     add_sources(observation, text, sources)
     validity.record(observation, "created", reason=change.reason, request=change.request)
@@ -94,7 +92,7 @@ def add_sources(observation: MemoryUnit, text: str, sources: Sequence[CitedFact]
         if own.exists()
         else 1
     )
-    observation.valid_from = min(map(validity.happened_at, facts))
+    validity.begin_with(observation, facts)
     save_unit(observation, draft_of(observation, text, facts))
 
 
@@ -104,13 +102,7 @@ def oppose(new: MemoryUnit, old: MemoryUnit, never_true: bool, change: Change) -
     old.refresh_from_db()
     if new == old:
         return
-    line = old.timeline or new.timeline or uuid4()
-    MemoryUnit.objects.filter(timeline=new.timeline or line).update(timeline=line)
-    MemoryUnit.objects.filter(pk__in=[new.pk, old.pk]).update(timeline=line)
-    new.timeline = line
-    if never_true:
-        earlier, later = sorted([old, new], key=lambda u: (u.valid_from, u.mentioned_at or u.created_at))
-        MemoryUnit.objects.filter(pk=earlier.pk).update(corrected_by=later.uuid)
+    validity.join_timelines(new, old, never_true)
     settle(new, change)
 
 
@@ -127,13 +119,7 @@ def settle(observation: MemoryUnit, change: Change) -> None:
         ]
         if again and not member.held:
             facts = [link.source for link in again]
-            returned = MemoryUnit(
-                bank_id=member.bank_id,
-                tags=member.tags,
-                timeline=member.timeline,
-                speaker=member.speaker,
-                utc_offset=member.utc_offset,
-            )
+            returned = validity.recurrence_of(member)
             save_unit(returned, draft_of(returned, member.text, facts))
             UnitSource.objects.filter(pk__in=[link.pk for link in again]).update(unit=returned)
             # Their shared wording may owe something to any of these facts.

@@ -1,14 +1,12 @@
 """Bank templates: a bank's settings, directives and mental models, without its memories."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db import transaction
-
 from consolidation import mental_models
 from memory import banks
-from memory.config import unknown_settings
+from memory.config import revised, unknown_settings
 from memory.errors import Invalid
 from memory.models import Bank, Directive, MentalModel
 from memory.providers import llm
@@ -39,7 +37,6 @@ def template_of(bank: Bank) -> dict[str, Any]:
     }
 
 
-@transaction.atomic
 def apply(
     bank_id: str,
     settings: dict[str, Any],
@@ -47,37 +44,58 @@ def apply(
     directives: Sequence[dict[str, Any]],
     dry_run: bool,
 ) -> Applied:
-    """All of it or none. Mental models are matched by id and directives by name; no other is touched."""
+    """Applies all of a template or none of it. A dry run takes no lock.
+
+    Mental models are matched by id and directives by name; no other is touched.
+    """
+    if dry_run:
+        return check(
+            Bank.objects.filter(external_id=bank_id).first() or Bank(pk=0), settings, models, directives
+        )
+    with Bank.objects.locked(bank_id) as bank:
+        applied = check(bank, settings, models, directives)
+        bank = banks.configure(bank, settings)
+        for fields, old in with_namesakes(bank, directives):
+            kept = {"pk": old.pk, "uuid": old.uuid, "created_at": old.created_at} if old else {}
+            Directive(bank=bank, **fields, **kept).save()
+        for fields in map(dict, models):
+            name = fields.pop("external_id")
+            MentalModel.objects.get_or_create(bank=bank, external_id=name)
+            model = mental_models.change(bank, name, **fields)
+            if llm.is_configured():  # or else the model is kept, and has no content yet
+                applied.operation_ids.append(refresh_later(model))
+        return applied
+
+
+def check(
+    bank: Bank,
+    settings: dict[str, Any],
+    models: Sequence[dict[str, Any]],
+    directives: Sequence[dict[str, Any]],
+) -> Applied:
+    """Returns what the template would change, or raises Invalid."""
     try:
-        bank = banks.create_or_configure(bank_id, settings)
+        revised(bank.overrides, settings)
     except Invalid as error:
         raise Invalid(str(error), "bank", *error.field) from None
     applied = Applied(config_applied=len(unknown_settings(settings)) < len(settings))
-    apply_directives(bank, directives, applied)
+    for fields, old in with_namesakes(bank, directives):
+        (applied.directives_updated if old else applied.directives_created).append(fields["name"])
+    triggers = dict(MentalModel.objects.filter(bank=bank).values_list("external_id", "trigger"))
     for fields in models:
-        apply_model(bank, dict(fields), applied)
-    if dry_run:
-        transaction.set_rollback(True)
-        applied.operation_ids = []
+        name = fields["external_id"]
+        (applied.mental_models_updated if name in triggers else applied.mental_models_created).append(name)
+        triggers[name] = triggers.get(name, {}) | fields.get("trigger", {})
+        mental_models.scope_of(MentalModel(bank=bank, trigger=triggers[name]))  # which refuses bad tag groups
     return applied
 
 
-def apply_directives(bank: Bank, directives: Sequence[dict[str, Any]], applied: Applied) -> None:
-    """Two that share a name stay two."""
+def with_namesakes(
+    bank: Bank, directives: Sequence[dict[str, Any]]
+) -> Iterator[tuple[dict[str, Any], Directive | None]]:
+    """Pairs each directive with the stored one that it replaces. Two that share a name stay two."""
     existing = list(Directive.objects.filter(bank=bank).order_by("pk"))
     for fields in directives:
         if old := next((directive for directive in existing if directive.name == fields["name"]), None):
             existing.remove(old)
-        kept = {"pk": old.pk, "uuid": old.uuid, "created_at": old.created_at} if old else {}
-        Directive(bank=bank, **fields, **kept).save()
-        (applied.directives_updated if old else applied.directives_created).append(fields["name"])
-
-
-def apply_model(bank: Bank, fields: dict[str, Any], applied: Applied) -> None:
-    """With no LLM, the model is kept and has no content yet."""
-    name = fields.pop("external_id")
-    _, created = MentalModel.objects.get_or_create(bank=bank, external_id=name)
-    model = mental_models.change(bank, name, **fields)
-    (applied.mental_models_created if created else applied.mental_models_updated).append(name)
-    if llm.is_configured():
-        applied.operation_ids.append(refresh_later(model))
+        yield fields, old

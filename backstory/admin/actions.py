@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import TYPE_CHECKING, Any
 
 from django import forms
@@ -19,6 +21,7 @@ from backstory.auth.roles import RoleNeeded
 from backstory.models import Role
 from memory.errors import BackstoryError
 from memory.forgetting.preview import Preview, preview
+from memory.forgetting.targets import Targets
 from memory.models import Bank
 
 if TYPE_CHECKING:
@@ -53,9 +56,7 @@ class Action:
     in_bulk: bool = True
     suits: Callable[[Any], bool] = lambda row: True
     deletes: bool = False
-    # What it takes from one row. It is done and rolled back, to show that.
-    takes: Callable[[Any], object] | None = None
-    preview: Callable[[Any], Preview] | None = None  # or a quicker way to know
+    takes: Callable[[Any], Targets] | None = None  # from one row; the page shows it first
 
 
 def carry_out(
@@ -121,12 +122,6 @@ def apply(
 
 
 def previews(owner: "ScopedAdmin", action: Action, rows: Sequence[Any]) -> list[tuple[Bank, Preview]]:
-    if action.preview:
-        return [(owner.bank_of(row), action.preview(row)) for row in rows[:ROWS_SHOWN]]
     if not (takes := action.takes):
         return []
-
-    def rehearsal(own: list[Any]) -> Callable[[], int]:
-        return lambda: len([takes(row) for row in own if still_there(row)])
-
-    return [(bank, preview(bank, rehearsal(own))[1]) for bank, own in by_bank(owner, rows)]
+    return [(bank, preview(bank, reduce(or_, map(takes, own)))) for bank, own in by_bank(owner, rows)]

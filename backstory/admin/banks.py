@@ -16,11 +16,8 @@ from backstory.auth.roles import rights_of
 from backstory.dashboard.tags import minute, number
 from backstory.models import Role
 from memory.banks import create_or_configure
-from memory.forgetting.delete import (
-    clear_memories,
-    delete_bank,
-)
-from memory.forgetting.preview import preview_of_everything
+from memory.forgetting import targets
+from memory.forgetting.delete import delete, delete_bank
 from memory.models import Bank
 
 
@@ -34,7 +31,7 @@ class ConfirmForm(ActionForm):
 
 DRASTIC: dict[str, Any] = {
     "form": ConfirmForm,
-    "preview": preview_of_everything,
+    "takes": lambda bank: targets.everything(),
     "role": Role.OPERATOR,
     "in_bulk": False,
     "deletes": True,
@@ -60,7 +57,7 @@ class BankAdmin(ScopedAdmin):
             name="empty",
             label=_("Erase all memories"),
             explanation=_("The bank keeps its settings and directives. This cannot be undone."),
-            run=lambda bank, given: clear_memories(bank),
+            run=lambda bank, given: delete(bank, targets.everything),
             **DRASTIC,
         ),
         Action(

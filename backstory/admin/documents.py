@@ -8,19 +8,17 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from backstory.admin.actions import Action, ActionForm, Given
+from backstory.admin.actions import Action, ActionForm
 from backstory.admin.base import BankFilter, ScopedAdmin, TagFilter, column
 from backstory.admin.memories import BANK, TAGS
 from backstory.dashboard.forms import ListField
 from backstory.dashboard.tags import minute, number
 from memory.curation.documents import retag
-from memory.forgetting.delete import (
-    delete_document,
-)
+from memory.forgetting import targets
+from memory.forgetting.delete import delete
 from memory.models import Document
 from memory.reports import lists
 from memory.retain.extraction import reprocess
-from memory.units.derived import drop_conclusions
 
 CHUNKS_SHOWN = 2
 
@@ -34,8 +32,8 @@ class RetagForm(ActionForm):
         }
 
 
-def erase(document: Document, given: Given | None = None) -> None:
-    delete_document(document.bank, document.external_id)
+def taken_by_erasing(document: Document) -> targets.Targets:
+    return targets.document(document.bank, document.external_id)
 
 
 NAME = column("external_id", _("Document id"))
@@ -63,7 +61,7 @@ class DocumentAdmin(ScopedAdmin):
             ),
             form=RetagForm,
             run=lambda document, given: retag(document.bank, document.external_id, **given),
-            takes=lambda document: drop_conclusions(document.units.all()),
+            takes=lambda document: targets.conclusions_of(document.units.all()),
         ),
         Action(
             name="reprocess",
@@ -75,8 +73,8 @@ class DocumentAdmin(ScopedAdmin):
             name="erase",
             label=_("Erase"),
             explanation=_("Everything that was derived from it goes too. This cannot be undone."),
-            run=erase,
-            takes=erase,
+            run=lambda document, given: delete(document.bank, lambda: taken_by_erasing(document)),
+            takes=taken_by_erasing,
             deletes=True,
         ),
     ]

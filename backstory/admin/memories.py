@@ -17,14 +17,14 @@ from backstory.dashboard.contents import relatives
 from backstory.dashboard.forms import IsoTimeField, ListField
 from backstory.dashboard.tags import day, label, minute
 from memory import limits
-from memory.curation.memories import Correction, State, curate
-from memory.forgetting.delete import (
-    erase_memory,
-)
+from memory.curation.memories import Correction, curate, taken_by_invalidating
+from memory.forgetting import targets
+from memory.forgetting.delete import delete
 from memory.language.names import LONGEST_NAME
 from memory.language.times import at_offset
 from memory.models import FACTS, FactType, MemoryUnit, Observation, Origin
 from memory.reports import lists
+from memory.units.validity import State
 
 TIMES = ("mentioned_at", "occurred_start", "occurred_end")
 
@@ -78,8 +78,8 @@ def correct(unit: MemoryUnit, given: Given) -> None:
     curate(unit.bank, str(unit.uuid), given["correction"], reason=given["reason"])
 
 
-def erase(unit: MemoryUnit, given: Given | None = None) -> None:
-    erase_memory(unit.bank, str(unit.uuid))
+def taken_by_erasing(unit: MemoryUnit) -> targets.Targets:
+    return targets.memory(unit.bank, str(unit.uuid))
 
 
 TASKS = [
@@ -98,7 +98,7 @@ TASKS = [
         explanation=_("For what was never true. Recall leaves it out until it is restored."),
         form=ReasonForm,
         run=ruling("invalidated"),
-        takes=lambda unit: ruling("invalidated")(unit, {}),
+        takes=taken_by_invalidating,
         suits=lambda unit: unit.state != "invalidated",
     ),
     Action(
@@ -121,8 +121,8 @@ TASKS = [
         name="erase",
         label=_("Erase"),
         explanation=_("The passages that it came from leave their documents too. This cannot be undone."),
-        run=erase,
-        takes=erase,
+        run=lambda unit, given: delete(unit.bank, lambda: taken_by_erasing(unit)),
+        takes=taken_by_erasing,
         deletes=True,
     ),
 ]

@@ -10,14 +10,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from backstory.api.base import Paging, View, page_of
-from backstory.api.deleting import DeletingView, DryRun, Forgotten
+from backstory.api.deleting import DeletingView, DryRun, Forgotten, reply_for
 from backstory.api.fields import OPTIONAL, Input, Strings, Text, Time
 from memory import banks, limits
 from memory.config import BankConfig, unknown_settings
 from memory.errors import Invalid
-from memory.forgetting.delete import (
-    delete_bank,
-)
+from memory.forgetting import targets
+from memory.forgetting.delete import delete_bank
+from memory.forgetting.preview import preview
 from memory.models import Bank
 from memory.reports import counts
 
@@ -143,7 +143,8 @@ class BankView(DeletingView):
     @extend_schema(operation_id="delete_bank", parameters=[DryRun], responses={200: Forgotten})
     def delete(self, request: Request, bank_id: str) -> Response:
         """Deletes the bank and all that it holds. One that does not exist counts as deleted."""
-        return Response(self.forget(f"the bank '{bank_id}'", lambda: delete_bank(bank_id)))
+        outcome = preview(self.bank, targets.everything()) if self.is_dry_run() else delete_bank(bank_id)
+        return Response(reply_for(f"the bank '{bank_id}'", outcome))
 
 
 class ProfileView(View):

@@ -5,10 +5,12 @@ from typing import Any
 
 from rest_framework import serializers
 
+from backstory.api import fields
 from backstory.api.base import View
-from backstory.api.fields import Deleted
 from backstory.api.problems import InvalidInput
-from memory.forgetting.preview import EXAMPLES, preview
+from memory.forgetting.delete import Deleted, delete
+from memory.forgetting.preview import EXAMPLES, Preview, preview
+from memory.forgetting.targets import Targets
 
 
 class DryRun(serializers.Serializer):
@@ -28,15 +30,28 @@ class WouldDelete(serializers.Serializer):
     examples = Example(many=True, help_text=f"The first {EXAMPLES} memories.")
 
 
-class Forgotten(Deleted):
+class Forgotten(fields.Deleted):
     would_delete = WouldDelete(allow_null=True, help_text="For a dry run.")
 
 
 class DeletingView(View):
-    def forget(self, what: str, delete: Callable[[], int]) -> dict[str, Any]:
-        dry_run = self.parameters(DryRun)["dry_run"]
+    def forget(self, what: str, find: Callable[[], Targets]) -> dict[str, Any]:
+        """Deletes what `find` returns, or previews that for a dry run, and returns the reply."""
+        return reply_for(what, self.delete_or_preview(find))
+
+    def delete_or_preview(self, find: Callable[[], Targets]) -> Deleted:
+        return preview(self.bank, find()) if self.is_dry_run() else delete(self.bank, find)
+
+    def is_dry_run(self) -> bool:
+        dry_run: bool = self.parameters(DryRun)["dry_run"]
         if unread := [name for name in self.request.query_params if name not in self.read_parameters]:
             raise InvalidInput("This route has no such parameter. Nothing was deleted.", "query", unread[0])
-        count, would = preview(self.bank, delete) if dry_run else (delete(), None)
-        message = f"{'This would delete' if dry_run else 'Deleted'} {what}: {count} memories"
-        return dict(Forgotten({"message": message, "deleted_count": count, "would_delete": would}).data)
+        return dry_run
+
+
+def reply_for(what: str, outcome: Deleted) -> dict[str, Any]:
+    would = outcome if isinstance(outcome, Preview) else None
+    message = f"{'This would delete' if would else 'Deleted'} {what}: {outcome.memories} memories"
+    return dict(
+        Forgotten({"message": message, "deleted_count": outcome.memories, "would_delete": would}).data
+    )

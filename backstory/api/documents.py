@@ -9,15 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from backstory.api.base import Paging, View, page_of
-from backstory.api.deleting import DeletingView, DryRun, Forgotten
+from backstory.api.deleting import DeletingView, DryRun, Forgotten, reply_for
 from backstory.api.fields import OPTIONAL, BankId, Done, Input, Strings, Tags, Time
 from backstory.api.filters import PeriodFilters, TagFilters, one_of
 from backstory.api.retain import ObservationScopes
 from memory.curation.documents import retag
 from memory.errors import NotFound
-from memory.forgetting.delete import (
-    delete_document,
-)
+from memory.forgetting import targets
 from memory.models import Chunk, Document, FactType, MemoryUnit
 from memory.models.chunk_ids import chunk_id, read_chunk_id
 from memory.reports import counts, lists
@@ -118,8 +116,9 @@ class DocumentView(DeletingView):
     @extend_schema(operation_id="delete_document", parameters=[DryRun], responses={200: DocumentDeleted})
     def delete(self, request: Request, bank_id: str, document_id: str) -> Response:
         """Deletes the document, and everything that was derived from it."""
-        done = self.forget(f"the document '{document_id}'", lambda: delete_document(self.bank, document_id))
-        return Response(done | {"document_id": document_id, "memory_units_deleted": done["deleted_count"]})
+        outcome = self.delete_or_preview(lambda: targets.document(self.bank, document_id))
+        own = {"document_id": document_id, "memory_units_deleted": outcome.memories_in_documents}
+        return Response(reply_for(f"the document '{document_id}'", outcome) | own)
 
 
 class ReprocessView(View):

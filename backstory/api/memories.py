@@ -16,9 +16,7 @@ from backstory.api.fields import OPTIONAL, ChunkId, Input, LocalTime, Prose, Str
 from backstory.api.filters import PeriodFilters, TagFilters, one_of
 from memory import limits
 from memory.curation.memories import Correction, curate
-from memory.forgetting.delete import (
-    erase_memory,
-)
+from memory.forgetting import targets
 from memory.language.names import LONGEST_NAME
 from memory.language.times import at_offset
 from memory.models import BACKLOG, FactType, MemoryUnit, Origin
@@ -190,7 +188,7 @@ class MemoryView(DeletingView):
     @extend_schema(operation_id="delete_memory", parameters=[DryRun], responses={200: Forgotten})
     def delete(self, request: Request, bank_id: str, memory_id: str) -> Response:
         """Erases it, the passages that it came from, and all that was derived from them."""
-        return Response(self.forget(f"the memory {memory_id}", lambda: erase_memory(self.bank, memory_id)))
+        return Response(self.forget(f"the memory {memory_id}", lambda: targets.memory(self.bank, memory_id)))
 
 
 class TagsView(View):

@@ -9,10 +9,7 @@ from backstory.api.base import Paging, View, page_of
 from backstory.api.deleting import DeletingView, DryRun, Forgotten
 from backstory.api.fields import Input, Strings, Time
 from consolidation import pipeline
-from memory.forgetting.delete import (
-    clear_memories,
-    clear_observations_of,
-)
+from memory.forgetting import targets
 from memory.models import FactType, MemoryUnit
 from memory.models.managers import by_id
 from memory.reports import lists
@@ -64,7 +61,7 @@ class ObservationsView(DeletingView):
     def delete(self, request: Request, bank_id: str) -> Response:
         """Their facts stay, and are consolidated again."""
         return Response(
-            self.forget("the observations", lambda: clear_memories(self.bank, FactType.OBSERVATION))
+            self.forget("the observations", lambda: targets.matching(self.bank, FactType.OBSERVATION))
         )
 
 
@@ -80,7 +77,9 @@ class MemoryObservationsView(DeletingView):
     @extend_schema(operation_id="clear_memory_observations", parameters=[DryRun], responses={200: Forgotten})
     def delete(self, request: Request, bank_id: str, memory_id: str) -> Response:
         """Drops what was concluded from this memory, to be consolidated again."""
-        return Response(self.forget("its observations", lambda: clear_observations_of(self.bank, memory_id)))
+        return Response(
+            self.forget("its observations", lambda: targets.conclusions_of_memory(self.bank, memory_id))
+        )
 
 
 class HistoryView(View):

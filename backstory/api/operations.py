@@ -33,10 +33,14 @@ class OperationDetail(serializers.Serializer):
     retry_count = serializers.IntegerField(allow_null=True)
     next_retry_at = serializers.SerializerMethodField()
     progress = serializers.DictField(allow_null=True)
-    result_metadata = serializers.DictField(source="result", allow_null=True)
+    result_metadata = serializers.SerializerMethodField(allow_null=True)
 
     def get_error_message(self, operation: Operation) -> str | None:
         return operation.error or None
+
+    def get_result_metadata(self, operation: Operation) -> dict[str, Any]:
+        warning = {"warning": "; ".join(operation.warnings)} if operation.warnings else {}
+        return {**operation.result, **warning}
 
     def get_next_retry_at(self, operation: Operation) -> datetime | None:
         return operation.due_at if operation.status == Status.PENDING and operation.error else None

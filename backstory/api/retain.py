@@ -11,9 +11,7 @@ from backstory.api.deleting import DeletingView, DryRun, Forgotten
 from backstory.api.fields import OPTIONAL, Input, Metadata, Prose, Tags, Text, Time, TokenUsage
 from memory import limits
 from memory.errors import Invalid
-from memory.forgetting.delete import (
-    clear_memories,
-)
+from memory.forgetting import targets
 from memory.language.names import LONGEST_NAME
 from memory.models import FactType
 from memory.retain.pipeline import retain, retain_later, wait_for_retain
@@ -168,5 +166,5 @@ class RetainView(DeletingView):
             tags_filter(given["tags"], given.get("tags_match", "any_strict")) if given.get("tags") else None
         )
         return Response(
-            self.forget("what matches", lambda: clear_memories(self.bank, given.get("type"), tags))
+            self.forget("what matches", lambda: targets.matching(self.bank, given.get("type"), tags))
         )

@@ -3,26 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
 
-from django.db.models import F, Min, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from memory.errors import Invalid
+from memory.forgetting.outdated import remake_after_rewording
 from memory.forgetting.repair import repair_after_delete
+from memory.forgetting.targets import Targets, conclusions_of
 from memory.language.names import evident_names, is_named
 from memory.language.terms import fold
 from memory.language.times import at_offset
-from memory.models import FACTS, Bank, FactType, MemoryUnit, OperationKind, Origin, Repair, SourceRole
+from memory.models import FACTS, Bank, FactType, MemoryUnit, OperationKind, Origin, Repair
 from memory.models.managers import by_id
 from memory.operations.queue import enqueue_once
 from memory.units.derived import drop_conclusions
 from memory.units.entities import Name, set_mentions
 from memory.units.saving import Draft, relink_in_time, save_unit
-from memory.units.validity import record, settle
-
-State = Literal["valid", "superseded", "invalidated"]
-REWORDED = Q(edited_at__isnull=False) & ~Q(text=F("original_text"))
+from memory.units.sources import sources_of
+from memory.units.validity import REWORDED, State, follow_facts, hold, record, settle
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,21 +48,10 @@ def curate(
         if correction != Correction():
             correct(bank, unit, correction, reason)
         if state:
-            validity = {
-                "invalidated_at": timezone.now() if state == "invalidated" else None,
-                "valid_until": valid_until or timezone.now() if state == "superseded" else None,
-            }
-            decide(unit, validity, reason)
+            decide(unit, state, valid_until if state == "superseded" else None, reason)
             if unit.chunk_id is None:
                 record(unit, "restored" if state == "valid" else state, reason=reason)
         repair_after_delete(bank)
-
-
-def sources_of(units: QuerySet[MemoryUnit]) -> QuerySet[MemoryUnit]:
-    found = MemoryUnit.objects.filter(
-        derived__unit__in=units, derived__role__in=(SourceRole.SOURCE, SourceRole.ECHO)
-    )
-    return MemoryUnit.objects.filter(pk__in=list(found.values_list("pk", flat=True)))
 
 
 def derived_from(units: QuerySet[MemoryUnit], *origins: str) -> QuerySet[MemoryUnit]:
@@ -109,6 +97,8 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
         relink_in_time([unit.pk])
     Repair.objects.get_or_create(bank=bank, unit=unit)
     follow_facts(sources_of(this))
+    if reworded and unit.origin == Origin.PASSAGE:
+        remake_after_rewording(bank, unit)
     enqueue_once(bank, OperationKind.INDEX)
 
 
@@ -125,44 +115,34 @@ def names_after(unit: MemoryUnit, text: str, given: Sequence[str] | None) -> tup
     return tuple(map(Name, [*kept, *(evident_names(text) if text != unit.text else [])]))
 
 
-def decide(unit: MemoryUnit, validity: dict[str, datetime | None], reason: str) -> None:
-    """The decision is kept on the facts and passages, from which everything else can be derived again."""
+def facts_of(unit: MemoryUnit) -> QuerySet[MemoryUnit]:
+    """Returns the facts that a decision on this memory is kept on. An opinion has none."""
     this = MemoryUnit.objects.filter(pk=unit.pk)
-    decided = {
-        "held": True,
-        "curated_at": timezone.now(),
-        "updated_at": timezone.now(),
-        **validity,
-    }
     if unit.fact_type == FactType.OPINION:
-        this.update(**decided, curator_reason=reason)
-        return
+        return this.none()
     if unit.origin == Origin.PASSAGE:
-        facts = derived_from(this, *FACTS)
-    else:
-        facts = this if unit.origin in FACTS else sources_of(this)
-    family = this | facts | derived_from(facts, Origin.TRANSLATION)
+        return derived_from(this, *FACTS)
+    return this if unit.origin in FACTS else sources_of(this)
+
+
+def family_of(unit: MemoryUnit) -> QuerySet[MemoryUnit]:
+    facts = facts_of(unit)
+    return MemoryUnit.objects.filter(pk=unit.pk) | facts | derived_from(facts, Origin.TRANSLATION)
+
+
+def taken_by_invalidating(unit: MemoryUnit) -> Targets:
+    """Returns the conclusions that go when this memory is invalidated, and its passages are withheld."""
+    return conclusions_of(family_of(unit) | sources_of(facts_of(unit)), sparing=unit)
+
+
+def decide(unit: MemoryUnit, state: State, since: datetime | None, reason: str) -> None:
+    """Keeps the decision on the facts and passages, from which everything else can be derived again.
+
+    An observation that was decided on stays, so that the decision can be undone.
+    """
+    family, passages = family_of(unit), sources_of(facts_of(unit)).exclude(pk=unit.pk)
     timelines = set(family.values_list("timeline", flat=True))
-    if unit.fact_type == FactType.OBSERVATION:  # it stays, so that the decision can be undone
-        others = derived_from(facts, Origin.CONSOLIDATION, Origin.REFLECTION).exclude(pk=unit.pk)
-        others.delete()
-        drop_conclusions(this)
-    else:
-        drop_conclusions(family)
-    family.update(**decided, curator_reason=reason)
-    family.exclude(fact_type=FactType.OBSERVATION).update(timeline=None)
-    follow_facts(sources_of(facts).exclude(pk=unit.pk))
+    drop_conclusions(family, sparing=unit)
+    hold(family, state, since, reason)
+    follow_facts(passages)
     settle(timelines)
-
-
-def follow_facts(passages: QuerySet[MemoryUnit]) -> None:
-    """A passage is withheld while a fact from it stands reworded or withdrawn, since it has the old claim."""
-    for passage in passages:
-        facts = MemoryUnit.objects.filter(sources__source=passage, origin__in=FACTS)
-        withheld = facts.filter(REWORDED | Q(held=True, invalidated_at__isnull=False)).exists()
-        passage.curated_at, passage.held = timezone.now(), withheld
-        passage.invalidated_at = timezone.now() if withheld else None
-        passage.valid_until = facts.aggregate(first=Min("valid_until"))["first"]
-        passage.save(update_fields=["curated_at", "held", "invalidated_at", "valid_until"])
-        if withheld:
-            drop_conclusions(MemoryUnit.objects.filter(pk=passage.pk))

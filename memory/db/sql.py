@@ -5,12 +5,13 @@ Values are always bound. `{name}` in a file stands for other SQL: a file, or a c
 
 import re
 from collections import namedtuple
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from django.db import connections
+from django.db.models.expressions import RawSQL
 
 from memory.db.replica import alias
 
@@ -51,3 +52,8 @@ def plan_afresh() -> None:
     table was tiny and quickest to read whole.
     """
     run("DISCARD PLANS", {})
+
+
+def among(keys: Iterable[int]) -> RawSQL:
+    """Returns keys for an `__in` filter as one array. The ORM is slow to write out very many values."""
+    return RawSQL("SELECT unnest(%s::bigint[])", [list(keys)])

@@ -1,98 +1,90 @@
-"""Deleting. Cascades and triggers take whatever was derived from a text, in the same transaction.
+"""The one way to delete: lock the bank → plan → delete → drop the exports → repair.
 
-Each function returns how many memories it was asked for and found, counted as a list shows them.
+Cascades and triggers take whatever was derived from a text, in the same transaction.
 """
 
-from django.db import transaction
-from django.db.models import Q
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from memory.db.locks import locked_transaction
+from django.db.models import Q
+from django.db.models.functions import Now
+
+from memory.db import sql
+from memory.db.locks import declare_long_write, locked_transaction
+from memory.errors import NotFound
+from memory.forgetting.outdated import note_missing_facts, remove_outdated
+from memory.forgetting.plan import Plan, plan_delete
 from memory.forgetting.redact import erase_passages
 from memory.forgetting.repair import repair_after_delete
-from memory.models import (
-    FACTS,
-    Bank,
-    Chunk,
-    Document,
-    DocumentItem,
-    FactType,
-    MemoryUnit,
-    Origin,
-)
-from memory.models.managers import SHOWN, by_id
+from memory.forgetting.targets import Targets, everything, keys_of
+from memory.models import FACTS, Bank, Chunk, DocumentItem, Operation
+from memory.models.operations import ACTIVE
+from memory.operations.job import LEASE
 from memory.operations.stored_files import drop_exports, drop_uploads
-from memory.units.derived import drop_conclusions
 from memory.units.documents import recount
-from memory.units.sources import passages_behind
+
+LONG_DELETE = 2000  # memories; fewer go in well under a second
 
 
-def delete_bank(bank_id: str) -> int:
-    with locked_transaction(
-        bank_id, Bank.objects.select_for_update().filter(external_id=bank_id).first
-    ) as bank:
+@dataclass(frozen=True)
+class Deleted:
+    memories: int = 0  # as lists showed them
+    memories_in_documents: int = 0  # those among them whose documents went whole
+
+
+def delete(bank: Bank, find: Callable[[], Targets]) -> Deleted:
+    """Deletes what `find` returns. It is called under the lock, so what it finds stays true."""
+    with bank.locked() as bank:
+        plan = plan_delete(bank, find())
+        deleted = begin(bank, plan)
+        carry_out(bank, plan)
+        drop_exports(bank)
+        repair_after_delete(bank)
+        return deleted
+
+
+def begin(bank: Bank, plan: Plan) -> Deleted:
+    """Counts what will go. If that will take long, other writers are refused instead of waiting."""
+    if plan.units[LONG_DELETE:].exists():
+        declare_long_write(bank.external_id)
+        sql.plan_afresh()
+    return Deleted(plan.count(), plan.count_in_documents())
+
+
+def carry_out(bank: Bank, plan: Plan) -> None:
+    plan.documents.delete()
+    DocumentItem.objects.filter(pk__in=sql.among(plan.targets.items)).delete()
+    drop_uploads(bank, Q() if plan.targets.everything else Q(pk__in=plan.targets.uploads))
+    losing_facts = keys_of(plan.units.filter(origin__in=FACTS), "chunk")
+    remove_outdated(bank, plan.outdated)
+    for document, digests in plan.shortened.items():
+        if digests:
+            erase_passages(document, digests)
+        recount(document)
+    plan.units.delete()
+    plan.versions.delete()
+    note_missing_facts(Chunk.objects.filter(pk__in=sql.among(losing_facts)))
+
+
+def delete_bank(bank_id: str) -> Deleted:
+    """Deletes a bank and all that it holds. One that does not exist counts as deleted."""
+    try:
+        stop_operations(Bank.objects.named(bank_id))
+    except NotFound:
+        return Deleted()
+    row = Bank.objects.select_for_update().filter(external_id=bank_id)
+    with locked_transaction(bank_id, row.first) as bank:
         if not bank:
-            return 0
-        count = MemoryUnit.objects.shown(bank).count()
+            return Deleted()
+        deleted = begin(bank, plan_delete(bank, everything()))
         bank.delete()
-        return count
+        return deleted
 
 
-@transaction.atomic
-def delete_document(bank: Bank, document_id: str) -> int:
-    """Writes to it that still wait in the queue go too."""
-    document = Document.objects.named(bank := bank.lock(), document_id)
-    count = MemoryUnit.objects.filter(SHOWN, document=document).count()
-    document.delete()
-    drop_exports(bank)
-    repair_after_delete(bank)
-    return count
+def stop_operations(bank: Bank) -> None:
+    """Takes the bank's operations from the workers, which would wait on their rows during the delete.
 
-
-@transaction.atomic
-def erase_memory(bank: Bank, memory_id: str) -> int:
-    """With the passages that it came from, or it would be derived again. An opinion goes alone."""
-    unit = by_id(MemoryUnit.objects.filter(bank=(bank := bank.lock())), memory_id)
-    units = MemoryUnit.objects.filter(pk=unit.pk)
-    if unit.fact_type != FactType.OPINION:
-        erase_passages(passages_behind(units))
-    units.delete()
-    drop_exports(bank)
-    repair_after_delete(bank)
-    return 1
-
-
-@transaction.atomic
-def clear_memories(bank: Bank, fact_type: str | None = None, tags: Q | None = None) -> int:
-    """With no type and no tags, the bank is emptied and keeps its settings."""
-    bank, tags = bank.lock(), tags or Q()
-    matching = Q(tags, bank=bank) & (Q(fact_type=fact_type) if fact_type else Q())
-    count = MemoryUnit.objects.filter(SHOWN, matching).count()
-    items = DocumentItem.objects.filter(tags, bank=bank)
-    if fact_type == FactType.WORLD:  # passages are of this type, so only experiences keep an item alive
-        items = items.exclude(chunks__units__fact_type=FactType.EXPERIENCE)
-    if fact_type in (None, FactType.WORLD):
-        documents = set(items.values_list("document", flat=True))
-        items.delete()
-        drop_uploads(bank, tags)
-        Document.objects.filter(pk__in=documents, items=None).delete()
-        for document in Document.objects.written().filter(pk__in=documents):
-            recount(document.pk)
-    rest = MemoryUnit.objects.filter(matching)
-    if fact_type is None:  # facts that a label gave the tag
-        erase_passages(passages_behind(rest.filter(origin__in=FACTS)))
-    rest.exclude(origin=Origin.PASSAGE).delete()
-    if fact_type == FactType.WORLD:
-        erase_passages(rest.exclude(derived__unit__fact_type=FactType.EXPERIENCE))
-    Chunk.objects.filter(bank=bank, has_facts=True).exclude(units__origin__in=FACTS).update(has_facts=False)
-    drop_exports(bank)
-    repair_after_delete(bank)
-    return count
-
-
-@transaction.atomic
-def clear_observations_of(bank: Bank, memory_id: str) -> int:
-    unit = by_id(MemoryUnit.objects.filter(bank=(bank := bank.lock())), memory_id)
-    count = drop_conclusions(MemoryUnit.objects.filter(pk=unit.pk))
-    drop_exports(bank)
-    repair_after_delete(bank)
-    return count
+    If the delete then fails, the operations resume as after a lease that ran out.
+    """
+    with bank.locked():
+        Operation.objects.filter(bank=bank, status__in=ACTIVE).update(lease=None, due_at=Now() + LEASE)

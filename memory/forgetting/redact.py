@@ -1,79 +1,82 @@
-"""Takes passages out of the documents that hold them. The caller holds the bank's lock."""
+"""Cuts passages out of the documents that hold them. The caller holds the bank's lock."""
 
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Collection, Iterable
 
-from memory.language.names import is_named
-from memory.language.terms import fold, terms
-from memory.models import (
-    FACTS,
-    Chunk,
-    Document,
-    DocumentItem,
-    Erasure,
-    LlmRequestSource,
-    MemoryUnit,
-)
-from memory.reading.chunking import digest, join, passages_of_chunk, redacted, without
-from memory.units.documents import recount
+from django.db.models import QuerySet
+
+from memory.language.names import is_named, name_key
+from memory.language.terms import fold
+from memory.models import Chunk, DocumentItem, Erasure, LlmRequestSource, MemoryUnit, UnitEntity
+from memory.reading.chunking import digest, join, passages_in, passages_of_chunk, redacted, without
+from memory.reading.passages import Passage
+from memory.units.reindexing import drop_mentions
 
 
-def erase_passages(passages: Iterable[MemoryUnit]) -> None:
-    """Wherever its document has the same words again, they go too."""
-    digests = defaultdict(set)
-    for passage in passages:
-        digests[passage.document_id].add(digest(passage.original_text or passage.text))
-    for document in Document.objects.filter(pk__in=list(filter(None, digests))):
-        erased = digests[document.pk]
-        Erasure.objects.bulk_create(
-            Erasure(bank_id=document.bank_id, document=document, digest=d) for d in erased
-        )
-        just_before: set[str] = set()
-        for chunk in document.chunks.order_by("position").iterator(200):
-            lost = cut_from(chunk, erased)
-            if chunk.pk and (lost or just_before):  # one that was deleted has no key
-                drop_borrowers(chunk, lost | just_before)
-            just_before = lost
-        redact_items(document.items.all(), erased)
-        recount(document.pk)
+def erase_passages(document: int, digests: Collection[str]) -> None:
+    """Cuts out every passage that has one of these digests. A write that is still queued stays whole."""
+    for chunk in Chunk.objects.filter(document=document).order_by("position").iterator(200):
+        cut_from(chunk, digests)
+    for item in DocumentItem.objects.filter(document=document, operation=None):
+        passages = passages_in(item.content)
+        redact_item(item, passages, indexes_of(digests, passages))
 
 
-def cut_from(chunk: Chunk, erased: Collection[str]) -> set[str]:
-    """Returns the terms of what was cut."""
+def indexes_of(digests: Collection[str], passages: list[Passage]) -> set[int]:
+    return {index for index, passage in enumerate(passages) if digest(passage.text) in digests}
+
+
+def cut_from(chunk: Chunk, digests: Collection[str]) -> None:
+    """Takes the passages out of a chunk, closes the gaps, and leaves an erasure in the place of each."""
     passages = passages_of_chunk(chunk.text, chunk.read_spans())
-    gone = [chunk.first_passage + n for n, passage in enumerate(passages) if digest(passage.text) in erased]
+    if not (indexes := indexes_of(digests, passages)):
+        return
+    gone, end = sorted(chunk.first_passage + index for index in indexes), chunk.first_passage + len(passages)
+    erasures = Erasure.objects.filter(document=chunk.document_id)
+    close_gaps(erasures.filter(position__range=(gone[0], end)), gone)
+    erasures.bulk_create(
+        Erasure(
+            bank_id=chunk.bank_id,
+            document_id=chunk.document_id,
+            digest=digest(passages[position - chunk.first_passage].text),
+            position=position - gone_before,
+        )
+        for gone_before, position in enumerate(gone)
+    )
     if len(gone) == len(passages):
         chunk.delete()
-    elif gone:
-        LlmRequestSource.objects.filter(chunk=chunk).delete()
-        chunk.units.filter(position__in=gone).delete()
-        for unit in chunk.units.filter(position__gt=gone[0]):
-            unit.position -= sum(position < unit.position for position in gone)
-            unit.save(update_fields=["position"])
-        piece = join(without(passages, erased))
-        chunk.text, chunk.spans = piece.text, Chunk.write_spans(list(piece.spans))
-        chunk.content_hash, chunk.opening = piece.fingerprint.sha256, piece.fingerprint.opening
-        chunk.has_facts = chunk.units.filter(origin__in=FACTS).exists()
-        chunk.save()
-    return {term for passage in passages if digest(passage.text) in erased for term in terms(passage.text)}
+        return
+    LlmRequestSource.objects.filter(chunk=chunk).delete()
+    chunk.units.filter(position__in=gone).delete()
+    close_gaps(chunk.units.filter(position__gt=gone[0]), gone)
+    piece = join(without(passages, indexes))
+    chunk.text, chunk.spans = piece.text, Chunk.write_spans(list(piece.spans))
+    chunk.content_hash, chunk.opening = piece.fingerprint.sha256, piece.fingerprint.opening
+    chunk.save(update_fields=["text", "spans", "content_hash", "opening"])
 
 
-def drop_borrowers(chunk: Chunk, lost: set[str]) -> None:
-    """The LLM read this chunk and the end of the one before, so a fact can hold what it does not cite."""
-    lost = lost.difference(terms(chunk.text))
-    facts = chunk.units.filter(origin__in=FACTS)
-    texts = facts.values_list("pk", "text", "original_text")
-    facts.filter(pk__in=[pk for pk, *said in texts if lost.intersection(terms(" ".join(said)))]).delete()
-    Chunk.objects.filter(pk=chunk.pk).update(has_facts=facts.exists())
+def close_gaps(rows: QuerySet, gone: list[int]) -> None:
+    for row in rows:
+        row.position -= bisect_left(gone, row.position)
+        row.save(update_fields=["position"])
 
 
-def redact_items(items: Iterable[DocumentItem], erased: Collection[str]) -> None:
-    """The caller's entities that only the erased words named go too."""
-    for item in items if erased else ():
-        if (content := redacted(item.content, erased)) != item.content:
-            before, after = fold(item.content), fold(content)
-            item.entities = [
-                e for e in item.entities if is_named(e["text"], after) or not is_named(e["text"], before)
-            ]
-            item.content = content
-            item.save(update_fields=["content", "entities"])
+def redact_item(item: DocumentItem, passages: list[Passage], left_out: Collection[int]) -> None:
+    """Stores an item without some of its passages, and without the caller's entities that only they named."""
+    if not left_out:
+        return
+    before, item.content = fold(item.content), redacted(passages, left_out)
+    after = fold(item.content)
+    unnamed = [e for e in item.entities if is_named(e["text"], before) and not is_named(e["text"], after)]
+    item.entities = [entity for entity in item.entities if entity not in unnamed]
+    item.save(update_fields=["content", "entities"])
+    drop_given_names(MemoryUnit.objects.filter(chunk__item=item), [entity["text"] for entity in unnamed])
+
+
+def drop_given_names(units: QuerySet[MemoryUnit], names: Iterable[str]) -> None:
+    """Takes entities that a caller gave off those of these memories whose own text does not name them."""
+    mentions = UnitEntity.objects.filter(unit__in=units, key__in=list(map(name_key, names)))
+    rows = mentions.values_list("pk", "name", "unit__text")
+    drop_mentions(
+        UnitEntity.objects.filter(pk__in=[pk for pk, name, text in rows if not is_named(name, fold(text))])
+    )

@@ -133,6 +133,9 @@ class Chunk(BankRow):
             for start, end, label, speaker, time in self.spans
         ]
 
+    def passage_texts(self) -> list[str]:
+        return [span.text_in(self.text) for span in self.read_spans()]
+
     @staticmethod
     def write_spans(spans: list[PassageSpan]) -> list[list[Any]]:
         return [[s.start, s.end, s.label, s.speaker, s.time and s.time.isoformat()] for s in spans]
@@ -143,6 +146,8 @@ class Erasure(BankRow):
 
     document = models.ForeignKey(Document, models.DO_NOTHING, db_constraint=False, related_name="erasures")
     digest = models.CharField(max_length=64)
+    # The document's passages from this position on came after it. None if that is not known.
+    position = models.IntegerField(null=True, blank=True)
     erased_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -78,6 +78,8 @@ class Operation(BankRow):
     asked_again = models.BooleanField(default=False)  # while it ran, so it must look for work once more
     progress = models.JSONField(null=True, blank=True)
     result = models.JSONField(default=dict, blank=True)
+    # Counted apart from the result, since another operation may apply this one's items.
+    passages_left_out = models.IntegerField(db_default=0)
     error = models.TextField(blank=True)
     attempts = models.IntegerField(default=0)  # claims since it last made progress
     retry_count = models.IntegerField(default=0)
@@ -109,6 +111,16 @@ class Operation(BankRow):
 
     def __str__(self) -> str:
         return self.external_id
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [self.result["warning"]] if self.result.get("warning") else []
+        if self.passages_left_out:
+            found.append(
+                f"{self.passages_left_out} passage(s) were left out, because they were erased from their"
+                " document before. To store such words again, append them, or delete the document first"
+            )
+        return found
 
 
 class Worker(models.Model):

@@ -65,11 +65,14 @@ class MemoryUnit(BankRow):
     asking = models.FloatField(default=0)  # the share of its text that is questions
     fingerprint = models.BigIntegerField(db_default=0)  # of its words, to find exact repeats
     confidence = models.FloatField(null=True, blank=True)  # an opinion's
+    # For a fact, the checksum of each passage and context that the LLM saw. None if that is not known.
+    shown_to_llm = ArrayField(models.BigIntegerField(), null=True, blank=True)
 
     consolidated_at = models.DateTimeField(null=True, blank=True)
     consolidation_failed_at = models.DateTimeField(null=True, blank=True)
     consolidation_error = models.TextField(blank=True, db_default="")
 
+    # Only memory.units.validity writes these and `held`.
     # Observations that rule each other out share a timeline, and lend it to their facts and passages.
     timeline = models.UUIDField(null=True, blank=True)
     corrected_by = models.UUIDField(null=True, blank=True)  # never true, while that one is on its timeline
@@ -94,7 +97,21 @@ class MemoryUnit(BankRow):
         db_table = "memory_units"
         verbose_name = _("memory")
         verbose_name_plural = _("memories")
-        constraints = [models.UniqueConstraint(fields=["bank", "uuid"], name="memory_units_unique")]
+        constraints = [
+            models.UniqueConstraint(fields=["bank", "uuid"], name="memory_units_unique"),
+            models.CheckConstraint(
+                condition=Q(corrected_by=None) | Q(fact_type=FactType.OBSERVATION, timeline__isnull=False),
+                name="memory_units_corrected_on_a_timeline",
+            ),
+            models.CheckConstraint(
+                condition=Q(held=False) | Q(curated_at__isnull=False) | Q(fact_type=FactType.OBSERVATION),
+                name="memory_units_held_by_a_curator",
+            ),
+            models.CheckConstraint(
+                condition=Q(timeline=None) | ~Q(origin=Origin.REFLECTION),
+                name="memory_units_opinions_have_no_timeline",
+            ),
+        ]
         # Searches say `bank_id * -1` to be sure of these indexes: `bank_id` offers the planner others.
         # GIN has no pending list, since every search would read it from end to end.
         indexes = [

@@ -45,16 +45,15 @@ class Piece:
 class Chunker:
     """Cuts at ends chosen by content, but keeps whole any known chunk that the text still holds."""
 
-    def __init__(self, size: int, known: Iterable[Fingerprint] = (), erased: Collection[str] = ()) -> None:
+    def __init__(self, size: int, known: Iterable[Fingerprint] = ()) -> None:
         self.size = size
-        self.erased = erased
         self.known = set(known)
         self.lengths: dict[int, set[int]] = defaultdict(set)
         for fingerprint in self.known:
             self.lengths[fingerprint.opening].add(fingerprint.passages)
 
-    def chunk(self, content: str) -> Iterator[Piece]:
-        passages = without(passages_in(content), self.erased)
+    def chunk(self, content: str, left_out: Collection[int] = ()) -> Iterator[Piece]:
+        passages = without(passages_in(content), left_out)
         unplaced = at = 0
         while at < len(passages):
             if kept := self.known_at(passages, at):
@@ -66,7 +65,7 @@ class Chunker:
         yield from self.cut(passages[unplaced:])
 
     def known_at(self, passages: Sequence[Passage], at: int) -> Piece | None:
-        for length in sorted(self.lengths.get(checksum(passages[at]), ()), reverse=True):
+        for length in sorted(self.lengths.get(checksum(passages[at].text), ()), reverse=True):
             if (piece := join(passages[at : at + length])).fingerprint in self.known:
                 return piece
         return None
@@ -105,28 +104,23 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def without(passages: list[Passage], erased: Collection[str]) -> list[Passage]:
-    """Those whose digests are not given. One that follows a gap names its speaker again."""
-    if not erased:
-        return passages
-    gone = [digest(passage.text) in erased for passage in passages]
+def without(passages: list[Passage], left_out: Collection[int]) -> list[Passage]:
+    """Returns the passages but for those at these indexes. One that follows a gap names its speaker again."""
     return [
-        replace(passage, continues=False, gap="\n") if after_gap else passage
-        for passage, is_gone, after_gap in zip(passages, gone, [False, *gone], strict=False)
-        if not is_gone
+        replace(passage, continues=False, gap="\n") if index - 1 in left_out else passage
+        for index, passage in enumerate(passages)
+        if index not in left_out
     ]
 
 
-def redacted(content: str, erased: Collection[str]) -> str:
-    """Content that held an erased passage becomes a plain transcript of the rest."""
-    every = passages_in(content) if erased else []
-    if len(kept := without(every, erased)) == len(every):
-        return content
+def redacted(passages: list[Passage], left_out: Collection[int]) -> str:
+    """Returns a plain transcript of the passages, but for those at these indexes."""
+    kept = without(passages, left_out)
     return "".join(p.gap + (p.body if p.continues and n else p.text) for n, p in enumerate(kept)).strip()
 
 
-def checksum(passage: Passage) -> int:
-    return zlib.crc32(passage.text.encode())
+def checksum(text: str) -> int:
+    return zlib.crc32(text.encode())
 
 
 def join(passages: Sequence[Passage]) -> Piece:
@@ -139,4 +133,4 @@ def join(passages: Sequence[Passage]) -> Piece:
         spans.append(
             PassageSpan(start, len(text), passage.label if inside_turn else "", passage.speaker, passage.time)
         )
-    return Piece(text, tuple(spans), Fingerprint(checksum(passages[0]), len(spans), digest(text)))
+    return Piece(text, tuple(spans), Fingerprint(checksum(passages[0].text), len(spans), digest(text)))

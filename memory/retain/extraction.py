@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.db.models.functions import Length
 
 from memory.db.concurrency import waiting
@@ -20,6 +20,7 @@ from memory.models import (
     Document,
     Extraction,
     LinkType,
+    LlmRequestSource,
     MemoryLink,
     Operation,
     OperationKind,
@@ -27,25 +28,22 @@ from memory.models import (
     UnitSource,
 )
 from memory.models.chunk_ids import chunk_id
-from memory.models.operations import ACTIVE, Queue
+from memory.models.operations import Queue
 from memory.operations.job import Failed, Job, Reschedule
 from memory.operations.queue import enqueue
 from memory.providers import llm
 from memory.providers.metering import Call, CapReached, Paused, SourceDeleted, usage_of
 from memory.providers.replies import BadReply
 from memory.retain.entities import given_names
-from memory.retain.facts import Extracted, find_facts, said_in
+from memory.retain.facts import Extracted, find_facts
 from memory.retain.passages import with_items
-from memory.units.derived import consolidate_if_wanted
+from memory.retain.showing import Showing, showing_for
+from memory.units.derived import consolidate_if_wanted, hand_to, wants_facts
 from memory.units.saving import add_units
 
 MAX_FAILURES_IN_A_ROW = 12  # then it is the model or its settings, and going on only costs tokens
 CAP_RECHECK_SECONDS = 60
 NAMED_FAILURES = 50
-
-
-def wants_facts(bank: Bank) -> bool:
-    return llm.is_configured() and bank.config.retain_extraction_mode != "chunks"
 
 
 def extract_later(bank: Bank, claimed: bool = False) -> tuple[Operation, int]:
@@ -70,12 +68,6 @@ def reprocess(bank: Bank, document_id: str) -> tuple[Operation, int]:
         if wants_facts(bank):
             hand_to(operation, document.chunks.all())
         return operation, document.items.filter(operation=None).count()
-
-
-def hand_to(operation: Operation, chunks: QuerySet[Chunk]) -> int:
-    busy = Operation.objects.filter(bank=operation.bank_id, status__in=ACTIVE)
-    in_hand = Q(operation__in=busy, extraction=Extraction.PENDING)
-    return chunks.exclude(in_hand).update(operation=operation, extraction=Extraction.PENDING)
 
 
 def extract_facts(job: Job) -> Exception | None:
@@ -111,35 +103,33 @@ def extract_facts(job: Job) -> Exception | None:
 
 def send_all(job: Job, pending: QuerySet[Chunk]) -> Exception | None:
     stop: Exception | None = None
-    sent: dict[Future[list[Extracted]], Chunk] = {}
+    sent: dict[Future[list[Extracted]], Showing] = {}
     width = settings.BACKSTORY.llm_concurrency
     job.progressed = False  # so that every turn sends something
     with ThreadPoolExecutor(width) as pool:
         while True:
             if not stop and not job.has_had_its_turn:
-                unsent = pending.exclude(pk__in=[chunk.pk for chunk in sent.values()])
-                sent |= {
-                    pool.submit(copy_context().run, ask_about, job, chunk): chunk
-                    for chunk in unsent[: width - len(sent)]
-                }
+                unsent = pending.exclude(pk__in=[showing.chunk.pk for showing in sent.values()])
+                for showing in map(showing_for, unsent[: width - len(sent)]):
+                    sent[pool.submit(copy_context().run, ask_about, job, showing)] = showing
             if not sent:
                 return stop or (Reschedule() if pending.exists() else None)
             with waiting():
                 answers = wait(sent, return_when=FIRST_COMPLETED).done
             for answer in answers:
-                chunk = sent.pop(answer)
+                showing = sent.pop(answer)
                 try:
-                    commit(job, pending, chunk, answer.result())
+                    commit(job, pending, showing, answer.result())
                     job.result["failures_in_a_row"] = 0
                 except SourceDeleted:
                     pass
                 except BadReply as error:
-                    commit(job, pending, chunk, error)
+                    commit(job, pending, showing, error)
                     job.count("failures_in_a_row", 1)
                     stop = too_many_failures(job) or stop
                 except BackstoryError as error:
                     if type(error) is Unavailable:  # it may be this chunk's fault, so the others go first
-                        pending.filter(pk=chunk.pk).update(extraction_error=str(error))
+                        pending.filter(pk=showing.chunk.pk).update(extraction_error=str(error))
                     if stop is None or isinstance(stop, Reschedule):
                         stop = reason_to_stop(error)
 
@@ -160,37 +150,28 @@ def reason_to_stop(error: BackstoryError) -> Exception:
     return Failed(str(error)) if isinstance(error, llm.Misconfigured | llm.NotConfigured) else error
 
 
-def ask_about(job: Job, chunk: Chunk) -> list[Extracted]:
+def ask_about(job: Job, showing: Showing) -> list[Extracted]:
+    if not showing.passages:
+        return []
     try:
-        # The chunk before helps with pronouns, but only within the same tags.
-        tags = chunk.item.tags
-        same_scope = Chunk.objects.filter(item__tags__contains=tags, item__tags__contained_by=tags)
-        before = same_scope.filter(document=chunk.document_id, position=chunk.position - 1).first()
-        sources = [chunk.pk, before.pk] if before else [chunk.pk]
-        call = Call(job.bank, "retain", job.operation.external_id, sources)
-        decided = curated_passages(chunk)
-        passages = [said for said in said_in(chunk.text, chunk.read_spans()) if said.index not in decided]
-        earlier = before.text if before and not curated_passages(before) else ""
-        return find_facts(call, job.bank.config, passages, chunk.item.context, earlier) if passages else []
+        call = Call(job.bank, "retain", job.operation.external_id, showing.chunks)
+        return find_facts(call, job.bank.config, showing.passages, showing.context, showing.earlier)
     finally:
         connection.close()
 
 
-def curated_passages(chunk: Chunk) -> set[int]:
-    """Their places in the chunk. The LLM does not read them again, so their facts stand as they are."""
-    curated = chunk.units.filter(origin=Origin.PASSAGE, curated_at__isnull=False)
-    return {position - chunk.first_passage for position in curated.values_list("position", flat=True)}
-
-
-def commit(job: Job, pending: QuerySet[Chunk], sent: Chunk, answer: list[Extracted] | BadReply) -> None:
+def commit(job: Job, pending: QuerySet[Chunk], sent: Showing, answer: list[Extracted] | BadReply) -> None:
+    """Stores a reply, unless what the LLM read has changed meanwhile. The chunk is then sent again."""
     with job.commit() as bank:
-        chunk = pending.filter(pk=sent.pk).first()
-        if not chunk or chunk.spans != sent.spans:  # deleted, or given another time, while the LLM read it
+        if not (chunk := pending.filter(pk=sent.chunk.pk).first()):
+            return
+        if showing_for(chunk) != sent:
+            LlmRequestSource.objects.filter(chunk=chunk).delete()  # the log may hold words that have gone
             return
         if isinstance(answer, BadReply):
             chunk.extraction, chunk.extraction_error = Extraction.FAILED, str(answer)
         else:
-            job.count("unit_ids_count", store_facts(bank, chunk, answer))
+            job.count("unit_ids_count", store_facts(bank, chunk, answer, sent.checksums))
             job.count("facts_count", len(answer))
             chunk.extraction, chunk.extraction_error, chunk.operation = Extraction.DONE, "", None
             chunk.has_facts = chunk.units.filter(origin__in=FACTS).exists()
@@ -199,8 +180,8 @@ def commit(job: Job, pending: QuerySet[Chunk], sent: Chunk, answer: list[Extract
         job.report("extracting", job.result["chunks_read"], job.result["chunks_read"] + pending.count())
 
 
-def store_facts(bank: Bank, chunk: Chunk, facts: Sequence[Extracted]) -> int:
-    """In place of any that the chunk had, except where a curator has decided."""
+def store_facts(bank: Bank, chunk: Chunk, facts: Sequence[Extracted], shown: tuple[int, ...]) -> int:
+    """Stores facts in place of any that the chunk had, except where a curator has decided."""
     passages = {
         unit.position - chunk.first_passage: unit for unit in chunk.units.filter(origin=Origin.PASSAGE)
     }
@@ -214,6 +195,7 @@ def store_facts(bank: Bank, chunk: Chunk, facts: Sequence[Extracted]) -> int:
             fact.draft,
             names=(*given_names(chunk, fact.draft.text), *fact.draft.names),
             novelty=passages[fact.draft.index].novelty,
+            shown_to_llm=shown,
         )
         for fact in facts
     ]

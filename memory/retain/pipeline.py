@@ -87,7 +87,7 @@ def outcome_of(operation: Operation, bank_id: str) -> Retained:
     except Operation.DoesNotExist:
         raise NotFound(f"Bank '{bank_id}' was deleted during the retain") from None
     usage = usage_of(operation) if llm.is_configured() else Usage()
-    warnings = list(filter(None, [operation.result.get("warning"), operation.error]))
+    warnings = list(filter(None, [*operation.warnings, operation.error]))
     if operation.status != Status.COMPLETED:
         return Retained(usage, warnings, operation.external_id)
     operation.delete()  # the caller has its answer, so there is nothing to poll

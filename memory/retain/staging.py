@@ -1,6 +1,5 @@
 """The first commit: the caller's items, whole, in the order they came, and an operation to apply them."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,9 +12,10 @@ from memory.db.bulk_insert import bulk_insert
 from memory.errors import Conflict
 from memory.language.times import offset_of
 from memory.models import Bank, Document, DocumentItem, Operation, OperationKind
-from memory.models.operations import new_operation_id
+from memory.models.operations import ACTIVE, new_operation_id
 from memory.operations import capacity
 from memory.operations.queue import enqueue
+from memory.reading.chunking import digest
 from memory.units.entities import Name
 
 
@@ -37,12 +37,10 @@ class Item:
 
 def stage(bank_id: str, items: Sequence[Item], operation_id: str | None, claimed: bool) -> Operation:
     with Bank.objects.locked(bank_id) as bank:
-        digest = digest_of(items) if operation_id else None
-        if operation_id and (
-            earlier := Operation.objects.filter(bank=bank, external_id=operation_id).first()
-        ):
-            if earlier.payload.get("digest") != digest:
-                raise Conflict(f"Operation '{operation_id}' exists, with other items. Nothing was stored")
+        digests = digests_of(items) if operation_id else {}
+        earlier = operation_id and Operation.objects.filter(bank=bank, external_id=operation_id).first()
+        if earlier:
+            require_same_retain(earlier, digests)
             return earlier
 
         capacity.require_disk()
@@ -55,7 +53,7 @@ def stage(bank_id: str, items: Sequence[Item], operation_id: str | None, claimed
             OperationKind.RETAIN,
             claimed,
             external_id=operation_id or new_operation_id(),
-            payload={"documents": sorted(documents.values()), "digest": digest},
+            payload={"documents": sorted(documents.values()), **digests},
             result={"items_count": len(items), "unit_ids_count": 0, "extraction_errors_count": 0},
         )
         add_items(operation, [(documents[item.document_id or shared_id], item) for item in items])
@@ -63,7 +61,7 @@ def stage(bank_id: str, items: Sequence[Item], operation_id: str | None, claimed
 
 
 def add_items(operation: Operation, items: Sequence[tuple[int, Item]]) -> None:
-    """Each with the key of its document."""
+    """Stages items, each of which is given with its document's primary key."""
     now, begun, rows = timezone.now(), set(), []
     for document, item in items:
         rows.append(
@@ -73,11 +71,36 @@ def add_items(operation: Operation, items: Sequence[tuple[int, Item]]) -> None:
     bulk_insert(rows)
 
 
-def digest_of(items: Sequence[Item]) -> str:
-    """Leaves out times, which a client that tries again may stamp afresh."""
-    return hashlib.sha256(
-        json.dumps([(item.document_id, item.content) for item in items]).encode()
-    ).hexdigest()
+def digests_of(items: Sequence[Item]) -> dict[str, str]:
+    """Returns hashes of all that the items say but their times, which a retry may stamp afresh."""
+    options = [
+        (
+            item.append,
+            sorted(set(item.tags)),
+            item.metadata,
+            item.context,
+            item.timeless,
+            sorted((name.text, name.kind) for name in item.entities),
+            item.resolve_entities,
+            item.observation_scopes,
+        )
+        for item in items
+    ]
+    parts = {"digest": [(item.document_id, item.content) for item in items], "options_digest": options}
+    return {name: digest(json.dumps(part, sort_keys=True)) for name, part in parts.items()}
+
+
+def require_same_retain(earlier: Operation, digests: dict[str, str]) -> None:
+    """Raises Conflict unless answering with the earlier operation leaves nothing out."""
+    if earlier.payload.get("digest") != digests["digest"]:
+        problem = "exists, with other items"
+    elif earlier.payload.get("options_digest") not in (None, digests["options_digest"]):
+        problem = "exists, with other tags, metadata, context, entities, scopes or update_mode"
+    elif earlier.status not in ACTIVE and earlier.staged_items.exists():
+        problem = f"is {earlier.status}, and did not store its items. Retry it, or use another operation_id"
+    else:
+        return
+    raise Conflict(f"Operation '{earlier}' {problem}. Nothing was stored")
 
 
 def ensure_documents(bank: Bank, names: set[str]) -> dict[str, int]:

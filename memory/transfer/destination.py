@@ -9,8 +9,9 @@ from uuid import uuid4
 from memory import limits
 from memory.config import revised, unknown_settings
 from memory.errors import Conflict, Invalid
+from memory.forgetting.delete import delete
+from memory.forgetting.targets import Targets, keys_of
 from memory.models import Bank, Directive, Document, MemoryUnit, MentalModel, Webhook
-from memory.operations.stored_files import drop_exports
 from memory.transfer.format import Parts
 
 OnConflict = Literal["skip", "replace", "new-id"]
@@ -52,8 +53,8 @@ class Arrival:
         if self.to.on_conflict == "new-id":
             return {name: f"{name[: limits.DOCUMENT_ID - 9]}@{uuid4().hex[:8]}" for name in taken}
         if taken:
-            self.counts["documents_replaced"] += existing.delete()[0]
-            drop_exports(self.bank)
+            self.counts["documents_replaced"] += len(taken)
+            delete(self.bank, lambda: Targets(documents=keys_of(existing)))
         return {}
 
     def adopt_settings(self, name: str, settings: dict[str, Any]) -> None:

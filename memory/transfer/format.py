@@ -6,7 +6,7 @@ Names here are kept for ever. A column that a model gains is left out until it i
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 from uuid import UUID
 
 from django.db.models import Model
@@ -69,10 +69,13 @@ TYPES_BY_COLUMN: dict[str, Any] = {
     "input": Any,
     "metadata": dict[str, Any],
     "observation_scopes": Scopes,
+    "shown_to_llm": list[int],
     "spans": Annotated[list[SpanRow], Field(min_length=1)],
     "trigger": Trigger,
     "utc_offset": Offset,
 }
+# Older archives lack these columns, which are then null.
+OPTIONAL = {("erasures", "position"), ("memory_units", "shown_to_llm")}
 TYPES_BY_FIELD: dict[str, Any] = {
     "ArrayField": list[str],
     "BooleanField": bool,
@@ -117,7 +120,8 @@ def type_of(column: Any) -> Any:
     kind: Any = TYPES_BY_COLUMN.get(column.name) or TYPES_BY_FIELD.get(type(column).__name__, int)
     if column.choices:
         kind = Literal[tuple(value for value, _ in column.choices)]
-    return kind | None if column.null else kind
+    kind = kind | None if column.null else kind
+    return NotRequired[kind] if (column.model._meta.db_table, column.name) in OPTIONAL else kind
 
 
 # Each comes after those that it refers to.
@@ -137,7 +141,7 @@ TABLES = (
         "id document_id item_id position first_passage text content_hash opening spans has_passages has_facts"
         " extraction extraction_error created_at",
     ),
-    Table(models.Erasure, "data", "document_id digest erased_at"),
+    Table(models.Erasure, "data", "document_id digest erased_at position"),
     Table(
         models.MemoryUnit,
         "data",
@@ -145,7 +149,7 @@ TABLES = (
         " mentioned_at occurred_start occurred_end utc_offset proof_count search_vector token_count"
         " term_count novelty asking fingerprint confidence consolidated_at consolidation_failed_at"
         " consolidation_error timeline corrected_by valid_from valid_until invalidated_at curated_at held"
-        " edited_at original_text curator_reason created_at updated_at",
+        " edited_at original_text curator_reason created_at updated_at shown_to_llm",
     ),
     Table(models.UnitSource, "data", "unit_id source_id role"),
     Table(models.MemoryLink, "data", "from_unit_id to_unit_id link_type weight"),

@@ -111,8 +111,7 @@ class HindsightLoader:
             self.facts[document.id] = [became[id(f)].pk if id(f) in became else 0 for f in document.facts]
             for fact in withdrawn[document.id]:
                 if unit := became.get(id(fact)):
-                    validity = {"invalidated_at": fact.invalidated_at or timezone.now(), "valid_until": None}
-                    decide(unit, validity, fact.invalidation_reason)
+                    decide(unit, "invalidated", fact.invalidated_at, fact.invalidation_reason)
                     counts["invalidated_memories_imported"] += 1
             counts["facts_imported"] += sum(map(bool, self.facts[document.id]))
         counts["documents_imported"] += len(batch)
@@ -155,7 +154,7 @@ class HindsightLoader:
             unit = MemoryUnit(
                 bank=bank, uuid=uuid, tags=one.tags, proof_count=one.proof_count, created_at=one.created_at
             )
-            unit.valid_from = validity.happened_at(apply_draft(unit, draft))
+            validity.begin_with(unit, [apply_draft(unit, draft)])
             units.append(unit)
             drafts.append(draft)
         insert_units(bank, units, drafts)

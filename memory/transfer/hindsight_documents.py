@@ -29,7 +29,7 @@ from memory.models import (
     UnitSource,
 )
 from memory.reading.chunking import Chunker
-from memory.retain.apply_staged import new_chunk
+from memory.retain.layout import new_chunk
 from memory.retain.passages import passages_of
 from memory.transfer import hindsight_format as theirs
 from memory.units.entities import Name

@@ -1,25 +1,55 @@
-"""Keeping conclusions in step with their sources. The caller holds the bank's lock."""
+"""Keeps what the LLM derives in step with its sources. A caller that writes holds the bank's lock."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from memory.models import (
     BACKLOG,
     Bank,
+    Chunk,
+    Extraction,
     MemoryUnit,
     MentalModel,
     MentalModelSource,
+    Operation,
     OperationKind,
     UnitSource,
 )
-from memory.operations.queue import enqueue_once
+from memory.models.operations import ACTIVE
+from memory.operations.queue import enqueue, enqueue_once
 from memory.providers import llm
 
 
-def drop_conclusions(units: QuerySet[MemoryUnit]) -> int:
-    """Drops the observations, opinions and mental models' texts that rest on these units."""
+def resting_on(units: QuerySet[MemoryUnit], sparing: MemoryUnit | None = None) -> QuerySet[MemoryUnit]:
+    """Returns the observations and opinions that rest directly on these units."""
     resting = UnitSource.objects.filter(source__in=units, unit__chunk=None).values("unit")
+    return MemoryUnit.objects.filter(pk__in=resting).exclude(pk__in=[sparing.pk] if sparing else [])
+
+
+def drop_conclusions(units: QuerySet[MemoryUnit], sparing: MemoryUnit | None = None) -> None:
+    """Drops the observations, opinions and mental models' texts that rest on these units."""
     MentalModelSource.objects.filter(unit__in=units).delete()
-    return MemoryUnit.objects.filter(pk__in=resting).delete()[0]
+    resting_on(units, sparing).delete()
+
+
+def wants_facts(bank: Bank) -> bool:
+    return llm.is_configured() and bank.config.retain_extraction_mode != "chunks"
+
+
+def hand_to(operation: Operation, chunks: QuerySet[Chunk]) -> int:
+    """Has the operation send these chunks to the LLM, unless an active one is about to."""
+    busy = Operation.objects.filter(bank=operation.bank_id, status__in=ACTIVE)
+    in_hand = Q(operation__in=busy, extraction=Extraction.PENDING)
+    return chunks.exclude(in_hand).update(operation=operation, extraction=Extraction.PENDING)
+
+
+def extract_again(bank: Bank, chunks: QuerySet[Chunk], operation: Operation | None = None) -> None:
+    """Has the LLM read these chunks again, in this operation or a new one. With no LLM, they are unread."""
+    if not (documents := sorted(set(chunks.values_list("document", flat=True)))):
+        return
+    if wants_facts(bank):
+        hand_to(operation or enqueue(bank, OperationKind.EXTRACT, payload={"documents": documents}), chunks)
+    else:
+        chunks.filter(extraction=Extraction.DONE).update(extraction=Extraction.NONE)
 
 
 def consolidate_if_wanted(bank: Bank) -> None:

@@ -32,6 +32,7 @@ class Draft:
     names: tuple[Name, ...] = ()
     label_tags: tuple[str, ...] = ()
     novelty: int | None = None  # a fact has its source's
+    shown_to_llm: tuple[int, ...] | None = None
 
     @cached_property
     def terms(self) -> list[str]:
@@ -95,6 +96,7 @@ def place_in_chunk(unit: MemoryUnit, chunk: Chunk, draft: Draft) -> MemoryUnit:
     unit.position = chunk.first_passage + draft.index
     unit.context, unit.metadata = chunk.item.context, chunk.item.metadata
     unit.label_tags = list(draft.label_tags)
+    unit.shown_to_llm = None if draft.shown_to_llm is None else list(draft.shown_to_llm)
     unit.tags = list(dict.fromkeys([*chunk.item.tags, *draft.label_tags]))
     return apply_draft(unit, draft)
 

@@ -1,14 +1,28 @@
-"""Follows the chain from derived memories back to the passages that they came from."""
+"""Follows the chain between derived memories and the passages that they came from, in either direction."""
+
+from collections.abc import Collection
 
 from django.db.models import QuerySet
 
+from memory.db import sql
 from memory.models import MemoryUnit, Origin, SourceRole, UnitSource
 
 
 def passages_behind(units: QuerySet[MemoryUnit]) -> QuerySet[MemoryUnit]:
-    """Those that the units are, or were derived from by any number of steps."""
+    """Returns the passages that these memories are, or were derived from by any number of steps."""
     links = UnitSource.objects.exclude(role=SourceRole.READ)
     found = step = set(units.values_list("pk", flat=True))
     while step := set(links.filter(unit__in=step).values_list("source", flat=True)) - found:
         found |= step
     return MemoryUnit.objects.filter(pk__in=found, origin=Origin.PASSAGE)
+
+
+def sources_of(units: QuerySet[MemoryUnit]) -> QuerySet[MemoryUnit]:
+    """Returns the memories that these ones cite directly."""
+    cited = UnitSource.objects.filter(unit__in=units, role__in=(SourceRole.SOURCE, SourceRole.ECHO))
+    return MemoryUnit.objects.filter(pk__in=list(cited.values_list("source", flat=True)))
+
+
+def with_all_derived(units: Collection[int]) -> set[int]:
+    """Returns these keys, and those of the memories that a trigger would delete along with them."""
+    return {row.id for row in sql.run(sql.load(__file__, "all_derived"), {"units": list(units)})}

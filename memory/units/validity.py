@@ -1,30 +1,93 @@
-"""Works out the period in which each memory held. The caller holds the bank's lock.
+"""Decides the period in which each memory held. Nothing else writes a memory's validity.
 
 Observations that rule each other out share a timeline. Each holds from the time of its events until
-the next one's, so the order in which they arrived makes no difference.
+the next one's, so the order in which they arrived makes no difference. A memory that is `held` has the
+period that a curator gave it instead. The caller holds the bank's lock.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from uuid import UUID
+from typing import Literal
+from uuid import UUID, uuid4
 
+from django.db.models import F, Min, Q, QuerySet
 from django.utils import timezone
 
 from memory.db import sql
-from memory.models import FactType, MemoryUnit, ObservationHistory
+from memory.models import FACTS, FactType, MemoryUnit, ObservationHistory
+from memory.units.derived import drop_conclusions
+
+State = Literal["valid", "superseded", "invalidated"]
+REWORDED = Q(edited_at__isnull=False) & ~Q(text=F("original_text"))
 
 
 def happened_at(unit: MemoryUnit) -> datetime:
     return unit.occurred_start or unit.mentioned_at or unit.created_at
 
 
+def begin_with(observation: MemoryUnit, facts: Iterable[MemoryUnit]) -> None:
+    """Has an observation hold from the earliest of its facts. The caller saves it."""
+    observation.valid_from = min(map(happened_at, facts))
+
+
+def inherit_decision(observation: MemoryUnit, facts: Sequence[MemoryUnit]) -> None:
+    """Gives a new observation the period that a curator gave all of its facts. The caller saves it."""
+    if all(fact.held for fact in facts):
+        observation.held, observation.valid_until = True, facts[0].valid_until
+
+
+def recurrence_of(observation: MemoryUnit) -> MemoryUnit:
+    """Returns a new observation on the same timeline, for something that has become true again."""
+    copied = ("bank_id", "tags", "timeline", "speaker", "utc_offset")
+    return MemoryUnit(**{name: getattr(observation, name) for name in copied})
+
+
+def join_timelines(new: MemoryUnit, old: MemoryUnit, never_true: bool) -> None:
+    """Puts two observations, and all that share a timeline with either, on one. The caller settles it."""
+    timeline = old.timeline or new.timeline or uuid4()
+    MemoryUnit.objects.filter(timeline=new.timeline or timeline).update(timeline=timeline)
+    MemoryUnit.objects.filter(pk__in=[new.pk, old.pk]).update(timeline=timeline)
+    new.timeline = timeline
+    if never_true:
+        earlier, later = sorted([old, new], key=lambda u: (u.valid_from, u.mentioned_at or u.created_at))
+        MemoryUnit.objects.filter(pk=earlier.pk).update(corrected_by=later.uuid)
+
+
+def hold(units: QuerySet[MemoryUnit], state: State, since: datetime | None, reason: str) -> None:
+    """Gives memories the state that a curator chose. The caller settles the timelines that they were on."""
+    now = timezone.now()
+    units.update(
+        held=True,
+        invalidated_at=(since or now) if state == "invalidated" else None,
+        valid_until=(since or now) if state == "superseded" else None,
+        curated_at=now,
+        updated_at=now,
+        curator_reason=reason,
+    )
+    units.exclude(fact_type=FactType.OBSERVATION).update(timeline=None)
+
+
+def follow_facts(passages: Iterable[MemoryUnit]) -> None:
+    """Withholds each passage while a fact from it stands reworded or withdrawn: it has the old claim."""
+    for passage in passages:
+        facts = MemoryUnit.objects.filter(sources__source=passage, origin__in=FACTS)
+        withheld = facts.filter(REWORDED | Q(held=True, invalidated_at__isnull=False)).exists()
+        passage.curated_at, passage.held = timezone.now(), withheld
+        passage.invalidated_at = timezone.now() if withheld else None
+        passage.valid_until = facts.aggregate(first=Min("valid_until"))["first"]
+        passage.save(update_fields=["curated_at", "held", "invalidated_at", "valid_until"])
+        if withheld:
+            drop_conclusions(MemoryUnit.objects.filter(pk=passage.pk))
+
+
 def members_of(timeline: UUID) -> list[MemoryUnit]:
-    """In order. Two events of the same time go by when they were told."""
+    """Returns a timeline's observations in order. Two events of the same time go by when they were told."""
     observations = MemoryUnit.objects.filter(timeline=timeline, fact_type=FactType.OBSERVATION)
     return list(observations.order_by("valid_from", "mentioned_at", "pk"))
 
 
 def settle(timelines: Iterable[UUID | None], reason: str = "", request: int | None = None) -> None:
+    """Works out the period of each observation on these timelines, and passes it on to its sources."""
     for timeline in filter(None, timelines):
         members = members_of(timeline)
         present = {member.uuid for member in members}

@@ -217,3 +217,10 @@ def test_upkeep_goes_on_after_one_banks_error(api, other, monkeypatch):
     assert [operation.bank for operation in Operation.objects.all()] == list(
         Bank.objects.exclude(pk=first[0].pk)
     )
+
+
+def test_the_dry_run_of_a_template_takes_no_lock(api, other):
+    template = {"version": "1", "directives": [{"name": "Brief", "content": "Be brief."}]}
+    with lock_held(api.bank, long=True):
+        assert api.call("POST", "import?dry_run=true", template)["directives_created"] == ["Brief"]
+    assert api.get("directives")["items"] == []

@@ -28,7 +28,7 @@ SHOWN = ~Q(origin="translation") & ~Q(origin="passage", chunk__has_facts=True, e
 
 class UnitManager(models.Manager["MemoryUnit"]):
     def get_queryset(self) -> models.QuerySet["MemoryUnit"]:
-        return super().get_queryset().defer("search_vector")
+        return super().get_queryset().defer("search_vector", "shown_to_llm")
 
     def shown(self, bank: "Bank") -> models.QuerySet["MemoryUnit"]:
         """What lists and counts show unless they are asked for an origin."""

@@ -17,9 +17,11 @@ def do_it_all_again(api, mind=None):
     api.call("POST", "documents/d/reprocess")
     work()
     yield
-    api.learn(CHAT, document_id="d", timestamp="2020-01-01")
+    api.retain(CHAT, document_id="d", timestamp="2020-01-01")
+    work()
     yield
-    api.learn(CHAT.replace("bees", "hens"), document_id="d")
+    api.retain(CHAT.replace("bees", "hens"), document_id="d")
+    work()
     yield
 
 

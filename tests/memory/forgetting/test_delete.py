@@ -1,7 +1,16 @@
+import json
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from django.apps import apps
 
-from tests.support.client import work
+from backstory.hosting import concurrency_limits
+from memory.forgetting import delete
+from memory.models import Document, MemoryUnit, MentalModelVersion
+from memory.models.managers import SHOWN
+from tests.support.client import eventually, work
+from tests.support.locks import Pause, lock_held
 from tests.support.scripted import Raw, quote_everything, reason_by_rules, restate
 from tests.support.tables import rows, tables_holding
 
@@ -117,6 +126,69 @@ def test_a_dry_run_says_what_would_go_and_deletes_nothing(api, concluded):
     )
     assert api.call("DELETE", f"/v1/default/banks/{api.bank}?dry_run=true")["would_delete"]["documents"] == 2
     assert api.memories("origin=all") == before
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        "documents/d",
+        "memories/{fact}",
+        "memories/{passage}",
+        "memories/{fact}/observations",
+        "memories?tags=x",
+        "memories?type=world",
+        "memories?type=opinion",
+        "observations",
+        "memories",
+        "/v1/default/banks/{bank}",
+    ],
+)
+def test_a_dry_run_takes_no_lock_and_foretells_the_delete_exactly(api, concluded, route):
+    def state():
+        by_id = dict(MemoryUnit.objects.values_list("uuid", "origin"))
+        shown = set(MemoryUnit.objects.filter(SHOWN).values_list("uuid", flat=True))
+        return by_id, shown, Document.objects.count(), MentalModelVersion.objects.count()
+
+    api.learn({"content": "User: Ben keeps bees.", "tags": ["x"]}, document_id="other", update_mode="append")
+    route = route.format(
+        bank=api.bank, **{origin: api.memory(SECRET, origin)["id"] for origin in ("fact", "passage")}
+    )
+    with lock_held(api.bank, long=True):
+        dry = api.call("DELETE", f"{route}{'&' if '?' in route else '?'}dry_run=true")
+    before, shown, documents, versions = state()
+    done = api.call("DELETE", route)
+    after, _, documents_left, versions_left = state()
+    gone, would = before.keys() - after.keys(), dry["would_delete"]
+    assert gone and {example["id"] for example in would["examples"]} == set(map(str, gone))
+    assert would["memories_by_origin"] == Counter(map(before.get, gone))
+    assert (would["documents"], would["mental_model_versions"]) == (
+        documents - documents_left,
+        versions - versions_left,
+    )
+    assert dry["deleted_count"] == done["deleted_count"] == len(gone & shown)
+
+
+@pytest.mark.parametrize("route", ["documents/d", "memories", ""])
+def test_during_a_large_delete_the_bank_is_read_and_writes_are_refused_at_once(api, route, monkeypatch):
+    api.retain("The heron came back.", document_id="d")
+    monkeypatch.setattr(delete, "LONG_DELETE", 0)
+    monkeypatch.setattr(concurrency_limits, "LOCK_PATIENCE", 10_000)
+    with ThreadPoolExecutor() as pool, Pause(delete.begin, after=True) as pause:
+        monkeypatch.setattr(delete, "begin", pause)
+        deleting = pool.submit(api.call, "DELETE", route)
+        eventually(lambda: pause.calls)
+        refused = api.send("POST", "memories", {"items": [{"content": "Now."}]})
+        assert (refused.status, refused.headers["Retry-After"]) == (503, "5")
+        assert api.found("heron") == ["The heron came back."]
+    assert deleting.result()["deleted_count"] == 1
+
+
+def test_deleting_by_tag_keeps_an_upload_with_other_tags_that_waits_for_the_same_document(api):
+    api.retain(SECRET, document_id="d", tags=["user:z"])
+    request = json.dumps({"files_metadata": [{"document_id": "d", "tags": ["user:ben"]}]})
+    queued = api.upload("files/retain", {"a.txt": b"Ben keeps bees."}, request=request)
+    api.call("DELETE", "memories?tags=user:z")
+    assert api.finished(queued)["status"] == "completed" and api.found("bees") == ["Ben keeps bees."]
 
 
 @pytest.mark.parametrize("stage", ["judge", "answer"])

@@ -52,6 +52,42 @@ def test_a_callers_operation_id_is_idempotent(api):
     assert api.but(bank="other").call("POST", "memories", body)["operation_id"] == "mine"
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"tags": ["a"]},
+        {"update_mode": "append"},
+        {"metadata": {"k": "other"}},
+        {"context": "other"},
+        {"entities": [{"text": "Ana"}]},
+        {"observation_scopes": "shared"},
+        {"timestamp": "unset"},
+        {"document_id": "other"},
+    ],
+    ids=lambda change: next(iter(change)),
+)
+def test_an_operation_id_that_is_used_again_with_other_options_is_refused(api, change):
+    def send(**fields):
+        item = {"content": "One.", "document_id": "d", "tags": ["a", "b"], "metadata": {"k": "v", "l": "w"}}
+        return api.send("POST", "memories", {"items": [item | fields], "async": True, "operation_id": "mine"})
+
+    assert send().status == 200
+    refused = send(**change)
+    assert refused.status == 409 and "Nothing was stored" in refused.json["detail"]
+    same = {"tags": ["b", "a"], "metadata": {"l": "w", "k": "v"}, "update_mode": "replace"}
+    assert send(**same, timestamp="2026-01-01").status == 200
+
+
+def test_the_id_of_a_cancelled_operation_does_not_pass_for_a_stored_retain(api):
+    body = {"items": [{"content": "One."}], "async": True, "operation_id": "mine"}
+    api.call("POST", "memories", body)
+    api.call("DELETE", "operations/mine")
+    assert "cancelled" in api.send("POST", "memories", body).json["detail"]
+    api.call("POST", "operations/mine/retry")
+    work()
+    assert api.call("POST", "memories", body)["operation_id"] == "mine" and len(api.memories()) == 1
+
+
 def test_a_cancelled_write_leaves_the_document_as_it_was(api):
     api.retain("Old.", document_id="d")
     operation = api.retain_later("New.", document_id="d")

@@ -69,7 +69,8 @@ def test_a_round_trip_keeps_ids_history_timeline_and_curation_and_calls_no_llm(l
     work()
     assert everything(copy) == before and len(mind.requests) == calls
 
-    copy.learn("Ben is 40.", "Cleo is tall.", "Dan went to Zanzibar.", document_id="misc")
+    assert copy.retain("Ben is 40.", "Cleo is tall.", "Dan went to Zanzibar.", document_id="misc")["warnings"]
+    work()
     assert {row["text"] for row in copy.memories("type=world&document_id=misc")} == {"Ben is 41."}
     copy.call("DELETE", "documents/apr")
     assert copy.memory("Ana lives in Porto.")["state"] == "valid"

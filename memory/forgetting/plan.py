@@ -1,0 +1,107 @@
+"""Works out all that a delete would take. It only reads, so a dry run needs no lock."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from django.db.models import Q, QuerySet
+
+from memory.db.sql import among
+from memory.forgetting.outdated import ChunkTexts, Outdated, find_outdated, read_texts
+from memory.forgetting.targets import Targets, keys_of
+from memory.models import (
+    Bank,
+    Document,
+    DocumentItem,
+    MemoryUnit,
+    MentalModelSource,
+    MentalModelVersion,
+    Origin,
+    UnitSource,
+)
+from memory.models.managers import SHOWN
+from memory.reading.chunking import digest
+from memory.units.sources import with_all_derived
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    targets: Targets
+    documents: QuerySet[Document]
+    units: QuerySet[MemoryUnit]  # every one that goes
+    versions: QuerySet[MentalModelVersion]
+    # Each document that stays but loses text, with the digests of any passages that are cut from it.
+    shortened: dict[int, set[str]] = field(default_factory=dict)
+    erased: set[int] = field(default_factory=set)  # those passages, wherever their documents have them
+    outdated: Outdated = field(default_factory=Outdated)
+
+    def count(self) -> int:
+        """Returns how many memories go, as a list shows them: a passage counts if no fact stands for it."""
+        cited = UnitSource.objects.filter(source__in=among(self.erased), unit__chunk__isnull=False)
+        return self.units.filter(SHOWN | Q(pk__in=among(self.erased - keys_of(cited, "source")))).count()
+
+    def count_in_documents(self) -> int:
+        """Returns how many of those memories belong to the documents that go whole."""
+        return MemoryUnit.objects.filter(SHOWN, document__in=self.documents).count()
+
+
+def plan_delete(bank: Bank, targets: Targets) -> Plan:
+    documents, units, versions = Document.objects, MemoryUnit.objects, MentalModelVersion.objects
+    if targets.everything:
+        return Plan(
+            targets=targets,
+            documents=documents.filter(bank=bank),
+            units=units.filter(bank=bank),
+            versions=versions.filter(bank=bank),
+        )
+    shortened = shortened_documents(targets)
+    erased, outdated = set[int](), Outdated()
+    for document, digests in shortened.items():
+        before = read_texts(document)
+        places = [p for chunk in before for p, text in chunk.passages.items() if digest(text) in digests]
+        erased |= keys_of(units.filter(document=document, origin=Origin.PASSAGE, position__in=among(places)))
+        outdated.add(find_outdated(document, before, left_of(before, targets.items, set(places))))
+    outdated.facts.update(partly_erased(erased))
+    gone = with_all_derived(
+        targets.units
+        | erased
+        | outdated.facts
+        | keys_of(units.filter(document__in=among(targets.documents)))
+        | keys_of(units.filter(chunk__item__in=among(targets.items)))
+    )
+    written_from = keys_of(MentalModelSource.objects.filter(unit__in=among(gone)), "version")
+    return Plan(
+        targets=targets,
+        documents=documents.filter(pk__in=among(targets.documents)),
+        units=units.filter(pk__in=among(gone)),
+        versions=versions.filter(pk__in=among(targets.versions | written_from)),
+        shortened=shortened,
+        erased=erased,
+        outdated=outdated,
+    )
+
+
+def shortened_documents(targets: Targets) -> dict[int, set[str]]:
+    found: dict[int, set[str]] = defaultdict(set)
+    items = DocumentItem.objects.filter(pk__in=among(targets.items), operation=None)
+    found |= {document: set() for document in keys_of(items, "document")}
+    passages = MemoryUnit.objects.filter(pk__in=among(targets.passages))
+    for document, text, original in passages.values_list("document", "text", "original_text"):
+        found[document].add(digest(original or text))
+    return {document: digests for document, digests in found.items() if document not in targets.documents}
+
+
+def left_of(chunks: list[ChunkTexts], items: set[int], positions: set[int]) -> list[ChunkTexts]:
+    """Returns the chunks as they are without these items, and without the passages at these positions."""
+    return [
+        replace(chunk, passages=kept)
+        for chunk in chunks
+        if chunk.item not in items
+        and (kept := {place: text for place, text in chunk.passages.items() if place not in positions})
+    ]
+
+
+def partly_erased(passages: set[int]) -> set[int]:
+    """Returns the facts that cite one of these passages, and also one that stays."""
+    citing = UnitSource.objects.filter(source__in=among(passages), unit__chunk__isnull=False)
+    others = UnitSource.objects.filter(unit__in=citing.values("unit")).exclude(source__in=among(passages))
+    return keys_of(others, "unit")

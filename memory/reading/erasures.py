@@ -1,0 +1,123 @@
+"""Tells an erased passage that is sent again from the same words said later.
+
+Each erasure stands for one passage, at one place in its document. It keeps that passage out of a
+transcript that is sent again, and no other.
+"""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from memory.language.terms import terms
+from memory.reading.chunking import digest
+from memory.reading.passages import Passage
+
+NEIGHBOURS = 2  # that are compared on each side of a passage
+DISTINCTIVE_TERMS = 3  # a shorter turn, and the one beside it, may well be said twice
+
+Stored = Sequence[tuple[int, str]]  # the position and digest of each passage that a document has, in order
+
+
+@dataclass(frozen=True)
+class Erased:
+    digest: str
+    position: int | None  # stored passages from this position on came after it; None if that is not known
+    erased_at: datetime
+
+
+@dataclass(frozen=True)
+class Screening:
+    left_out: frozenset[int]  # indexes among the incoming passages
+    erasures: list[Erased]  # all that the document has afterwards
+
+
+class Screen:
+    def __init__(self, stored: Stored, erasures: Sequence[Erased], incoming: Sequence[Passage]) -> None:
+        self.erasures = sorted(erasures, key=lambda erased: erased.position or 0)
+        self.incoming = incoming
+        self.end = stored[-1][0] + 1 if stored else 0
+        self.copies = Counter(text for _, text in stored)
+        self.indexes: dict[str, list[int]] = defaultdict(list)
+        arriving = list(enumerate(digest(passage.text) for passage in incoming))
+        for index, text in arriving:
+            self.indexes[text].append(index)
+        # Only words that were never erased show where a passage lies.
+        erased = {one.digest for one in erasures}
+        self.stored = [pair for pair in stored if pair[1] not in erased]
+        self.arriving = [pair for pair in arriving if pair[1] not in erased]
+
+    def append(self) -> Screening:
+        """Leaves out a passage only if it arrives between the very turns that it was erased from."""
+        found = {
+            index: erased
+            for erased in self.erasures
+            for index in self.indexes.get(erased.digest, ())
+            if self.has_same_neighbours(erased, index)
+        }
+        earlier = [
+            replace(one, position=one.position and min(one.position, self.end)) for one in self.erasures
+        ]
+        return Screening(frozenset(found), [*earlier, *placed(found, self.end)])
+
+    def replacement(self) -> Screening:
+        """Leaves out, for each erasure, the first passage with its words that did not plainly come later."""
+        found: dict[int, Erased] = {}
+        absent = []
+        for erased in self.erasures:
+            indexes = self.indexes.get(erased.digest, [])
+            not_stored = indexes[: max(0, len(indexes) - self.copies[erased.digest])]
+            same = [i for i in not_stored if i not in found and not self.came_later(erased, i)]
+            found |= dict.fromkeys(same if erased.position is None else same[:1], erased)
+            if not same:
+                absent.append(erased)
+        left_out = sorted(found)
+        return Screening(frozenset(found), [*placed(found, 0), *(self.moved(e, left_out) for e in absent)])
+
+    def came_later(self, erased: Erased, index: int) -> bool:
+        """Returns whether the turn follows one that was said after the erased one. Prose has no order."""
+        if erased.position is None or not self.incoming[index].speaker:
+            return False
+        earlier, later = split_at(self.stored, erased.position)
+        anchors = [self.indexes[text][0] for text in set(later) - set(earlier) if text in self.indexes]
+        past_both = bool(anchors) and index > max(min(anchors), self.last_index_of(earlier))
+        return past_both and not self.has_same_neighbours(erased, index)
+
+    def has_same_neighbours(self, erased: Erased, index: int) -> bool:
+        if erased.position is None:
+            return False
+        before, after = split_at(self.stored, erased.position, NEIGHBOURS)
+        sent_before, sent_after = split_at(self.arriving, index, NEIGHBOURS)
+        needed = 1 if len(terms(self.incoming[index].body)) >= DISTINCTIVE_TERMS else 2
+        return (
+            len(before) + len(after) >= needed
+            and sent_before[::-1][: len(before)] == before[::-1]
+            and sent_after[: len(after)] == after
+        )
+
+    def last_index_of(self, digests: list[str]) -> int:
+        """Returns where the last of these that is among the incoming passages first appears, or -1."""
+        return next((self.indexes[text][0] for text in reversed(digests) if text in self.indexes), -1)
+
+    def moved(self, erased: Erased, left_out: list[int]) -> Erased:
+        """Returns an erasure whose passage was not sent, placed after what is left of the earlier text."""
+        if erased.position is None:
+            return erased
+        index = self.last_index_of(split_at(self.stored, erased.position)[0]) + 1
+        return replace(erased, position=index - bisect_left(left_out, index))
+
+
+def split_at(passages: Stored, position: int, most: int | None = None) -> tuple[list[str], list[str]]:
+    """Returns the digests before a position and those from it on, at most so many of each."""
+    at = bisect_left(passages, (position, ""))
+    start, end = (0, None) if most is None else (max(0, at - most), at + most)
+    return [text for _, text in passages[start:at]], [text for _, text in passages[at:end]]
+
+
+def placed(found: dict[int, Erased], first_position: int) -> list[Erased]:
+    """Returns an erasure for each passage that is left out, at its place among those that are kept."""
+    return [
+        replace(found[index], position=first_position + index - gone_before)
+        for gone_before, index in enumerate(sorted(found))
+    ]

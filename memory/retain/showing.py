@@ -1,0 +1,50 @@
+"""Chooses what the LLM is shown of a document when it is asked for one chunk's facts."""
+
+from dataclasses import dataclass, field
+
+from memory.language.tokens import last_tokens
+from memory.models import Chunk, Origin
+from memory.reading.chunking import checksum
+from memory.retain.facts import EARLIER_TOKENS, said_in
+from memory.retain.prompt import Said
+
+
+@dataclass(frozen=True, kw_only=True)
+class Showing:
+    """Two are equal if they would give the same prompt."""
+
+    chunk: Chunk
+    passages: list[Said]
+    context: str
+    earlier: str  # the end of the chunk before, which helps with pronouns
+    chunks: list[int] = field(compare=False)  # those whose text is shown
+    checksums: tuple[int, ...]  # of each text that is shown, whole or in part; every fact keeps them
+
+
+def showing_for(chunk: Chunk) -> Showing:
+    """Leaves out curated passages, whose facts stand as they are, and any text under other tags."""
+    decided = curated_passages(chunk)
+    passages = [said for said in said_in(chunk.text, chunk.read_spans()) if said.index not in decided]
+    texts, earlier, chunks = [chunk.item.context, *(said.text for said in passages)], "", [chunk.pk]
+    tags = chunk.item.tags
+    same_tags = Chunk.objects.filter(item__tags__contains=tags, item__tags__contained_by=tags)
+    before = same_tags.filter(document=chunk.document_id, position=chunk.position - 1).first()
+    if before and not curated_passages(before):
+        earlier = last_tokens(before.text, EARLIER_TOKENS)
+        start = len(before.text) - len(earlier)
+        texts += [span.text_in(before.text) for span in before.read_spans() if span.end > start]
+        chunks.append(before.pk)
+    return Showing(
+        chunk=chunk,
+        passages=passages,
+        context=chunk.item.context,
+        earlier=earlier,
+        chunks=chunks,
+        checksums=tuple(sorted({checksum(text) for text in texts if text})),
+    )
+
+
+def curated_passages(chunk: Chunk) -> set[int]:
+    """Returns the indexes, in the chunk, of the passages that a curator has decided on."""
+    curated = chunk.units.filter(origin=Origin.PASSAGE, curated_at__isnull=False)
+    return {position - chunk.first_passage for position in curated.values_list("position", flat=True)}
