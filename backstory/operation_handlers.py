@@ -10,7 +10,7 @@ from memory.operations import runner
 from memory.retain import pipeline as retain
 from memory.retain import uploads
 from memory.transfer import jobs as transfer
-from memory.units import reembedding, vectors
+from memory.units import reembedding, reindexing, vectors
 from memory.webhooks import delivery
 
 HANDLERS: dict[str, runner.Handler] = {
@@ -20,6 +20,7 @@ HANDLERS: dict[str, runner.Handler] = {
     OperationKind.RETAIN_FILE: uploads.run,
     OperationKind.VECTOR_INDEX: vectors.run_vector_index,
     OperationKind.REEMBED: reembedding.run,
+    OperationKind.REINDEX: reindexing.run,
     OperationKind.CONSOLIDATION: consolidation.run,
     OperationKind.GRAPH_MAINTENANCE: relinking.run,
     OperationKind.REFRESH_MENTAL_MODEL: mental_models.run_refresh,

@@ -2,25 +2,37 @@
 
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from django_q.models import OrmQ
 
+from memory.language.tokenisers import current_version
 from memory.models import Bank, Chunk, Embedding, Operation, OperationKind, Status, Worker
 from memory.models.operations import ACTIVE
 from memory.operations.isolation import for_each_bank, run_each
 from memory.operations.queue import enqueue_once
 from memory.providers.embedding import embedders
+from memory.units.reindexing import reindex_if_outdated
 from memory.units.vectors import drop_orphaned_indexes, embedder_for
 
 
 def run() -> None:
-    run_each(resume_indexing, drop_dead_workers, drop_orphaned_indexes)
+    run_each(resume_indexing, reindex_outdated_banks, drop_dead_workers, drop_orphaned_indexes)
 
 
 def drop_dead_workers() -> None:
     Worker.objects.filter(seen_at__lt=Now() - timedelta(hours=1)).delete()
     OrmQ.objects.filter(lock__lt=Now() - timedelta(hours=1)).delete()  # calls to clusters that died
+
+
+def reindex_outdated_banks() -> None:
+    """Queues the banks whose terms an older tokeniser made. After a failure or a cancel, it waits."""
+    recent = Q(status__in=ACTIVE) | Q(completed_at__gt=Now() - timedelta(hours=1)) & ~Q(
+        status=Status.COMPLETED
+    )
+    in_hand = Operation.objects.filter(recent, kind=OperationKind.REINDEX).values("bank")
+    outdated = Bank.objects.filter(terms_version__lt=current_version()).exclude(pk__in=in_hand)
+    for_each_bank(outdated, reindex_if_outdated)
 
 
 def resume_indexing() -> None:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from memory.config import BankConfig
 from memory.db.locks import locked_transaction
 from memory.errors import NotFound
+from memory.language.tokenisers import current_version
 
 
 class BankQuerySet(models.QuerySet["Bank"]):
@@ -41,6 +42,8 @@ class Bank(models.Model):
     embedding_dimensions = models.PositiveSmallIntegerField(default=0)
     next_embedding_model = models.TextField(blank=True, db_default="")  # while it is being moved to one
     has_vector_index = models.BooleanField(default=False)
+    # The oldest tokeniser that any of its stored terms may come from.
+    terms_version = models.PositiveSmallIntegerField(default=current_version, db_default=1)
     # Kept by triggers, for BM25.
     unit_count = models.BigIntegerField(default=0)
     term_count = models.BigIntegerField(default=0)

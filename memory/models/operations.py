@@ -32,6 +32,7 @@ class OperationKind(models.TextChoices):
     IMPORT_DOCUMENTS = "import_documents"
     CLONE_BANK = "clone_bank"
     REEMBED = "reembed"
+    REINDEX = "reindex"  # search terms, after the tokeniser has changed
     WEBHOOK_DELIVERY = "webhook_delivery"
 
 
@@ -52,6 +53,7 @@ FIRST_QUEUES: dict[str, Queue] = {
     OperationKind.RETAIN_FILE: Queue.FILES,
     OperationKind.VECTOR_INDEX: Queue.BULK,
     OperationKind.REEMBED: Queue.BULK,
+    OperationKind.REINDEX: Queue.BULK,
     OperationKind.EXPORT_BANK: Queue.BULK,
     OperationKind.EXPORT_DOCUMENTS: Queue.BULK,
     OperationKind.IMPORT_BANK: Queue.BULK,

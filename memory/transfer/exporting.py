@@ -101,6 +101,7 @@ def write_archive(bank: Bank, out: IO[bytes], chosen: Selection, progress: Progr
             whole=chosen.whole,
             embedding_model=bank.embedding_model,
             embedding_dimensions=bank.embedding_dimensions,
+            terms_version=bank.terms_version,
             rows=rows,
         )
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))

@@ -208,6 +208,7 @@ class Manifest(BaseModel):
     whole: bool  # or else it has only some documents, or none of what was concluded from them
     embedding_model: str
     embedding_dimensions: int = Field(ge=0, le=16_000)
+    terms_version: int = 1
     rows: dict[str, Annotated[int, Field(ge=0)]]
 
 

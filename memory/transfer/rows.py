@@ -15,6 +15,7 @@ from django.db.models import JSONField
 
 from memory import limits
 from memory.db import sql
+from memory.language.tokenisers import TOKENISERS, UNKNOWN_VERSION
 from memory.models import FACTS, Document, Entity, EntityAlias, FactType, MemoryUnit
 from memory.providers.embedding import embedders
 from memory.transfer.archive import Archive, Damaged, reading
@@ -22,6 +23,7 @@ from memory.transfer.destination import Arrival
 from memory.transfer.exporting import BUFFER_BYTES, Progress
 from memory.transfer.format import MANIFEST, TABLES, VECTORS, Manifest, Table, Vector
 from memory.units import validity
+from memory.units.reindexing import reindex_if_outdated
 
 Row = dict[str, Any]
 BY_NAME = {table.name: table for table in TABLES}
@@ -57,7 +59,16 @@ class Loader:
                 sql.load(__file__, "free_unobserved"), {"units": list(self.keys["memory_units"].values())}
             )
             validity.settle(self.timelines)
+        if to.data:
+            self.adopt_terms_version()
         self.count()
+
+    def adopt_terms_version(self) -> None:
+        """Has the bank re-indexed if another tokeniser made the archive's terms."""
+        bank, theirs = self.arrival.bank, self.manifest.terms_version
+        bank.terms_version = min(bank.terms_version, theirs if theirs in TOKENISERS else UNKNOWN_VERSION)
+        bank.save(update_fields=["terms_version"])
+        reindex_if_outdated(bank)
 
     def adopt_model(self) -> bool:
         """Whether the archive's vectors are of a model that this bank can use."""

@@ -1,4 +1,4 @@
-"""Works out stored memories' search terms again. The caller holds the bank's lock."""
+"""Works out stored search terms again: one memory's after a change, or a bank's for a new tokeniser."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,13 +8,50 @@ from django.db.models import QuerySet
 from memory.db import sql
 from memory.language.terms import fingerprint, tsvector
 from memory.language.times import at_offset
-from memory.models import MemoryUnit, UnitEntity
+from memory.language.tokenisers import current_version, query_terms
+from memory.models import Bank, KeptRecall, MemoryUnit, OperationKind, UnitEntity
+from memory.operations.job import Job
+from memory.operations.queue import enqueue_once
 from memory.units.entities import Name
-from memory.units.saving import Draft, search_terms
+from memory.units.saving import ROWS_PER_STATEMENT, Draft, search_terms
+
+UNITS_PER_COMMIT = 200
+
+
+def reindex_if_outdated(bank: Bank) -> None:
+    if bank.terms_version < current_version():
+        enqueue_once(bank, OperationKind.REINDEX)
+
+
+def run(job: Job) -> None:
+    """Brings a bank's terms to the current version, in the order of its memories' keys."""
+    while job.bank.terms_version < current_version():
+        job.give_way_if_due()
+        with job.commit() as bank:
+            if job.result.get("terms_version") != current_version():
+                job.result = {"terms_version": current_version(), "last_unit": 0, "units_reindexed": 0}
+                reindex_kept_recalls(bank)
+            waiting = MemoryUnit.objects.filter(bank=bank, pk__gt=job.result["last_unit"]).order_by("pk")
+            if batch := list(waiting.values_list("pk", flat=True)[:UNITS_PER_COMMIT]):
+                reindex(batch)
+                job.result["last_unit"] = batch[-1]
+                job.count("units_reindexed", len(batch))
+            else:
+                bank.terms_version = current_version()
+                bank.save(update_fields=["terms_version"])
+            job.report("reindexing", min(job.result["units_reindexed"], bank.unit_count), bank.unit_count)
+
+
+def reindex_kept_recalls(bank: Bank) -> None:
+    """Gives each kept recall both versions' terms, so that it goes with a passage that has either."""
+    recalls = list(KeptRecall.objects.filter(bank=bank).only("request"))
+    for recall in recalls:
+        recall.terms = sorted(set(query_terms(recall.request.get("query", ""), bank.terms_version)))
+    KeptRecall.objects.bulk_update(recalls, ["terms"], ROWS_PER_STATEMENT)
 
 
 def reindex(keys: Sequence[int]) -> None:
-    """Makes these memories' terms from their present text, speaker, times and entities."""
+    """Makes these memories' terms from their text, speaker, times and entities, under the bank's lock."""
     names = defaultdict(list)
     for key, name in UnitEntity.objects.filter(unit__in=sql.among(keys)).values_list("unit", "name"):
         names[key].append(Name(name))

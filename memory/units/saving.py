@@ -11,8 +11,9 @@ from django.utils import timezone
 from memory.db.bulk_insert import bulk_insert
 from memory.language.dates import read_mentions
 from memory.language.sentences import questions
-from memory.language.terms import characters, fingerprint, readable_month, speaker_term, terms, tsvector
+from memory.language.terms import characters, fingerprint, readable_month, speaker_term, tsvector
 from memory.language.times import YEARS, offset_of
+from memory.language.tokenisers import index_terms
 from memory.language.tokens import count_tokens
 from memory.models import Bank, Chunk, Embedding, FactType, LinkType, MemoryLink, MemoryUnit, Origin, Term
 from memory.units.entities import Name, set_mentions
@@ -36,7 +37,7 @@ class Draft:
 
     @cached_property
     def terms(self) -> list[str]:
-        return terms(self.text)
+        return index_terms(self.text)
 
 
 def first_date(text: str, said_at: datetime | None) -> tuple[datetime, datetime] | None:
@@ -117,7 +118,7 @@ def apply_draft(unit: MemoryUnit, draft: Draft) -> MemoryUnit:
 def search_terms(draft: Draft) -> list[str]:
     """The text's terms, and those of its entities and months that it does not spell out."""
     times = filter(None, [draft.mentioned_at, draft.occurred and draft.occurred[0]])
-    signals = terms(" ".join([*(name.text for name in draft.names), *map(readable_month, times)]))
+    signals = index_terms(" ".join([*(name.text for name in draft.names), *map(readable_month, times)]))
     extra = {*signals, *characters(draft.terms), *([speaker_term(draft.speaker)] if draft.speaker else [])}
     return draft.terms + sorted(extra.difference(draft.terms))
 
