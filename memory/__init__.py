@@ -1,1 +1,1 @@
-"""What Backstory stores, and the path by which text gets there."""
+"""Holds what Backstory stores, and the path by which text gets there."""

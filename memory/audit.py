@@ -1,4 +1,4 @@
-"""The audit log: who called what, and how it ended."""
+"""Writes the audit log, which says who called what and how it ended."""
 
 import hashlib
 import json
@@ -39,7 +39,7 @@ def is_on() -> bool:
 def record(
     bank_ids: Sequence[str], action: str, transport: str, started: datetime, metadata: Mapping[str, Any]
 ) -> None:
-    """The call has been done by now, so a failure here must not be its answer."""
+    """Adds an entry for each bank. The call has been done by now, so a failure here is only logged."""
     if not is_on() or not bank_ids:
         return
     values: dict[str, Any] = {
@@ -55,7 +55,10 @@ def record(
 
 
 def concealed(ids: Mapping[str, str]) -> dict[str, str]:
-    """A name that a caller chose may say something, so only its hash is kept. A UUID says nothing."""
+    """Returns the ids with each name hashed, since one that a caller chose may say something.
+
+    A UUID says nothing, and is kept.
+    """
     kept = {}
     for name, value in ids.items():
         try:

@@ -1,4 +1,4 @@
-"""Changing a bank's name and settings."""
+"""Changes a bank's name and settings."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""A bank's settings. A bank stores only those that differ from the defaults here."""
+"""Defines a bank's settings. A bank stores only those that differ from the defaults here."""
 
 from typing import Annotated, Any, Literal
 
@@ -72,7 +72,7 @@ class BankConfig(BaseModel):
 
 
 def revised(overrides: dict[str, Any], updates: dict[str, Any]) -> dict[str, Any]:
-    """The overrides after these updates. None brings a setting's default back."""
+    """Returns the overrides after these updates. None brings a setting's default back."""
     merged = {name: value for name, value in (overrides | updates).items() if value is not None}
     try:
         config = BankConfig.model_validate(merged)

@@ -1,4 +1,4 @@
-"""Errors whose message is for the caller. Every door shows them as they are."""
+"""Defines the errors whose message is for the caller. Every door shows them as they are."""
 
 
 class BackstoryError(Exception):

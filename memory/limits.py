@@ -1,4 +1,4 @@
-"""The largest input that is accepted. Lengths are in characters. docs/api.md lists them."""
+"""States the largest input that is accepted. Lengths are in characters, and docs/api.md lists them."""
 
 BODY_BYTES = 64 * 2**20  # of a retain; other requests have SMALL_BODY_BYTES
 SMALL_BODY_BYTES = 2**20

@@ -1,4 +1,4 @@
-"""Which memories a request may see. One filter serves every list, every arm and every graph hop."""
+"""Says which memories a request may see. One filter serves every list, every arm and every graph hop."""
 
 import math
 from collections.abc import Iterable
@@ -32,7 +32,7 @@ SELECT NOT EXISTS (SELECT FROM memory_units WHERE {scope} OFFSET %(small)s) AS i
 
 
 def tags_filter(tags: Iterable[str] | None, match: TagsMatch) -> Q:
-    """For any model with a `tags` array. "any" and "all" let the untagged through too."""
+    """Returns a filter for any model with a `tags` array. "any" and "all" let the untagged through too."""
     wanted = list(tags or ())
     if match == "exact":
         return Q(tags__contains=wanted, tags__contained_by=wanted) if wanted else UNTAGGED
@@ -103,7 +103,7 @@ class Scope:
 
     @cached_property
     def is_selective(self) -> bool:
-        """Whether a filter leaves so few units that reading them all is quick, and exact."""
+        """Says whether the filter leaves so few memories that reading them all is quick, and exact."""
         if self == Scope(self.bank):
             return False
         small = max(SMALL_SCOPE, round(EXACT_PER_ROOT * math.sqrt(self.bank.unit_count)))
@@ -127,7 +127,11 @@ class Scope:
         return wanted & Q(consolidated_at=None) if self.prefer_observations else wanted
 
     def in_force(self) -> Q:
-        """Never what was never true. As of a time, only what held then; a passage may say more, and stays."""
+        """Returns a filter that leaves out what was never true.
+
+        As of a time, it keeps only what held then. A passage may say more than the fact that ended, so it
+        stays.
+        """
         if not self.as_of:
             return Q(invalidated_at=None)
         begun = Q(valid_from__lte=self.as_of) | Q(valid_from=None) & (
@@ -137,7 +141,7 @@ class Scope:
         return Q(invalidated_at=None) & begun & not_ended
 
     def sql(self) -> tuple[str, dict[str, Any]]:
-        """A condition on `memory_units`, and its named values."""
+        """Returns the filter as a condition on `memory_units`, with its named values."""
         query = MemoryUnit.objects.filter(self.filter()).query
         condition, values = query.get_compiler(connection=connection).compile(query.where)
         names = [f"scope_{index}" for index in range(len(values))]

@@ -1,1 +1,1 @@
-"""A curator's changes. They outlive reprocessing, and retaining the same text again."""
+"""Applies a curator's changes. They outlive reprocessing, and retaining the same text again."""

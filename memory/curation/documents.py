@@ -1,4 +1,4 @@
-"""Giving a document other tags."""
+"""Gives a document other tags."""
 
 from typing import Any
 

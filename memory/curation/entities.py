@@ -1,4 +1,4 @@
-"""Merging, splitting, renaming and aliasing entities. Triggers keep their counts right."""
+"""Merges, splits, renames and aliases entities. Triggers keep their counts right."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,10 @@ MAX_PAIRS = 100
 
 
 def likely_duplicates(bank: Bank) -> list[tuple[Entity, Entity, Likeness]]:
-    """Among the most mentioned entities. The same letters come first, and then the pairs that matter most."""
+    """Returns pairs among the most mentioned entities that may be one.
+
+    Those with the same letters come first, and then the pairs that matter most.
+    """
     every = Entity.objects.filter(bank=bank)
     rows = list(every.order_by("-mention_count", "pk").values_list("pk", "name")[:MAX_COMPARED])
     found = lookalikes([name for _, name in rows])
@@ -53,7 +56,10 @@ def move(mentions: QuerySet[UnitEntity], to: Entity) -> None:
 
 
 def merge(bank: Bank, entity_id: str, other_ids: Sequence[str]) -> None:
-    """The others' names become its aliases, so the same text cannot make them again."""
+    """Merges other entities into this one.
+
+    Their names become its aliases, so the same text cannot make them again.
+    """
     with bank.locked():
         entity = entity_in(bank, entity_id)
         for other in {entity_in(bank, other_id) for other_id in other_ids} - {entity}:
@@ -64,7 +70,7 @@ def merge(bank: Bank, entity_id: str, other_ids: Sequence[str]) -> None:
 
 
 def split(bank: Bank, entity_id: str, name: str, memory_ids: Sequence[str]) -> Entity:
-    """These memories' mentions go to a new entity, as do those of their passages and facts."""
+    """Moves these memories' mentions to a new entity, with those of their passages and facts."""
     with bank.locked():
         entity = entity_in(bank, entity_id)
         if (key := check_free(entity, name)) == entity.key:

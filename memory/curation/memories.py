@@ -1,4 +1,4 @@
-"""Correcting, withdrawing and restoring a memory."""
+"""Corrects, withdraws and restores a memory."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -103,7 +103,10 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
 
 
 def names_after(unit: MemoryUnit, text: str, given: Sequence[str] | None) -> tuple[Name, ...]:
-    """Unless they are given: those that the new text names, and those that the old one never did."""
+    """Returns a corrected memory's entities.
+
+    Unless they are given, they are those that the new text names, and those that the old text never did.
+    """
     if given is not None:
         return tuple(map(Name, given))
     before, after = fold(unit.text), fold(text)

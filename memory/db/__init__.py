@@ -1,1 +1,1 @@
-"""Plumbing between the product and PostgreSQL: SQL files, bulk inserts, locks, limits and replicas."""
+"""Connects the product to PostgreSQL: SQL files, bulk inserts, locks, limits and replicas."""

@@ -1,4 +1,4 @@
-"""Inserting many rows quickly. Building an INSERT for them in the ORM takes longer than running it."""
+"""Inserts many rows with COPY. Building an INSERT for them in the ORM takes longer than running it."""
 
 import json
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from django.db.models.expressions import DatabaseDefault
 
 
 def bulk_insert(rows: Sequence[Model]) -> None:
-    """Like `bulk_create`, for rows of one model that all leave the same fields to the database."""
+    """Does what `bulk_create` does, for rows of one model that leave the same fields to the database."""
     if not rows:
         return
     meta = rows[0]._meta

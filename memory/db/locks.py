@@ -42,7 +42,7 @@ class BankBusy(Unavailable):
 
 @contextmanager
 def waiting_at_most(seconds: float) -> Iterator[None]:
-    """Within the block, a wait for a bank's lock ends in BankBusy after this long."""
+    """Makes any wait for a bank's lock within the block end in BankBusy after this long."""
     token = patience.set(seconds)
     try:
         yield
@@ -89,9 +89,8 @@ def locked_transaction(bank_id: str, take_lock: Callable[[], Locked]) -> Iterato
 @contextmanager
 def one_try(bank_id: str, take_lock: Callable[[], Locked]) -> Iterator[Locked]:
     with transaction.atomic():
-        if sql.run(f"SET LOCAL lock_timeout = {TRY_MILLISECONDS};{HAS_LONG_WRITE}", {"bank": bank_id})[
-            0
-        ].found:
+        statements = f"SET LOCAL lock_timeout = {TRY_MILLISECONDS};{HAS_LONG_WRITE}"
+        if sql.run(statements, {"bank": bank_id})[0].found:
             raise BankBusy(bank_id)
         locked = take_lock()
         sql.run("SET LOCAL lock_timeout TO DEFAULT", {})

@@ -1,4 +1,4 @@
-"""Reading a bank from a streaming replica, when that has all of the bank's writes."""
+"""Reads a bank from a streaming replica, when that has all of the bank's writes."""
 
 import logging
 import time
@@ -18,7 +18,10 @@ paused_until = 0.0
 
 
 def read(bank_pk: int, action: Callable[[], Result]) -> Result:
-    """The action only reads, so it can be run again on the primary."""
+    """Runs an action on the replica if it can.
+
+    The action only reads, so it can be run again on the primary.
+    """
     global paused_until
     if REPLICA not in connections or connection.in_atomic_block or time.monotonic() < paused_until:
         return action()

@@ -1,4 +1,4 @@
-"""Named SQL statements, kept in the `.sql` files beside the modules that run them.
+"""Loads and runs named SQL statements, which are kept in `.sql` files beside the modules that use them.
 
 Values are always bound. `{name}` in a file stands for other SQL: a file, or a compiled filter.
 """

@@ -1,4 +1,4 @@
-"""The one way to delete: lock the bank → plan → delete → drop the exports → repair.
+"""Deletes in one way only: lock the bank → plan → delete → drop the exports → repair.
 
 Cascades and triggers take whatever was derived from a text, in the same transaction.
 """

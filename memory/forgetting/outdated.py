@@ -29,7 +29,7 @@ from memory.units.validity import follow_facts
 
 @dataclass(frozen=True, kw_only=True)
 class ChunkTexts:
-    """All that a chunk can show the LLM."""
+    """The texts of one chunk that the LLM can be shown, and the tags that they are under."""
 
     pk: int
     item: int

@@ -7,7 +7,7 @@ from memory.units import derived, validity
 
 
 def repair_after_delete(bank: Bank) -> None:
-    """After anything was deleted or withdrawn: repairs timelines now, and queues the rest."""
+    """Repairs timelines now and queues the other repairs, after anything was deleted or withdrawn."""
     broken = Repair.objects.filter(bank=bank, unit=None)
     validity.settle(set(broken.values_list("timeline", flat=True)))
     broken.delete()

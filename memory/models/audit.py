@@ -6,7 +6,7 @@ from memory.models.banks import BankRow
 
 
 class AuditEntry(BankRow):
-    """Who called what, and how it ended. It holds nothing that the caller wrote or was told."""
+    """A record of who called what, and how it ended. It holds nothing that the caller wrote or was told."""
 
     uuid = models.UUIDField("entry id", default=uuid4)
     action = models.TextField()

@@ -85,7 +85,10 @@ class Bank(models.Model):
 
 
 class BankRow(models.Model):
-    """Every row carries its bank. Foreign keys are made by migration, to cascade in the database."""
+    """The base of every row that belongs to a bank.
+
+    Foreign keys are made by migration, so that they cascade in the database.
+    """
 
     bank = models.ForeignKey(Bank, models.DO_NOTHING, db_constraint=False, related_name="+")
 
@@ -94,7 +97,7 @@ class BankRow(models.Model):
 
 
 class Term(BankRow):
-    """How many of a bank's units hold a search term. Kept by triggers."""
+    """A search term, with the number of a bank's memories that hold it. Triggers keep the count."""
 
     # The unique index is the only one on the bank, so a lookup of a term cannot be given a worse one.
     bank = models.ForeignKey(Bank, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+")

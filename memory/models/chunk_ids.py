@@ -1,4 +1,4 @@
-"""A chunk's public id, `bank_document_position`, which names it without a bank in the route."""
+"""Writes and reads a chunk's public id, `bank_document_position`, which needs no bank in the route."""
 
 import re
 

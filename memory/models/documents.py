@@ -16,7 +16,7 @@ from memory.reading.chunking import Fingerprint, PassageSpan
 
 class DocumentQuerySet(models.QuerySet["Document"]):
     def written(self) -> "DocumentQuerySet":
-        """Without those whose first write still waits in the queue."""
+        """Leaves out the documents whose first write still waits in the queue."""
         return self.filter(version__gt=0)
 
     def named(self, bank: Bank, external_id: str) -> "Document":
@@ -142,7 +142,7 @@ class Chunk(BankRow):
 
 
 class Erasure(BankRow):
-    """A passage that was erased, by its hash, so that retaining its document again does not bring it back."""
+    """The hash and place of an erased passage, which keep it out when its document is sent again."""
 
     document = models.ForeignKey(Document, models.DO_NOTHING, db_constraint=False, related_name="erasures")
     digest = models.CharField(max_length=64)

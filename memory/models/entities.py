@@ -10,7 +10,10 @@ from memory.models.units import MemoryUnit
 
 
 class Entity(BankRow):
-    """Triggers keep its counts and times, and delete it when nothing mentions it any more."""
+    """A person, place or thing that memories mention.
+
+    Triggers keep its counts and times, and delete it when nothing mentions it any more.
+    """
 
     uuid = models.UUIDField("entity id", default=uuid4)
     name = models.TextField()
@@ -82,7 +85,10 @@ class EntityAlias(BankRow):
 
 
 class EntityCooccurrence(BankRow):
-    """How many units mention both entities; `first` has the lower id. Kept by triggers."""
+    """A pair of entities, with the number of memories that mention both.
+
+    `first` has the lower id, and triggers keep the count.
+    """
 
     first = models.ForeignKey(
         Entity, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+"

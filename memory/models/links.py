@@ -12,7 +12,10 @@ class LinkType(models.TextChoices):
 
 
 class MemoryLink(BankRow):
-    """Entity edges are not stored here: they are read through `unit_entities`."""
+    """A link in time, meaning or cause between two memories.
+
+    Links by a shared entity are not stored here: they are read through `unit_entities`.
+    """
 
     bank = models.ForeignKey(Bank, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+")
     from_unit = models.ForeignKey(
@@ -48,7 +51,10 @@ class SourceRole(models.TextChoices):
 
 
 class UnitSource(BankRow):
-    """A unit was derived from this one. When the row goes, a trigger deletes the derived unit."""
+    """A record that one memory was derived from another.
+
+    When the row goes, a trigger deletes the derived memory.
+    """
 
     unit = models.ForeignKey(
         MemoryUnit, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="sources"
@@ -66,7 +72,7 @@ class UnitSource(BankRow):
 
 
 class Repair(BankRow):
-    """Left by triggers when rows go: a unit that lost links, or a timeline that lost a member."""
+    """A note from a trigger that a memory has lost links, or that a timeline has lost a member."""
 
     unit = models.OneToOneField(
         MemoryUnit, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="+"

@@ -37,7 +37,10 @@ class OperationKind(models.TextChoices):
 
 
 class Queue(models.TextChoices):
-    """Each worker runs one operation of each queue at a time, so no queue waits for another."""
+    """A kind of work.
+
+    Each worker runs one operation of each queue at a time, so no queue waits for another.
+    """
 
     STORAGE = "storage"  # storing and embedding text, in short turns
     LLM = "llm"

@@ -24,7 +24,7 @@ class KeptRecall(BankRow):
 
 
 class RecallTiming(BankRow):
-    """How long the stages of one sampled recall took. It holds no text."""
+    """The time that each stage of one sampled recall took. It holds no text."""
 
     milliseconds = models.JSONField()  # by stage
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
@@ -37,7 +37,7 @@ class RecallTiming(BankRow):
 
 
 class SavedCheck(BankRow):
-    """This recall must find this memory."""
+    """A saved recall, with the memory that it must find."""
 
     request = models.JSONField()
     # Reprocessing replaces facts, and then whatever rests on the passage will do. It goes with the passage.

@@ -36,7 +36,7 @@ BACKLOG = Q(origin__in=FACTS, invalidated_at=None, consolidated_at=None, consoli
 
 
 class MemoryUnit(BankRow):
-    """What recall finds: a verbatim passage, or something derived from passages."""
+    """A memory that recall can find: a verbatim passage, or something derived from passages."""
 
     bank = models.ForeignKey(Bank, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+")
     uuid = models.UUIDField("memory id", default=uuid4)
@@ -159,7 +159,7 @@ class MemoryUnit(BankRow):
 
 
 class Observation(MemoryUnit):
-    """The same table, so that the admin can list observations apart."""
+    """A proxy of MemoryUnit, so that the admin can list observations apart."""
 
     class Meta:
         proxy = True

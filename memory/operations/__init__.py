@@ -1,1 +1,1 @@
-"""Durable background work. The `operations` row is the record; django-q2 wakes the workers."""
+"""Runs durable background work. The `operations` row is the record, and django-q2 wakes the workers."""

@@ -1,4 +1,4 @@
-"""Whether there is room to take more work."""
+"""Says whether there is room to take more work."""
 
 import shutil
 
@@ -11,7 +11,10 @@ from memory.models.operations import ACTIVE
 
 
 def lack_of_disk(least_mb: int | None = None) -> str:
-    """PostgreSQL stops when its log cannot grow. With some room kept, recall and deletes go on working."""
+    """Returns a message if the embedded database's disk is nearly full.
+
+    PostgreSQL stops when its log cannot grow. With some room kept, recall and deletes go on working.
+    """
     given = settings.BACKSTORY
     least = least_mb or given.least_free_mb
     if given.database_url or (free := shutil.disk_usage(given.data_dir).free >> 20) >= least:

@@ -27,7 +27,7 @@ def listeners(operation: Operation) -> QuerySet[Webhook]:
 
 
 def announce(job: Job, status: str, error: str) -> None:
-    """The caller holds the bank's lock."""
+    """Queues a delivery to each webhook that listens for this job's end. The caller holds the bank's lock."""
     event, webhooks = EVENTS[job.operation.kind], list(listeners(job.operation))
     for document, data in subjects(job, error):
         event_id = uuid4()
@@ -53,7 +53,7 @@ def announce(job: Job, status: str, error: str) -> None:
 
 
 def subjects(job: Job, error: str) -> Iterator[tuple[int | None, dict[str, Any]]]:
-    """A retain is announced once for each of its documents."""
+    """Returns what to announce for an operation. A retain is announced once for each of its documents."""
     if job.operation.kind == OperationKind.CONSOLIDATION:
         names = ("observations_created", "observations_updated", "observations_deleted")
         yield None, {name: job.result.get(name, 0) for name in names} | {"error_message": error or None}

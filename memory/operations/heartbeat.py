@@ -1,4 +1,4 @@
-"""Doing something small to the database every few seconds, while other work goes on."""
+"""Repeats a small database write every few seconds, while other work goes on."""
 
 import logging
 import threading

@@ -1,4 +1,4 @@
-"""An operation in the hands of one process, for as long as its lease holds."""
+"""Represents an operation in the hands of one process, for as long as its lease holds."""
 
 import time
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ class Reschedule(Exception):
 
 
 class Failed(Exception):
-    """Trying again by itself would not help."""
+    """The job has failed, and trying again by itself would not help."""
 
 
 class Job:
@@ -42,12 +42,12 @@ class Job:
 
     @property
     def row(self) -> QuerySet[Operation]:
-        """The operation, unless the lease was lost."""
+        """Returns a query for the operation's row, which finds nothing once the lease is lost."""
         return Operation.objects.filter(pk=self.operation.pk, lease=self.operation.lease)
 
     @contextmanager
     def commit(self) -> Iterator[Bank]:
-        """A short transaction, as the bank's one writer, that fails if the lease was lost."""
+        """Runs the block as a short transaction under the bank's lock, which fails if the lease was lost."""
         before = dict(self.result)
         try:
             with self.bank.locked() as self.bank:
@@ -64,7 +64,7 @@ class Job:
         self.result[name] = self.result.get(name, 0) + more
 
     def report(self, stage: str, processed: int, total: int | None = None) -> None:
-        """Saved by the commit that it is called in."""
+        """Sets the operation's progress. The commit that this is called in saves it."""
         at = timezone.now().isoformat()
         self.operation.progress = {"stage": stage, "at": at, "processed": processed, "total": total}
 
@@ -73,7 +73,7 @@ class Job:
         return self.progressed and self.give_way_at is not None and time.monotonic() > self.give_way_at
 
     def give_way_if_due(self) -> None:
-        """Long work runs in turns, so that other banks' operations run in between."""
+        """Raises Reschedule at the end of the job's turn, so that other banks' operations run in between."""
         if self.has_had_its_turn:
             raise Reschedule
 

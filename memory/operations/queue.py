@@ -1,4 +1,4 @@
-"""Asking for work, and cancelling, retrying or deleting it."""
+"""Queues, cancels, retries and deletes operations."""
 
 from datetime import timedelta
 from typing import Any
@@ -15,7 +15,10 @@ from memory.operations.job import LEASE
 
 
 def wake_a_worker(cluster: str | None = None) -> None:
-    """Part of the caller's transaction. A lost call only delays the work, since the watch calls too."""
+    """Queues a django-q2 task, in the caller's transaction.
+
+    A lost task only delays the work, since the cluster's watchdog wakes the workers too.
+    """
     async_task("memory.operations.worker.drain", cluster=cluster)
 
 
@@ -64,7 +67,10 @@ def locked_in(bank: Bank, operation_id: str, statuses: tuple[str, ...], verb: st
 
 
 def cancel(bank: Bank, operation_id: str) -> None:
-    """Items that were not applied yet stay out of their documents; applied ones stay searchable."""
+    """Cancels an operation.
+
+    Items that were not applied yet stay out of their documents, and applied ones stay searchable.
+    """
     with bank.locked():
         operation = locked_in(bank, operation_id, ACTIVE, "cancelled")
         Operation.objects.filter(pk=operation.pk).update(

@@ -98,7 +98,7 @@ def postpone(job: Job, seconds: float, reason: str, attempts: int) -> None:
 
 
 def end(job: Job, status: Status, error: str, **conditions: Any) -> bool:
-    """Webhooks are told in the same transaction, so each end is announced once."""
+    """Ends the operation, and tells webhooks in the same transaction, so that each end is announced once."""
     if not listeners(job.operation).exists():
         return mark_ended(job, status, error, **conditions)
     with suppress(NotFound), job.bank.locked():

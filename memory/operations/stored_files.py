@@ -1,4 +1,4 @@
-"""Files in PostgreSQL, a part at a time, so that no process holds a whole one in memory."""
+"""Keeps files in PostgreSQL, a part at a time, so that no process holds a whole one in memory."""
 
 import tempfile
 from collections.abc import Iterator
@@ -43,7 +43,7 @@ def parts_of(file: StoredFile) -> Iterator[bytes]:
 
 @contextmanager
 def opened(file: StoredFile) -> Iterator[IO[bytes]]:
-    """A copy with no name on this host's disk, since a ZIP is read by seeking."""
+    """Yields a temporary copy of the file on this host's disk, since a ZIP is read by seeking."""
     with tempfile.TemporaryFile() as copy:
         copy.writelines(parts_of(file))
         copy.seek(0)
@@ -62,7 +62,7 @@ def exported(key: str, banks: QuerySet[Bank]) -> StoredFile:
 
 
 def drop_exports(bank: Bank) -> None:
-    """An archive may hold what was just deleted, and so may one whose import was given up.
+    """Deletes the bank's exports and abandoned imports, which may hold what was just deleted.
 
     The caller holds the bank's lock.
     """
@@ -71,7 +71,10 @@ def drop_exports(bank: Bank) -> None:
 
 
 def drop_uploads(bank: Bank, which: Q) -> None:
-    """With the documents that only they were going to fill. The caller holds the bank's lock."""
+    """Deletes uploads, with the documents that only they were going to fill.
+
+    The caller holds the bank's lock.
+    """
     uploads = StoredFile.objects.filter(which, bank=bank, purpose=StoredFile.Purpose.UPLOAD)
     documents = list(uploads.values_list("document", flat=True))
     uploads.delete()
@@ -79,7 +82,7 @@ def drop_uploads(bank: Bank, which: Q) -> None:
 
 
 def drop_expired() -> None:
-    """Exports, and the files of operations that were cancelled or failed and have not been retried."""
+    """Deletes old exports, and the files of operations that were cancelled or failed and not retried."""
     old = Q(purpose=StoredFile.Purpose.EXPORT, created_at__lt=Now() - KEPT)
     expired = StoredFile.objects.filter(old | Q(operation__completed_at__lt=Now() - KEPT))
 

@@ -1,4 +1,4 @@
-"""The django-q2 tasks."""
+"""Defines the tasks that django-q2 runs, and the workers' heartbeat."""
 
 import os
 import socket

@@ -1,1 +1,1 @@
-"""The write path. Start at pipeline.py."""
+"""Stores the text that callers retain. Start at pipeline.py."""

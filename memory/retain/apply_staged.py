@@ -132,7 +132,7 @@ def drop_what_items_gave(old_items: dict[Chunk, DocumentItem]) -> None:
 
 
 def rescue_curated(dropped: list[Chunk], added: list[Chunk]) -> None:
-    """A passage that a curator decided on, and its facts, move to the new chunk that still has its text."""
+    """Moves each curated passage, with its facts, to the new chunk that still has its text."""
     curated = MemoryUnit.objects.filter(chunk__in=dropped, origin=Origin.PASSAGE, curated_at__isnull=False)
     waiting = {passage.original_text or passage.text: passage for passage in curated}
     for chunk in added if waiting else ():

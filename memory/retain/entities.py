@@ -1,4 +1,4 @@
-"""The entities that a caller gives with an item."""
+"""Decides which memories get the entities that a caller gives with an item."""
 
 from memory.language.names import is_named
 from memory.language.terms import fold
@@ -7,7 +7,7 @@ from memory.units.entities import Name
 
 
 def given_names(chunk: Chunk, text: str) -> list[Name]:
-    """The caller's entities that this text names, and those that describe the chunk without being in it."""
+    """Returns the caller's entities that this text names, and those that nothing in the chunk names."""
     if not chunk.item.entities:
         return []
     here, anywhere = fold(text), fold(chunk.text)

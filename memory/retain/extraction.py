@@ -135,7 +135,10 @@ def send_all(job: Job, pending: QuerySet[Chunk]) -> Exception | None:
 
 
 def too_many_failures(job: Job) -> Failed | None:
-    """The count is kept in the operation, since a slow LLM spreads the failures over many turns."""
+    """Returns a failure if too many replies in a row were unusable.
+
+    The count is kept in the operation, since a slow LLM spreads the failures over many turns.
+    """
     if (failures := job.result.get("failures_in_a_row", 0)) < MAX_FAILURES_IN_A_ROW:
         return None
     job.result["failures_in_a_row"] = 0

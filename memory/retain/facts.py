@@ -48,7 +48,10 @@ def said_in(chunk_text: str, spans: Sequence[PassageSpan]) -> list[Said]:
 def find_facts(
     call: Call, config: BankConfig, passages: Sequence[Said], context: str, earlier: str, halvings: int = 0
 ) -> list[Extracted]:
-    """When the reply is cut off, each half of the passages is sent by itself."""
+    """Asks the LLM for these passages' facts.
+
+    When the reply is cut off, each half of the passages is sent by itself.
+    """
     earlier = last_tokens(earlier, EARLIER_TOKENS)
     try:
         facts = llm.ask(call, extraction_prompt(config, passages, context, earlier), Facts).facts
@@ -68,7 +71,7 @@ def find_facts(
 
 
 def sources_of(fact: Fact, passages: Sequence[Said]) -> list[Said]:
-    """The passages that it cites or, if it cites none that exists, the one that shares most words."""
+    """Returns the passages that a fact cites or, if none of those exists, the one that shares most words."""
     if cited := [said for number, said in enumerate(passages, 1) if number in fact.passages]:
         return cited
     words = set(terms(fact.text))
@@ -105,12 +108,12 @@ def checked(
         draft,
         tuple(said.index for said in sources),
         tuple(sorted(causes)),
-        translation * (translation != text),
+        "" if translation == text else translation,
     )
 
 
 def when(fact: Fact, said_at: datetime | None) -> tuple[datetime, datetime] | None:
-    """The LLM's dates as whole days in the speaker's offset, or else a date that the fact's text holds."""
+    """Returns the LLM's dates as whole days in the speaker's offset, or else a date in the fact's text."""
     zone = said_at.tzinfo if said_at and said_at.tzinfo else UTC
     if edges := [edge for given in (fact.start, fact.end) for edge in period(given, zone)]:
         return min(edges), max(edges)
@@ -132,7 +135,7 @@ def period(text: str, zone: tzinfo) -> tuple[datetime, ...]:
 def dry_run(
     bank: Bank, config: BankConfig, content: str, context: str, time: datetime | None
 ) -> tuple[list[tuple[str, list[Draft]]], Usage]:
-    """Each chunk's text with the facts that a retain would store. Only the calls' counts are kept."""
+    """Returns each chunk's text with the facts that a retain would store. Only the calls' counts are kept."""
     call, chunks, earlier = Call(bank, "dry_run_extract", str(uuid4())), [], ""
     for piece in Chunker(config.retain_chunk_size).chunk(content):
         passages = said_in(piece.text, [replace(span, time=span.time or time) for span in piece.spans])
@@ -140,5 +143,6 @@ def dry_run(
             drafts = [Draft(text=said.text, index=said.index) for said in passages]
         else:
             drafts = [extracted.draft for extracted in find_facts(call, config, passages, context, earlier)]
-        chunks.append((earlier := piece.text, drafts))
+        chunks.append((piece.text, drafts))
+        earlier = piece.text
     return chunks, total_usage(call.requests())

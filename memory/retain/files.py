@@ -1,4 +1,4 @@
-"""A file as the items of a retain, less those that the bank already has."""
+"""Turns a file into the items of a retain, less those that the bank already has."""
 
 import hashlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -39,7 +39,7 @@ def digest_of(parts: Iterable[bytes], options: FileOptions) -> str:
 def changed_items(
     bank_id: str, name: str, data: bytes, document_id: str, options: FileOptions, append: bool = False
 ) -> tuple[list[Item], list[str]]:
-    """With any warnings. A file that has not changed is not even read."""
+    """Returns a file's new or changed items, and any warnings. A file that has not changed is not read."""
     digest = digest_of([data], options)
     if not append and unchanged(bank_id, {document_id: digest}):
         return [], []
@@ -58,7 +58,10 @@ def changed_items(
 def item_of(
     section: Section, name: str, document_id: str, digest: str, options: FileOptions, append: bool
 ) -> Item:
-    """A conversation has an id of its own, so that a later export under another name updates it."""
+    """Makes an item of a file's section.
+
+    A conversation has an id of its own, so that a later export under another name updates it.
+    """
     if section.conversation:
         document_id = "/".join(filter(None, [options.document_id, section.conversation]))
         digest = digest_of([storable(f"{section.title}\n{section.text}").encode()], options)
@@ -76,7 +79,7 @@ def item_of(
 
 
 def batches(items: Sequence[Item], documents: int) -> Iterator[list[Item]]:
-    """The items of one document, such as a workbook's sheets, stay together."""
+    """Groups items into retains. The items of one document, such as a workbook's sheets, stay together."""
     whole = [list(own) for _, own in groupby(items, lambda item: item.document_id)]
     for start in range(0, len(whole), documents):
         yield [item for own in whole[start : start + documents] for item in own]
@@ -87,7 +90,7 @@ def short_name(name: str) -> str:
 
 
 def unchanged(bank_id: str, digests: dict[str, str]) -> Collection[str]:
-    """The documents that are wholly from these files, and wholly stored."""
+    """Returns the ids of the documents that are wholly from these files, and wholly stored."""
     finished = Document.objects.filter(
         ~Exists(DocumentItem.objects.filter(document=OuterRef("pk"), operation__isnull=False)),
         ~Exists(Chunk.objects.filter(document=OuterRef("pk"), has_passages=False)),

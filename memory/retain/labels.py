@@ -1,4 +1,4 @@
-"""A bank's `entity_labels`: a vocabulary that the LLM marks facts with, as `key:value`."""
+"""Reads a bank's `entity_labels`, the vocabulary that the LLM marks facts with as `key:value`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ class Label:
 
 
 def leaves(groups: Sequence[LabelGroup]) -> Iterator[tuple[str, LabelField, LabelGroup]]:
-    """Each thing that can be labelled. A map's fields have keys such as `person:role`."""
+    """Yields each thing that can be labelled. A map's fields have keys such as `person:role`."""
 
     def walk(key: str, field: LabelField) -> Iterator[tuple[str, LabelField]]:
         if field.type != "map":
@@ -44,7 +44,7 @@ def describe_labels(groups: Sequence[LabelGroup]) -> str:
 
 
 def read_labels(given: Sequence[str], groups: Sequence[LabelGroup]) -> list[Label]:
-    """Those that the vocabulary allows, in its own spelling."""
+    """Returns the LLM's labels that the vocabulary allows, in the vocabulary's spelling."""
     found = []
     for key, field, group in leaves(groups):
         values = [

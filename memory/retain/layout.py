@@ -46,7 +46,8 @@ def lay_out(
                 layout.shifts.append(first_passage - chunk.first_passage)
                 layout.kept.append(carry_over(bank, chunk, item, piece))
             else:
-                layout.added.append(chunk := new_chunk(bank, item, piece))
+                chunk = new_chunk(bank, item, piece)
+                layout.added.append(chunk)
             chunk.position, chunk.first_passage = position, first_passage
             position, first_passage = position + 1, first_passage + len(piece.spans)
     layout.dropped.extend(chunk for chunks in reusable.values() for chunk in chunks)
@@ -63,7 +64,7 @@ def given_by(item: DocumentItem) -> tuple[object, ...]:
 
 
 def take(candidates: list[Chunk], piece: Piece) -> Chunk | None:
-    """The first old chunk with this text, unless the text now falls into other passages."""
+    """Removes and returns the first old chunk with this text, unless it now falls into other passages."""
     if not candidates:
         return None
     old, new = (
@@ -88,7 +89,10 @@ def new_chunk(bank: Bank, item: DocumentItem, piece: Piece) -> Chunk:
 
 
 def carry_over(bank: Bank, chunk: Chunk, item: DocumentItem, piece: Piece) -> Chunk:
-    """An unchanged chunk under its new item. It goes to the LLM again only for a new day or new entities."""
+    """Puts an unchanged chunk under its new item.
+
+    It goes to the LLM again only for a new day or new entities.
+    """
     before = chunk.read_spans()
     after = [
         old if old.time and not (new.time or item.timestamp_given) else timed(new, item)
@@ -111,7 +115,10 @@ def is_in_hand(chunk: Chunk) -> bool:
 
 
 def timed(span: PassageSpan, item: DocumentItem) -> PassageSpan:
-    """A message's own time wins over its item's, and takes the item's offset if it has none."""
+    """Gives a span its time.
+
+    A message's own time wins over its item's, and takes the item's offset if it has none.
+    """
     time = span.time or item.local_time
     if time and not time.tzinfo:
         time = time.replace(tzinfo=item.local_time.tzinfo if item.local_time else UTC)

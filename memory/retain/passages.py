@@ -42,7 +42,10 @@ def with_items(chunks: QuerySet[Chunk]) -> QuerySet[Chunk]:
 
 
 def store(bank: Bank, ready: dict[Chunk, list[Draft]]) -> int:
-    """A chunk that has passages already was given a new time or new entities, and keeps their ids."""
+    """Stores the chunks' passages, and returns how many are new.
+
+    A chunk that has passages already was given a new time or new entities, and keeps their ids.
+    """
     passages = MemoryUnit.objects.filter(chunk__in=ready, origin=Origin.PASSAGE)
     existing = {(unit.chunk_id, unit.position): unit for unit in passages}
     new, changed = [], []

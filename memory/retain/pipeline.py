@@ -1,4 +1,4 @@
-"""Retain: stage the text (commit) → chunks → passages (commit) → vectors → facts → vectors.
+"""Runs a retain: stage the text (commit) → chunks → passages (commit) → vectors → facts → vectors.
 
 Each step reads what is left to do from the database and commits in batches. So a job that was killed
 resumes where it stopped, and no later failure can lose what an earlier step stored.
@@ -33,10 +33,11 @@ POLL_SECONDS = 0.25
 
 
 def run_retain(job: Job) -> None:
-    """Also runs an `extract` operation, which has no items of its own and covers the whole bank."""
+    """Runs a retain's steps. An `extract` operation runs them too, with no items of its own."""
     documents = job.operation.payload.get("documents")
     apply_staged(job)
-    store_passages(job, documents, prefetch := EmbeddingPrefetch())
+    prefetch = EmbeddingPrefetch()
+    store_passages(job, documents, prefetch)
     embed_or_defer(job, documents, prefetch)
     failure = extract_facts(job)
     embed_or_defer(job, documents)
@@ -57,7 +58,7 @@ class Retained:
 
 
 def retain_later(bank_id: str, items: Sequence[Item], operation_id: str | None = None) -> Operation:
-    """The text is safe in the database when this returns; a worker does the rest."""
+    """Stages the items for a worker. The text is safe in the database when this returns."""
     return stage(bank_id, items, operation_id=operation_id, claimed=False)
 
 

@@ -1,4 +1,4 @@
-"""The extraction prompt, beside the reply that it asks for."""
+"""Builds the extraction prompt, and defines the reply that it asks for."""
 
 import json
 from collections.abc import Sequence

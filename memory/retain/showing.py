@@ -11,7 +11,7 @@ from memory.retain.prompt import Said
 
 @dataclass(frozen=True, kw_only=True)
 class Showing:
-    """Two are equal if they would give the same prompt."""
+    """What the LLM is shown for one chunk. Two are equal if they would give the same prompt."""
 
     chunk: Chunk
     passages: list[Said]

@@ -1,4 +1,4 @@
-"""The first commit: the caller's items, whole, in the order they came, and an operation to apply them."""
+"""Makes a retain's first commit: the caller's items, whole and in order, and an operation to apply them."""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Uploaded files wait in the database until a worker has read them."""
+"""Keeps uploaded files in the database until a worker has read and retained them."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -50,7 +50,10 @@ def retain_files(
 
 
 def store(bank: Bank, file: Any, options: FileOptions, tags: Sequence[str]) -> tuple[StoredFile, str]:
-    """With its document's id. By default the same file gets the same one, and no other file does."""
+    """Stores an upload, and returns it with its document's id.
+
+    By default the same file gets the same id, and no other file does.
+    """
     options = options.model_copy(update={"tags": [*options.tags, *tags]})
     upload = StoredFile.objects.create(
         bank=bank,

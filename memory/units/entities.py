@@ -57,8 +57,11 @@ def create(bank: Bank, names: dict[str, Name]) -> dict[str, int]:
 
 
 def decide(name: Name, proposed: Sequence[Alike], company: set[int]) -> int | None:
-    """Another spelling of the same letters is enough. Part of a person's name must fit just one person,
-    and be said beside an entity that this person has been mentioned with."""
+    """Returns the key of the proposed entity that a name means, if any.
+
+    Another spelling of the same letters is enough. Part of a person's name must fit just one person, and be
+    said beside an entity that this person has been mentioned with.
+    """
     kind = name.kind.lower()
     possible = [alike for alike in proposed if kind == alike.kind or VAGUE_KINDS & {kind, alike.kind}]
     if respellings := [alike for alike in possible if is_respelling(name.text, alike.name)]:

@@ -13,7 +13,10 @@ MAX_TEXTS = 64
 
 
 class EmbeddingPrefetch:
-    """Only with a local model, since a passage may turn out to have its vector already."""
+    """Vectors that are computed ahead of their passages' commit.
+
+    Only a local model is asked, since a passage may turn out to have its vector already.
+    """
 
     def __init__(self) -> None:
         self.texts: Sequence[str] = ()
@@ -28,7 +31,8 @@ class EmbeddingPrefetch:
             and bank.embedding_model in ("", model.name)
         ):
             self.texts = texts[:MAX_TEXTS]
-            self.vectors = (thread := ThreadPoolExecutor(1)).submit(model.passages, self.texts)
+            thread = ThreadPoolExecutor(1)
+            self.vectors = thread.submit(model.passages, self.texts)
             thread.shutdown(wait=False)
 
     def passages(self, model: Embedder, texts: Sequence[str]) -> Floats:

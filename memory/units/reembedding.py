@@ -43,7 +43,10 @@ def run(job: Job) -> None:
 
 
 def left_to_do(bank: Bank) -> QuerySet[MemoryUnit]:
-    """A unit with no vector at all is left to `embed_waiting`, which also links it."""
+    """Returns the memories that still need a vector from the new model.
+
+    One with no vector at all is left to `embed_waiting`, which also links it.
+    """
     embedded = MemoryUnit.objects.filter(bank=bank, embedding__vector__isnull=False)
     return embedded.exclude(nextembedding__fingerprint=F("fingerprint"))
 
@@ -67,7 +70,10 @@ def gather(job: Job, model: Embedder, width: int) -> None:
 
 
 def swap(job: Job, model: Embedder, width: int) -> None:
-    """The HNSW index is for one width, so it goes first, and the bank is scanned exactly until it is back."""
+    """Puts the new vectors in place of the old.
+
+    The HNSW index is for one width, so it goes first, and the bank is scanned exactly until it is back.
+    """
     with job.commit() as bank:
         if Operation.objects.filter(bank=bank, kind=OperationKind.VECTOR_INDEX, status=Status.PROCESSING):
             raise Reschedule(WAIT_SECONDS, "It waits for the bank's index to be built")

@@ -41,7 +41,7 @@ class Draft:
 
 
 def first_date(text: str, said_at: datetime | None) -> tuple[datetime, datetime] | None:
-    """When the text says that something happened."""
+    """Returns the first period in which the text says that something happened."""
     windows = read_mentions(text, said_at) if said_at else []
     return next(((w.start, w.end) for w in windows if w.start.year in YEARS and w.end.year in YEARS), None)
 
@@ -52,7 +52,7 @@ def add_units(bank: Bank, drafts: Sequence[tuple[Chunk, Draft]]) -> list[MemoryU
 
 
 def insert_units(bank: Bank, units: list[MemoryUnit], drafts: Sequence[Draft]) -> list[MemoryUnit]:
-    """Each unit has been worded from its draft."""
+    """Inserts memories, each of which `apply_draft` has filled in, with their entities and links."""
     if not units:
         return []
     for unit, novelty in zip(units, novelties(bank, drafts), strict=True):
@@ -65,7 +65,7 @@ def insert_units(bank: Bank, units: list[MemoryUnit], drafts: Sequence[Draft]) -
 
 
 def rewrite_units(bank: Bank, changes: Sequence[tuple[MemoryUnit, Chunk, Draft]]) -> None:
-    """For a new time or new names. The text stays, and so does its vector."""
+    """Gives stored memories a new time or new names. Their text stays, and so does their vector."""
     units = [place_in_chunk(unit, chunk, draft) for unit, chunk, draft in changes]
     times = ["mentioned_at", "occurred_start", "occurred_end", "utc_offset", "updated_at"]
     MemoryUnit.objects.bulk_update(units, [*times, "search_vector", "term_count"], ROWS_PER_STATEMENT)
@@ -74,7 +74,7 @@ def rewrite_units(bank: Bank, changes: Sequence[tuple[MemoryUnit, Chunk, Draft]]
 
 
 def relink_in_time(units: Sequence[int]) -> None:
-    """After their times have changed."""
+    """Makes these memories' temporal links again, after their times have changed."""
     temporal = MemoryLink.objects.filter(link_type=LinkType.TEMPORAL)
     temporal.filter(from_unit__in=units).delete()
     temporal.filter(to_unit__in=units).delete()
@@ -116,7 +116,7 @@ def apply_draft(unit: MemoryUnit, draft: Draft) -> MemoryUnit:
 
 
 def search_terms(draft: Draft) -> list[str]:
-    """The text's terms, and those of its entities and months that it does not spell out."""
+    """Returns the text's terms, and those of its entities and months that it does not spell out."""
     times = filter(None, [draft.mentioned_at, draft.occurred and draft.occurred[0]])
     signals = index_terms(" ".join([*(name.text for name in draft.names), *map(readable_month, times)]))
     extra = {*signals, *characters(draft.terms), *([speaker_term(draft.speaker)] if draft.speaker else [])}

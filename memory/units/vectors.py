@@ -120,7 +120,10 @@ def run_vector_index(job: Job) -> None:
 
 
 def drop_orphaned_indexes() -> None:
-    """Those of deleted banks. Dropping one waits for running queries, so a delete leaves it to upkeep."""
+    """Drops the vector indexes of deleted banks.
+
+    Dropping one waits for running queries, so a delete leaves it to upkeep.
+    """
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT bank FROM pg_indexes, substring(indexname FROM '^embeddings_hnsw_([0-9]+)$') bank"

@@ -1,4 +1,4 @@
-"""The SQL files beside this module, as methods of the models that they are about."""
+"""Offers the SQL files beside this module as methods of the models that they are about."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -31,12 +31,12 @@ class UnitManager(models.Manager["MemoryUnit"]):
         return super().get_queryset().defer("search_vector", "shown_to_llm")
 
     def shown(self, bank: "Bank") -> models.QuerySet["MemoryUnit"]:
-        """What lists and counts show unless they are asked for an origin."""
+        """Returns the memories that lists and counts show unless they are asked for an origin."""
         return self.filter(SHOWN, bank=bank)
 
 
 def indexed_vector(bank: "Bank") -> str:
-    """The expression that a large bank's HNSW index is built on."""
+    """Returns the expression that a large bank's HNSW index is built on."""
     return f"vector::halfvec({bank.embedding_dimensions:d})"
 
 
@@ -109,7 +109,7 @@ def count_of(rows: QuerySet) -> Subquery:
 
 class SearchManager(models.Manager["MemoryUnit"]):
     def vocabulary(self, bank: "Bank", terms: Sequence[str]) -> tuple[dict[str, int], list[str]]:
-        """How many units hold each of these terms, and the bank's most frequent speakers, folded."""
+        """Returns how many memories hold each of these terms, and the bank's most frequent speakers."""
         rows = sql.run(
             sql.load(__file__, "vocabulary"), {"bank": bank.pk, "terms": list(terms), "most": MAX_SPEAKERS}
         )
@@ -117,7 +117,7 @@ class SearchManager(models.Manager["MemoryUnit"]):
         return {row.term: row.unit_count for row in rows if not row.term.startswith(SPEAKER_MARK)}, speakers
 
     def earlier_with(self, unit: "MemoryUnit", terms: Sequence[str]) -> list[int]:
-        """Some of the units stored before this one that hold all of these terms."""
+        """Returns the keys of some memories stored before this one that hold all of these terms."""
         values = {"bank": unit.bank_id, "unit": unit.pk, "terms": tsquery(terms, "&")}
         return [row.id for row in sql.run(sql.load(__file__, "earlier_with_terms"), values)]
 
