@@ -26,7 +26,7 @@ class Check:
 
 
 def checks() -> list[Check]:
-    """In the order to repair them: a delete changes counts, so those come last."""
+    """Returns every check, in the order to repair them. A delete changes counts, so those come last."""
     return [*of_foreign_keys(), *of_contents()]
 
 
@@ -36,7 +36,7 @@ def of_contents() -> list[Check]:
 
 
 def of_foreign_keys() -> Iterator[Check]:
-    """Read from the database's own catalogue, so that no table is missed."""
+    """Yields checks for each foreign key, read from the database's catalogue so that no table is missed."""
     for row in sql.run(sql.load(__file__, "foreign_keys"), {}):
         table, column, parent = row.child, row.key, row.parent
         rows, match = f"SELECT own.ctid, own.bank_id FROM {table} own", f"parent.id = own.{column}"
@@ -57,7 +57,10 @@ def problems(only: list[Check] | None = None) -> dict[str, int]:
 
 
 def repair() -> dict[str, int]:
-    """What was repaired. An orphan's own rows go with it."""
+    """Repairs what it can, and returns the number of rows for each problem that it repaired.
+
+    Deleting an orphan also deletes the rows that belong to it.
+    """
     repaired = {}
     for check in checks():
         if check.repair and (found := check.count()):
@@ -68,7 +71,10 @@ def repair() -> dict[str, int]:
 
 
 def repair_in_bank(check: Check, bank_pk: int) -> None:
-    """An orphan's bank may itself be gone, and then there is none to lock."""
+    """Runs a check's repair on one bank's rows, under the bank's lock.
+
+    An orphan's bank may itself be gone, and then there is none to lock.
+    """
     statement = f"WITH wrong AS (SELECT * FROM ({check.find}) found WHERE bank_id = %(bank)s) {check.repair}"
     if not (bank := Bank.objects.filter(pk=bank_pk).first()):
         sql.run(statement, {"bank": bank_pk})

@@ -1,1 +1,1 @@
-"""Reading text, with no Django and no database: words, names, turns and dates."""
+"""Finds words, names, speakers and dates in text, with no Django and no database."""

@@ -12,7 +12,7 @@ def words(text: str) -> set[str]:
 
 
 class Loss:
-    """Texts by key, of which only those in `left` stay."""
+    """The words that are lost when, of some texts by key, only those in `left` stay."""
 
     def __init__(self, texts: Mapping[int, str], left: Collection[int]) -> None:
         self.texts, self.left = texts, left
@@ -21,7 +21,7 @@ class Loss:
         self.lost: dict[frozenset[int], set[str]] = {}
 
     def words_of(self, keys: Collection[int]) -> set[str]:
-        """Returns the words that these texts had, and that none of those among them that stay has."""
+        """Returns the words that appear only in the removed texts among `keys`, and in none that stays."""
         keys = frozenset(keys)
         if keys not in self.lost:
             known = keys & self.every

@@ -1,4 +1,4 @@
-"""What is known about single words."""
+"""Holds word lists, and looks up English words in a dictionary."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -60,12 +60,12 @@ SURNAMES = frozenset(
 
 @cache
 def english() -> Mapping[str, str]:
-    """Each English word form, with its dictionary form."""
+    """Returns a mapping from each English word form to its dictionary form."""
     return DefaultDictionaryFactory().get_dictionary("en")
 
 
 def base_form(word: str) -> str:
-    """ "went" gives "go" and "children" gives "child", which no stemmer manages."""
+    """Returns a word's lemma: "go" for "went" and "child" for "children", which no stemmer manages."""
     return english().get(word, word).lower()
 
 

@@ -1,4 +1,4 @@
-"""Pairs of names that may be one entity, for a curator to judge."""
+"""Finds pairs of names that may be one entity, for a curator to judge."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,10 @@ Likeness = Literal["spelling", "part", "typo"]
 
 
 def lookalikes(names: Sequence[str]) -> dict[tuple[int, int], Likeness]:
-    """By their places in the list, the earlier first. It takes time in step with the number of names."""
+    """Returns each pair of similar names as two indexes, the earlier first, with how they are alike.
+
+    The time taken is linear in the number of names.
+    """
     parts = [name_parts(name) for name in names]
     letters = ["".join(own) for own in parts]
     spelled: dict[str, list[int]] = defaultdict(list)
@@ -46,7 +49,10 @@ def short_forms(parts: list[str]) -> set[str]:
 
 
 def typos(letters: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """Two names are a letter apart when leaving out at most one from each makes them the same."""
+    """Yields the indexes of each pair of names that are one letter apart.
+
+    Two names are one letter apart when leaving out at most one letter from each makes them the same.
+    """
     shortened: dict[str, list[int]] = defaultdict(list)
     for place, own in enumerate(letters):
         if len(own) >= SHORTEST_WITH_A_TYPO - 1 and own.isalpha():

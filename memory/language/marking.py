@@ -17,7 +17,7 @@ Change = Literal["same", "removed", "added"]
 
 
 def matches(text: str, wanted: Collection[str]) -> list[tuple[str, bool]]:
-    """The whole text, in runs that do and do not hold one of these search terms."""
+    """Splits the whole text into runs, each with whether it matches one of the `wanted` search terms."""
 
     def is_wanted(piece: regex.Match[str]) -> bool:
         readings = [piece[0]]
@@ -32,7 +32,7 @@ def matches(text: str, wanted: Collection[str]) -> list[tuple[str, bool]]:
 
 
 def changes(before: str, after: str) -> Iterator[tuple[str, Change]]:
-    """Word by word, and character by character in scripts with no spaces."""
+    """Yields a diff of two texts: word by word, or character by character in scripts with no spaces."""
     old, new = ([piece[0] for piece in PIECE.finditer(text)] for text in (before, after))
     for kind, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         if removed := "".join(old[old_start:old_end]):

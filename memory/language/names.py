@@ -1,4 +1,4 @@
-"""Names that are evident without a model, and when two spellings are one name."""
+"""Finds the names that are evident without a model, and decides when two spellings are one name."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -33,12 +33,15 @@ CHINESE_PLACES_AND_BODIES = {"ns", "nt"}
 
 
 def name_key(name: str) -> str:
-    """Names with one key are the same entity: "PostgreSQL" and "postgresql"."""
+    """Returns a name's normalised key. Names with one key are one entity: "PostgreSQL" and "postgresql"."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())[:LONGEST_NAME]
 
 
 def name_parts(name: str) -> list[str]:
-    """What tells names apart: words, numbers and the signs in C++ and C#, but no title or accent."""
+    """Returns the parts that tell names apart: words, numbers and the signs in C++ and C#.
+
+    Titles and accents are dropped.
+    """
     parts = NAME_PART.findall(fold(name))
     return parts[1:] if len(parts) > 1 and parts[0] in HONORIFICS else parts
 
@@ -48,7 +51,10 @@ def title_of(name: str) -> str:
 
 
 def is_respelling(one: str, other: str) -> bool:
-    """ "Jean-Luc Moré" and "Dr Jean Luc More". One letter's difference is enough to be somebody else."""
+    """Returns whether two names are spellings of one, such as "Jean-Luc Moré" and "Dr Jean Luc More".
+
+    Names that differ by even one letter count as different people.
+    """
     if len({title_of(one), title_of(other)} - {""}) > 1:  # Mr and Mrs Okafor
         return False
     mine, theirs = name_parts(one), name_parts(other)
@@ -57,7 +63,10 @@ def is_respelling(one: str, other: str) -> bool:
 
 
 def is_short_form(short: str, full: str) -> bool:
-    """ "Okafor" or "Paul" for "Paul Okafor", but never "Gate" for "Gate 14", nor "C" for "C++"."""
+    """Returns whether `short` is a short form of `full`, as "Okafor" and "Paul" are of "Paul Okafor".
+
+    "Gate" is not a short form of "Gate 14", nor "C" of "C++".
+    """
     few, many = name_parts(short), name_parts(full)
     if title_of(short) not in ("", title_of(full)):
         return False
@@ -67,7 +76,7 @@ def is_short_form(short: str, full: str) -> bool:
 
 
 def is_named(name: str, folded_text: str) -> bool:
-    """Whether text that has been through `fold` holds the name as a whole word."""
+    """Returns whether the name appears as a whole word in text that has been through `fold`."""
     wanted = fold(name)
     start = folded_text.find(wanted)
     while start >= 0:
@@ -98,7 +107,10 @@ def capitalised_names(text: str) -> Iterator[str]:
 
 
 def is_capital_by_position(words: list[str]) -> bool:
-    """Whether the word that opens a sentence is an ordinary one: "Thanks Ana", but not "Mark Chen"."""
+    """Returns whether the first word has a capital only because it opens a sentence.
+
+    That is true of "Thanks Ana", but not of "Mark Chen".
+    """
     first = words[0]
     if len(words) == 1:
         return first.istitle() and is_common_word(first)
@@ -115,7 +127,7 @@ def is_never_a_name(word: str, beside: list[str]) -> bool:
 def chinese_names(text: str) -> Iterator[str]:
     if not HAN.search(text):
         return
-    import rjieba  # 40 MB of dictionary
+    import rjieba  # imported late, since it loads a 40 MB dictionary
 
     for word, tag in rjieba.tag(text):
         person = tag.startswith("nr") and word[0] in SURNAMES and len(word) <= 4

@@ -1,4 +1,4 @@
-"""Finding a bank's speakers in a question."""
+"""Finds a bank's speakers in a question."""
 
 from collections.abc import Iterable
 from difflib import SequenceMatcher
@@ -13,7 +13,10 @@ WORD = regex.compile(r"(?V1)(?P<word>[[\p{L}\p{M}\d]--\p{Han}]+)(?:['’]s\b)?")
 
 
 def find_speakers(text: str, speakers: Iterable[str]) -> tuple[frozenset[str], str]:
-    """Those of the folded speakers that the text names, and the text without their names."""
+    """Returns the speakers that the text names, and the text without their names.
+
+    The `speakers` must have been through `fold`.
+    """
     by_word: dict[str, set[str]] = {}
     named = set()
     for speaker in speakers:
@@ -44,7 +47,10 @@ def find_speakers(text: str, speakers: Iterable[str]) -> tuple[frozenset[str], s
 
 
 def resembles(word: str, name: str) -> bool:
-    """A short form or another spelling. It only lifts a turn's rank, so it can afford to be generous."""
+    """Returns whether the word could be a short form or another spelling of the name.
+
+    A match only raises a turn's rank, so the test can afford to be generous.
+    """
     return name.startswith(word) or (
         word[0] == name[0] and SequenceMatcher(None, word, name).ratio() >= ALIKE
     )

@@ -1,4 +1,4 @@
-"""Characters that PostgreSQL cannot store."""
+"""Replaces the characters that PostgreSQL cannot store."""
 
 import regex
 
@@ -6,5 +6,5 @@ UNSTORABLE = regex.compile(r"[\x00\ud800-\udfff]")
 
 
 def storable(text: str) -> str:
-    """JSON can spell characters that PostgreSQL cannot keep."""
+    """Replaces NULs and surrogates with U+FFFD, which JSON can carry and PostgreSQL cannot store."""
     return UNSTORABLE.sub("\ufffd", text)

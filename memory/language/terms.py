@@ -1,7 +1,7 @@
-"""The one tokeniser for the keyword index and for queries.
+"""Turns text into search terms. The keyword index and queries share this one tokeniser.
 
-PostgreSQL's own parser makes a whole Chinese clause one word and reads `C++` as `c`, so terms are
-made here and given to it as a finished tsvector.
+PostgreSQL's own parser makes a whole Chinese clause one word and reads `C++` as `c`, so terms are made here
+and given to it as a finished tsvector.
 """
 
 import hashlib
@@ -40,7 +40,7 @@ simplified = opencc.OpenCC("t2s").convert
 
 
 def fold(text: str) -> str:
-    """Text without the differences that people ignore: case, accents, width, traditional characters."""
+    """Normalises away the differences that people ignore: case, accents, width, traditional characters."""
     if text.isascii():
         return text.lower()
     bare = ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(PLAIN_LETTERS)
@@ -54,7 +54,10 @@ def stem(word: str) -> str:
 
 
 def terms(text: str) -> list[str]:
-    """Stems of the words that carry meaning. Scripts with no spaces give each pair of characters."""
+    """Returns a text's search terms: the stems of its words, without stop words.
+
+    In scripts with no spaces, each pair of adjacent characters is a term.
+    """
     found: list[str] = []
     for word in WORD.finditer(CLITIC.sub("", fold(text))):
         if run := word["unspaced"]:
@@ -67,7 +70,7 @@ def terms(text: str) -> list[str]:
 
 
 def fingerprint(text: str) -> int:
-    """The same for texts that differ only in case, spacing, punctuation and articles."""
+    """Returns a 64-bit hash of the text that ignores case, spacing, punctuation and articles."""
     words = [word for word in BARE_WORD.findall(fold(text)) if word not in ("a", "an", "the")]
     return int.from_bytes(
         hashlib.blake2b(" ".join(words or [text]).encode(), digest_size=8).digest(), signed=True
@@ -75,12 +78,15 @@ def fingerprint(text: str) -> int:
 
 
 def characters(found: Iterable[str]) -> set[str]:
-    """The single characters of unspaced terms. They are indexed too, since one may be a word: 猫."""
+    """Returns the single characters of the Chinese and Korean terms, without stop words.
+
+    They are indexed too, since one character may be a word: 猫.
+    """
     return {one for term in found if IDEOGRAPHIC.match(term) for one in term} - STOP_WORDS
 
 
 def speaker_term(speaker: str) -> str:
-    """A term that no text can give, by which a bank's speakers are listed."""
+    """Returns the index term by which a speaker is listed in a bank. No text can produce the same term."""
     return SPEAKER_MARK + fold(speaker)
 
 
@@ -93,7 +99,7 @@ def quoted(term: str) -> str:
 
 
 def tsvector(found: Iterable[str]) -> str:
-    """A tsvector literal in which the number of a term's positions is its frequency."""
+    """Returns a tsvector literal in which the number of a term's positions is its frequency."""
     return " ".join(
         f"{quoted(term)}:{','.join(map(str, range(1, min(count, MAX_POSITIONS) + 1)))}"
         for term, count in Counter(found).items()

@@ -1,9 +1,12 @@
-"""Times are stored as instants beside the writer's offset, since "tonight" depends on the offset."""
+"""Reads and applies UTC offsets.
+
+A time is stored as an instant beside the writer's offset, since "tonight" depends on the offset.
+"""
 
 from datetime import datetime, timedelta, timezone
 
-YEARS = range(2, 9999)  # room for any offset
-WIDEST_OFFSET = timedelta(hours=15)  # that PostgreSQL takes
+YEARS = range(2, 9999)  # a year short of datetime's limits, so that any offset can be applied
+WIDEST_OFFSET = timedelta(hours=15)  # the widest UTC offset that PostgreSQL accepts
 
 
 def offset_of(time: datetime | None) -> int:

@@ -1,4 +1,4 @@
-"""The versions of the tokeniser. A bank records the one that made its stored terms.
+"""Lists the versions of the tokeniser. A bank records the one that made its stored terms.
 
 To change how terms are made, keep a copy of the old function here under its number, and list the new one
 under the next. Workers then re-index every bank, and until they have, queries ask for both versions' terms.
@@ -21,13 +21,13 @@ def index_terms(text: str) -> list[str]:
 
 
 def readings(text: str, since: int = UNKNOWN_VERSION) -> list[list[str]]:
-    """Returns the text's terms by each version from this one on, the newest first."""
+    """Returns the text's terms under each tokeniser version from `since` on, the newest first."""
     oldest = min(since, current_version())
     return [TOKENISERS[version](text) for version in sorted(TOKENISERS, reverse=True) if version >= oldest]
 
 
 def query_terms(text: str, since: int) -> list[str]:
-    """Returns the terms that find this text in a bank whose oldest terms are of this version."""
+    """Returns the terms that find this text in a bank whose oldest terms are of version `since`."""
     found, *older = readings(text, since)
     for reading in older:
         known = set(found)

@@ -1,4 +1,4 @@
-"""Token counts, estimated without a vocabulary, so that they work offline and for any model."""
+"""Estimates token counts without a vocabulary, so that they work offline and for any model."""
 
 import regex
 
@@ -13,7 +13,7 @@ def count_tokens(text: str) -> int:
 
 
 def first_tokens(text: str, count: int) -> str:
-    """The longest beginning of the text that has at most `count` tokens."""
+    """Returns the longest prefix of the text that has at most `count` tokens."""
     for seen, token in enumerate(TOKEN.finditer(text)):
         if seen >= count:
             return text[: token.start()].rstrip(" \t\n")

@@ -1,1 +1,1 @@
-"""The models that Backstory calls: embeddings, the reranker and the LLM."""
+"""Wraps the models that Backstory calls: the embedder, the reranker and the LLM."""

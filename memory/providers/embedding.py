@@ -1,4 +1,4 @@
-"""Text as unit vectors, from a local model or an OpenAI-compatible endpoint."""
+"""Embeds text as unit vectors, with a local model or an OpenAI-compatible endpoint."""
 
 import time
 from abc import ABC, abstractmethod
@@ -19,13 +19,13 @@ from memory.providers.probes import PROBES
 QUERY_SECONDS = 3.0
 BATCH_SECONDS = 60.0
 REMOTE_BATCH = 32
-SURELY_FITS = 100  # characters
+SURELY_FITS = 100  # characters; a shorter text is never taken to be too long for the model
 PAUSE_SECONDS = 5.0  # after an endpoint fails, recalls skip it rather than each waiting for it
-WIDEST = 16_000  # that pgvector stores
+WIDEST = 16_000  # the most dimensions that pgvector stores
 
 
 class Embedder(ABC):
-    """Every method raises Unavailable when the model cannot answer."""
+    """The base class of embedding models. Every method raises Unavailable when the model cannot answer."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -44,7 +44,7 @@ class Embedder(ABC):
 
     @cached_property
     def baseline(self) -> float:
-        """The cosine of unrelated texts, which is near 0 for some models and 0.7 for others."""
+        """Returns the median cosine of unrelated texts: near 0 for some models, and 0.7 for others."""
         vectors = self.passages(PROBES)
         return min(0.95, float(np.median((vectors @ vectors.T)[np.triu_indices(len(PROBES), 1)])))
 
@@ -89,7 +89,7 @@ class RemoteEmbedder(Embedder):
         return vectors
 
     def request_what_fits(self, texts: Sequence[str], timeout: float) -> Floats:
-        """A text that is too long for the model is embedded by its beginning, and holds back no other."""
+        """Embeds the texts, truncating any that is too long for the model, so that it fails no others."""
         try:
             return self.request(texts, timeout)
         except Exception as error:
@@ -136,7 +136,7 @@ def embedder() -> Embedder:
 
 
 def embedders() -> dict[str, Embedder]:
-    """By name: the server's model, and the one that banks keep until they are moved to it."""
+    """Returns the embedders by name: the server's, and any previous one that banks use until they move."""
     given, models = settings.BACKSTORY, {}
     if name := given.previous_embedding_model:
         models[name] = open_embedder(

@@ -1,4 +1,4 @@
-"""What the LLM and a remote embedder share: a client, and words for its failures."""
+"""Opens the API client and describes its failures, for both the LLM and a remote embedder."""
 
 import re
 from typing import Any
@@ -21,12 +21,15 @@ def open_client(base_url: str, api_key: str) -> Any:
 
 
 def is_timeout(error: BaseException | None) -> bool:
-    """The package has its own class, and lets its HTTP library's through while a body is being read."""
+    """Returns whether an error is a timeout, judging by the name of its class.
+
+    `openai` has its own class, but lets its HTTP library's through while a body is being read.
+    """
     return "Timeout" in type(error).__name__
 
 
 def describe_failure(error: Exception) -> str:
-    """The cause, without the server's own message, which may quote the text that it was sent."""
+    """Describes why a request failed, without the server's own message, which may quote the text sent."""
     import openai
 
     if is_timeout(error):

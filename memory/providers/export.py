@@ -56,7 +56,7 @@ def export(kind: str, name: str, folder: Path) -> None:
 
 @contextmanager
 def first_token_only(model: Any) -> Iterator[None]:
-    """Where only the first token's vector is used, the last layer need not finish the others'."""
+    """Trims the last layer's work to the first token, if the model uses only that token's vector."""
     names = ("BertLayer", "RobertaLayer", "XLMRobertaLayer")
     layers = [module for module in model.modules() if type(module).__name__ in names]
     pools = [module.pooling_mode for module in model.modules() if type(module).__name__ == "Pooling"]
@@ -101,7 +101,11 @@ def write_graph(model: Any, folder: Path) -> dict[str, Any]:
 
 
 def agreement(model: Any, exported: OnnxModel) -> float:
-    """The correlation of a reranker's scores, or the mean cosine of an embedder's vectors."""
+    """Returns how closely an export matches its model.
+
+    For a reranker that is the correlation of their scores, and for an embedder the mean cosine of their
+    vectors.
+    """
     if isinstance(model, CrossEncoder):
         exact = model.predict(PAIRS, activation_fn=torch.nn.Identity(), show_progress_bar=False)
         return float(np.corrcoef(exact, exported.run(PAIRS)[:, 0])[0, 1])

@@ -1,4 +1,4 @@
-"""The one gateway to the LLM: bounded in time, attempts and concurrency, metered, and validated."""
+"""Makes every call to the LLM: limited in time, attempts and concurrency, metered, and validated."""
 
 import json
 import re
@@ -35,7 +35,7 @@ from memory.providers.replies import (
 )
 
 SECOND_TRY_SECONDS = 0.5
-LONGEST_WAIT_IN_PLACE = 3  # a longer pause is the operation's to keep, so that no worker sits idle
+LONGEST_WAIT_IN_PLACE = 3  # seconds; for a longer wait the operation is rescheduled, so no worker sits idle
 LONGEST_PAUSE = 3600
 PROBE_SECONDS = 20
 LARGEST_REPLY = 4 * 2**20
@@ -50,7 +50,7 @@ class NotConfigured(BackstoryError):
 
 
 class Misconfigured(BackstoryError):
-    """The key, address or model is wrong, so every call would fail."""
+    """The error for a wrong API key, address or model, with which every call would fail."""
 
     def __init__(self, message: str, status: int) -> None:
         super().__init__(message)
@@ -59,7 +59,10 @@ class Misconfigured(BackstoryError):
 
 @dataclass(frozen=True)
 class Prompt:
-    """Instructions are Backstory's and the bank owner's. Retained text travels only in `data`, as JSON."""
+    """The instructions and data for one LLM call.
+
+    The instructions come from Backstory and the bank's owner. Retained text travels only in `data`, as JSON.
+    """
 
     instructions: str
     data: dict[str, Any]
@@ -76,7 +79,7 @@ def is_configured() -> bool:
 def ask(
     call: Call, prompt: Prompt, schema: type[Reply], check: Callable[[Reply], None] | None = None
 ) -> Reply:
-    """Tries twice at most.
+    """Asks the LLM and returns its validated reply, trying twice at most.
 
     Raises Unavailable if a later try may work, and Misconfigured or BadReply if it will not.
 
@@ -174,7 +177,10 @@ def complete(messages: Messages, schema: type[BaseModel], timeout: float) -> Com
 
 
 def json_schema(schema: type[BaseModel]) -> dict[str, Any]:
-    """Without titles, defaults and descriptions, which cost tokens and repeat the instructions."""
+    """Returns a model's JSON Schema without titles, defaults and descriptions.
+
+    They would cost tokens and repeat the instructions.
+    """
 
     def bare(node: Any, names: bool = False) -> Any:
         if isinstance(node, list):
@@ -208,7 +214,7 @@ def retry_after(header: str) -> float | None:
 
 
 def usage_in(completion: Completion, messages: Messages, text: str) -> Usage:
-    """Estimated where the server does not say, so that a cap still holds."""
+    """Returns a call's token usage, estimated where the server reports none, so that a cap still holds."""
     usage = completion.usage or ReportedUsage()
     return Usage(
         usage.prompt_tokens or sum(count_tokens(message["content"]) for message in messages),
@@ -224,7 +230,7 @@ class Pong(BaseModel):
 
 @dataclass(frozen=True)
 class State:
-    status: str  # in Hindsight's words
+    status: str  # one of the status names that Hindsight uses
     error: str = ""
     milliseconds: float | None = None
 
@@ -241,6 +247,6 @@ def probe(bank: Bank) -> State:
     except Unavailable as error:
         return State("timeout" if is_timeout(error.__cause__) else "unreachable", str(error))
     except BadReply as error:
-        if error.__cause__:  # the request itself was refused; a poor answer still shows a working line
+        if error.__cause__:  # the request itself was refused; a poor answer still shows that it connects
             return State("unreachable", str(error))
     return State("connected", milliseconds=round(1000 * (time.perf_counter() - started), 1))

@@ -1,4 +1,4 @@
-"""A model that loads in the background, so that one that is slow or missing never stops a server."""
+"""Loads a model in the background, so that one that is slow or missing never stops a server."""
 
 import logging
 import threading
@@ -32,7 +32,7 @@ class Loading(Generic[Model]):
             attempt = self.attempt
         if attempt is not None:
             try:
-                return attempt.result(0 if self.failure else wait)  # nobody waits for a second try
+                return attempt.result(0 if self.failure else wait)  # a retry is never waited for
             except TimeoutError:
                 pass
         raise Unavailable(self.failure or f"The model {self.name} is still loading")

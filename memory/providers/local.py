@@ -39,7 +39,7 @@ def load(kind: Kind, name: str) -> LocalModel:
 
 
 def prepare(kind: Kind, name: str) -> Path | None:
-    """The folder of the model's export, or None when it is to run on PyTorch."""
+    """Returns the folder of the model's ONNX export, made if need be, or None if it is to run on PyTorch."""
     runtime = settings.BACKSTORY.model_runtime
     if runtime == "torch" or (runtime == "auto" and has_cuda()):
         return None

@@ -1,4 +1,4 @@
-"""The record of LLM calls, and the limits that are read from it."""
+"""Records LLM calls, and enforces the limits that are read from that record."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, fields
@@ -19,7 +19,7 @@ class CapReached(Unavailable):
 
 
 class Paused(Unavailable):
-    """The server's Retry-After has not passed."""
+    """The error for a call that is attempted before the server's Retry-After has passed."""
 
 
 class SourceDeleted(Conflict):
@@ -40,7 +40,10 @@ class Usage:
 
 @dataclass(frozen=True)
 class Call:
-    """Whose call it is and what for. Its texts are kept only if it has sources to be erased with."""
+    """The bank, purpose and sources of an LLM call.
+
+    Its prompt and reply are stored only if it has sources (`chunks` or `units`) to be erased with.
+    """
 
     bank: Bank
     purpose: str
@@ -65,7 +68,7 @@ def provider_name() -> str:
 
 
 def begin(call: Call, messages: list[dict[str, str]]) -> LlmRequest:
-    """Written before the call, so that one whose process dies is on record too."""
+    """Checks the limits and records a call before it is made, so that one whose process dies is on record."""
     with call.bank.locked() as bank:
         check_pause()
         check_cap(bank)

@@ -41,11 +41,11 @@ class OnnxModel:
         options.log_severity_level = 3
         self.session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
         self.inputs = [given.name for given in self.session.get_inputs()]
-        # A core for each batch does more than cores that share one, and requests queue rather than fight.
+        # One core per batch is faster than several on one batch, and requests queue rather than compete.
         self.threads, self.pool = threads, ThreadPoolExecutor(threads, "model")
 
     def run(self, inputs: Sequence[Input], deadline: float | None = None) -> Floats:
-        """A row of output for each input. The deadline is on the `time.monotonic` clock."""
+        """Returns a row of output for each input. The deadline is on the `time.monotonic` clock."""
         encoded = [self.tokenizer.encode(*([x] if isinstance(x, str) else x)) for x in inputs]
         waiting = deque(batches_by_length([len(encoding) for encoding in encoded]))
         running: dict[Future[Floats], list[int]] = {}

@@ -1,4 +1,4 @@
-"""Sentences on unrelated subjects. They check an export, and show how a model scores strangers."""
+"""Holds sentences on unrelated subjects, to check an export and to see how a model scores unrelated texts."""
 
 PROBES = (
     "Which train did you take to the coast?",

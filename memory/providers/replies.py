@@ -1,4 +1,4 @@
-"""Reading what an LLM's server sends back."""
+"""Parses and validates what an LLM's server sends back."""
 
 import json
 from typing import Annotated, Any, TypeVar
@@ -15,11 +15,11 @@ Count = Annotated[int, Field(ge=0, lt=2**31)] | None
 
 
 class BadReply(BackstoryError):
-    """The LLM answered, but not with what was asked for."""
+    """The error for an LLM that answered, but not with what was asked for."""
 
 
 class CutOff(BadReply):
-    """The input or the reply was too long for the model. The same input would fail again."""
+    """The error for an input or reply that was too long for the model. The same input would fail again."""
 
 
 class Message(BaseModel):
@@ -49,7 +49,10 @@ class Completion(BaseModel):
 
 
 def read_reply(text: str, schema: type[Reply]) -> Reply:
-    """The JSON object in a reply, past any think block, code fence or words around it."""
+    """Returns the JSON object in a reply, validated against the schema, or raises BadReply.
+
+    Any think block, code fence or words around the object are skipped.
+    """
     text = text.strip()
     # Some chat templates write the opening tag themselves, so the reply has only the closing one.
     unopened = not text.startswith(("{", "```")) and "</think>" in text and "<think>" not in text
@@ -74,7 +77,7 @@ def read_reply(text: str, schema: type[Reply]) -> Reply:
 
 
 def cleaned(value: Any) -> Any:
-    """With storable strings, and without nulls, so that a null means a field's default."""
+    """Returns a JSON value with storable strings and no nulls, so that a null means a field's default."""
     if isinstance(value, dict):
         return {storable(key): cleaned(field) for key, field in value.items() if field is not None}
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""A cross-encoder, which reads a query and a text together."""
+"""Scores texts against a query with a cross-encoder, which reads the query and a text together."""
 
 import time
 from collections.abc import Sequence
@@ -18,7 +18,10 @@ class Reranker:
         self.loading = Loading(name, lambda: local.load("reranker", name))
 
     def logits(self, query: str, texts: Sequence[str], seconds: float) -> list[float]:
-        """Raises Unavailable when the model is missing, or cannot finish in the time."""
+        """Returns each text's relevance to the query, as a logit.
+
+        Raises Unavailable when the model is missing, or cannot finish within `seconds`.
+        """
         deadline = time.monotonic() + seconds
         rows = self.loading.get(seconds).run([(query, text) for text in texts], deadline)
         return [float(row[-1]) for row in rows]

@@ -1,4 +1,7 @@
-"""JSON and JSON Lines. Retain reads lists of messages itself, so chat exports are turned into those."""
+"""Reads JSON and JSON Lines files.
+
+Retain reads lists of messages itself, so ChatGPT and Claude exports are turned into those.
+"""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -25,7 +28,7 @@ def read_json(text: str) -> list[Section]:
 
 
 def parse(text: str) -> list[Any]:
-    """The elements of an array, one value, or a value from each line."""
+    """Returns the values in a JSON text: an array's elements, a single value, or one from each line."""
     try:
         value = json.loads(text)
     except RecursionError:
@@ -56,7 +59,7 @@ def from_chatgpt(chat: dict[str, Any]) -> Section:
 
 
 def chatgpt_messages(chat: dict[str, Any]) -> Iterator[Message]:
-    """The branch that was last shown, without tool calls, reasoning or hidden instructions."""
+    """Yields the messages of the branch last shown, without tool calls, reasoning or hidden instructions."""
     nodes, branch = dict(chat["mapping"]), []
     at = chat.get("current_node") or next(reversed(nodes), None)
     while node := nodes.pop(at, None):
@@ -77,7 +80,7 @@ def from_claude(chat: dict[str, Any]) -> Section:
 
 
 def claude_message(message: dict[str, Any]) -> Message:
-    """With what was pasted or attached, and without tool calls or reasoning."""
+    """Returns a Claude message with any pasted or attached text, and without tool calls or reasoning."""
     blocks = message.get("content")
     said = [b.get("text") for b in blocks if b.get("type") == "text"] if blocks else [message.get("text")]
     attached = [attachment.get("extracted_content") for attachment in message.get("attachments") or ()]

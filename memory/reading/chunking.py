@@ -1,4 +1,4 @@
-"""Passages as chunks: the pieces that an LLM reads, and that an edit keeps or redoes."""
+"""Groups passages into chunks: the pieces that an LLM reads, and that an edit keeps or redoes."""
 
 import hashlib
 import zlib
@@ -14,7 +14,7 @@ from memory.reading.turns import Turn, transcript_turns
 
 @dataclass(frozen=True, slots=True)
 class PassageSpan:
-    """Where a passage lies in its chunk's text."""
+    """The position of a passage in its chunk's text, with its speaker and time."""
 
     start: int
     end: int
@@ -28,7 +28,7 @@ class PassageSpan:
 
 @dataclass(frozen=True, slots=True)
 class Fingerprint:
-    """Enough to find a chunk again in an edited text."""
+    """The checksums and passage count by which a chunk is found again in an edited text."""
 
     opening: int  # a checksum of its first passage
     passages: int
@@ -86,7 +86,7 @@ def passages_in(content: str) -> list[Passage]:
 
 
 def passages_of_chunk(text: str, spans: Sequence[PassageSpan]) -> list[Passage]:
-    """The opposite of `join`."""
+    """Rebuilds a chunk's passages from its text and spans. It is the inverse of `join`."""
     return [
         Passage(
             text[span.start : span.end],
@@ -105,7 +105,10 @@ def digest(text: str) -> str:
 
 
 def without(passages: list[Passage], left_out: Collection[int]) -> list[Passage]:
-    """Returns the passages but for those at these indexes. One that follows a gap names its speaker again."""
+    """Returns the passages except those at the `left_out` indexes.
+
+    A passage that follows a removed one names its speaker again.
+    """
     return [
         replace(passage, continues=False, gap="\n") if index - 1 in left_out else passage
         for index, passage in enumerate(passages)
@@ -114,7 +117,7 @@ def without(passages: list[Passage], left_out: Collection[int]) -> list[Passage]
 
 
 def redacted(passages: list[Passage], left_out: Collection[int]) -> str:
-    """Returns a plain transcript of the passages, but for those at these indexes."""
+    """Returns a plain transcript of the passages, except those at the `left_out` indexes."""
     kept = without(passages, left_out)
     return "".join(p.gap + (p.body if p.continues and n else p.text) for n, p in enumerate(kept)).strip()
 

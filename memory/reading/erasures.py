@@ -14,8 +14,8 @@ from memory.language.terms import terms
 from memory.reading.chunking import digest
 from memory.reading.passages import Passage
 
-NEIGHBOURS = 2  # that are compared on each side of a passage
-DISTINCTIVE_TERMS = 3  # a shorter turn, and the one beside it, may well be said twice
+NEIGHBOURS = 2  # how many passages are compared on each side of an erased one
+DISTINCTIVE_TERMS = 3  # a turn with fewer terms may well be said twice, even beside the same neighbour
 
 Stored = Sequence[tuple[int, str]]  # the position and digest of each passage that a document has, in order
 
@@ -30,7 +30,7 @@ class Erased:
 @dataclass(frozen=True)
 class Screening:
     left_out: frozenset[int]  # indexes among the incoming passages
-    erasures: list[Erased]  # all that the document has afterwards
+    erasures: list[Erased]  # all the erasures that the document has afterwards
 
 
 class Screen:
@@ -49,7 +49,10 @@ class Screen:
         self.arriving = [pair for pair in arriving if pair[1] not in erased]
 
     def append(self) -> Screening:
-        """Leaves out a passage only if it arrives between the very turns that it was erased from."""
+        """Screens passages that are appended to the document.
+
+        A passage is left out only if it arrives between the very turns that it was erased from.
+        """
         found = {
             index: erased
             for erased in self.erasures
@@ -62,7 +65,10 @@ class Screen:
         return Screening(frozenset(found), [*earlier, *placed(found, self.end)])
 
     def replacement(self) -> Screening:
-        """Leaves out, for each erasure, the first passage with its words that did not plainly come later."""
+        """Screens passages that replace the document's text.
+
+        For each erasure, it leaves out the first passage with the same words that did not plainly come later.
+        """
         found: dict[int, Erased] = {}
         absent = []
         for erased in self.erasures:
@@ -97,7 +103,7 @@ class Screen:
         )
 
     def last_index_of(self, digests: list[str]) -> int:
-        """Returns where the last of these that is among the incoming passages first appears, or -1."""
+        """Returns the first incoming index of the last of `digests` that was sent, or -1 if none was."""
         return next((self.indexes[text][0] for text in reversed(digests) if text in self.indexes), -1)
 
     def moved(self, erased: Erased, left_out: list[int]) -> Erased:
@@ -109,7 +115,7 @@ class Screen:
 
 
 def split_at(passages: Stored, position: int, most: int | None = None) -> tuple[list[str], list[str]]:
-    """Returns the digests before a position and those from it on, at most so many of each."""
+    """Returns the digests before a position and those from it on, up to `most` of each."""
     at = bisect_left(passages, (position, ""))
     start, end = (0, None) if most is None else (max(0, at - most), at + most)
     return [text for _, text in passages[start:at]], [text for _, text in passages[at:end]]

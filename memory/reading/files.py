@@ -1,4 +1,4 @@
-"""Chooses a file's reader: by how it begins where that tells, and otherwise by its name."""
+"""Reads a file with the right reader, chosen by the file's first bytes or, failing that, by its name."""
 
 import io
 import re
@@ -19,7 +19,7 @@ TEXT_READERS: dict[str, Callable[[str], list[Section]]] = {
 }
 PLAIN = {".txt", ".text", ".md", ".markdown", ".mdx", ".rst", ".org", ".log"}
 BINARY = {".pdf", ".docx", ".xlsx", ".xlsm", ".zip"}
-SUFFIXES = {*TEXT_READERS, *PLAIN, *BINARY, ".xls"}  # what is taken from a folder
+SUFFIXES = {*TEXT_READERS, *PLAIN, *BINARY, ".xls"}  # the kinds of file that are read from a folder
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 LOCKED_OFFICE = "EncryptedPackage".encode("utf-16-le")
@@ -28,7 +28,7 @@ DAMAGED = "It is damaged, cut short, or not the kind of file that its name says"
 
 
 def read_file(name: str, data: bytes, encoding: str = "") -> list[Section]:
-    """Each section has some text, and all of it can be stored."""
+    """Returns a file's sections, none of them blank, with text that PostgreSQL can store."""
     check_size(len(data))
     try:
         sections = [s for s in sections_of(suffix_of(name), data, encoding) if s.text.strip()]
@@ -67,7 +67,7 @@ def sections_of(suffix: str, data: bytes, encoding: str) -> Iterable[Section]:
     if suffix in BINARY and data:
         raise Unreadable(DAMAGED)
     plain = decode(data, encoding)
-    if suffix == ".xls":  # as many programs name their HTML or tab-separated exports
+    if suffix == ".xls":  # many programs give this suffix to HTML or tab-separated exports
         suffix = ".html" if plain.text.lstrip().startswith("<") else ".csv"
     sections = TEXT_READERS[suffix](plain.text) if suffix in TEXT_READERS else [plain]
     return [replace(section, warning=plain.warning) for section in sections]

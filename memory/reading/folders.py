@@ -1,4 +1,4 @@
-"""Finding the files under some paths, and the id that each one's document gets."""
+"""Finds the files under some paths, and chooses each one's document id."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -21,13 +21,14 @@ class Listing:
 
 
 def list_files(paths: Sequence[Path], document_id: str = "") -> Listing:
-    """An id is the file's whole path, so that it does not depend on the working folder.
+    """Lists the files at or under these paths, each with its document id.
 
-    With `document_id`, a lone file has that id, and others have it before their place in their folder.
+    By default the id is the file's absolute path, so that it does not depend on the working folder. With
+    `document_id`, a single file gets that id, and otherwise it is a prefix to each file's path in its folder.
     """
     listing = Listing()
     for path in (Path(os.path.abspath(given)) for given in paths):  # noqa: PTH100  (links keep their names)
-        is_folder = os.path.isdir(path)  # noqa: PTH112  (which never raises)
+        is_folder = os.path.isdir(path)  # noqa: PTH112  (os.path.isdir never raises)
         for file in files_under(path, listing) if is_folder else [path]:
             place = file.relative_to(path if is_folder else path.parent).as_posix()
             lone = len(paths) == 1 and not is_folder

@@ -1,4 +1,7 @@
-"""Turns from JSON: an array of messages, an object with `messages`, or JSON Lines. No field is dropped."""
+"""Reads turns from JSON: an array of messages, an object with `messages`, or JSON Lines.
+
+Other fields are kept as text, except for bookkeeping such as ids.
+"""
 
 import json
 from collections.abc import Iterator
@@ -18,7 +21,10 @@ WHITE_ESCAPE = regex.compile(r"\\\\(*SKIP)(*FAIL)|\\[nrt]")
 
 
 def json_turns(text: str) -> list[Turn]:
-    """None at all if the text is not JSON, or is JSON that reads well as it is and holds no message."""
+    """Returns the turns in a JSON text.
+
+    The list is empty if the text is not JSON, or is JSON that holds no message and reads well as it is.
+    """
     if not text.startswith(("[", "{")):
         return []
     try:
@@ -68,7 +74,7 @@ def other_fields(fields: dict[str, Any], used: set[str]) -> list[str]:
 
 
 def text_in(content: Any) -> str:
-    """A message's words. Blocks of other kinds, such as tool calls, are kept as their JSON."""
+    """Returns the text of a message's content. Other blocks, such as tool calls, are kept as their JSON."""
     if content is None or isinstance(content, str):
         return storable(content or "")
     if isinstance(content, list):
@@ -79,5 +85,5 @@ def text_in(content: Any) -> str:
 
 
 def readable(value: Any) -> str:
-    """JSON without the escapes that would hide its words from a search."""
+    """Returns the value as JSON, without the escapes that would hide its words from a search."""
     return storable(WHITE_ESCAPE.sub(" ", json.dumps(value, ensure_ascii=False)))

@@ -1,4 +1,7 @@
-"""HTML, Word and PDF as Markdown, through markitdown. Its converters are called directly, so none fetches."""
+"""Converts HTML, Word and PDF files to Markdown with markitdown.
+
+Its converters are called directly, so that nothing is fetched from the network.
+"""
 
 import io
 import re
@@ -14,7 +17,7 @@ JUSTIFIED = re.compile(" {2,}")
 
 
 def without_pictures(markdown: str) -> str:
-    """Their descriptions stay."""
+    """Replaces each embedded picture in the Markdown with its description."""
     return PICTURE.sub(r"\1", markdown).strip()
 
 
@@ -50,7 +53,11 @@ def read_pdf(data: bytes) -> list[Section]:
 
 
 def pages_without_text(data: bytes) -> list[int]:
-    """PDFium is far quicker than the converter, so it says first whether the file can be read at all."""
+    """Returns the numbers of a PDF's pages that have no text.
+
+    Raises Unreadable if the PDF is locked, too long or has no text at all. PDFium is far quicker than the
+    converter, so it checks first whether the file can be read.
+    """
     import pypdfium2
 
     try:

@@ -1,4 +1,4 @@
-"""Turns as passages: verbatim pieces, each small enough to embed whole, each naming its speaker."""
+"""Splits turns into passages: verbatim pieces, each small enough to embed whole, each naming its speaker."""
 
 import zlib
 from collections.abc import Iterator, Sequence
@@ -37,7 +37,7 @@ class Passage:
     speaker: str
     time: datetime | None
     gap: str  # the white space between the passage before and this one
-    continues: bool  # the same turn as the passage before
+    continues: bool  # whether it is in the same turn as the passage before
 
     @property
     def text(self) -> str:
@@ -59,7 +59,7 @@ def split_turn(turn: Turn) -> Iterator[Passage]:
 
 
 def paragraphs(text: str) -> Iterator[str]:
-    """A heading stays with the paragraph under it."""
+    """Yields a text's paragraphs, keeping a heading with the paragraph under it."""
     heading = ""
     for paragraph in cut_after(PARAGRAPH_BREAK, text):
         short = len(paragraph) < LONGEST_PASSAGE and count_tokens(paragraph) <= HEADING_TOKENS
@@ -73,7 +73,10 @@ def paragraphs(text: str) -> Iterator[str]:
 
 
 def split(text: str, room: int, level: int = 0) -> Iterator[str]:
-    """Pieces that join to the text, cut at the best kind of break that makes them fit."""
+    """Splits text into pieces of at most `room` tokens, at the best kind of break that makes them fit.
+
+    Joined together, the pieces give the text back.
+    """
     if level == len(BREAKS) or (len(text) <= LONGEST_PASSAGE and count_tokens(text) <= room):
         yield text
         return
@@ -85,10 +88,10 @@ def split(text: str, room: int, level: int = 0) -> Iterator[str]:
 
 
 def groups(parts: Sequence[str], sizes: Sequence[int], room: int) -> Iterator[slice]:
-    """Runs of parts that fit the room, with ends chosen by content.
+    """Yields slices of consecutive parts whose sizes fit in `room`, with ends chosen by content.
 
-    Of the ends that leave a run more than half full, the one whose part hashes lowest is taken. After
-    an edit, the runs therefore soon fall on the same ends as before.
+    Of the ends that leave a slice more than half full, the one whose part hashes lowest is taken. After an
+    edit, the slices therefore soon fall on the same ends as before.
     """
     start = 0
     while start < len(parts):

@@ -1,4 +1,7 @@
-"""CSV and Excel. Each row becomes a paragraph that names its columns, so that it can be recalled alone."""
+"""Reads CSV and Excel files.
+
+Each row becomes a paragraph that names its columns, so that it can be recalled alone.
+"""
 
 import csv
 import io
@@ -18,7 +21,7 @@ DELIMITERS = ",;\t|"
 SNIFFED_LINES, SNIFFED_CHARACTERS = 60, 50_000
 MAX_TITLE_ROWS = 10
 EXCELS_HINT = re.compile(r'"?sep=(.)"?\n')
-DIGITS = 15  # that Excel shows
+DIGITS = 15  # the significant digits that Excel shows
 
 csv.field_size_limit(limits.BODY_BYTES)
 
@@ -57,16 +60,16 @@ def read_xlsx(data: bytes) -> Iterator[Section]:
     import openpyxl
 
     with (
-        warnings.catch_warnings(action="ignore"),  # of styles and extensions that it does not keep
+        warnings.catch_warnings(action="ignore"),  # openpyxl warns of styles and extensions that it drops
         closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book,
     ):
         for sheet in book.worksheets:
-            sheet.reset_dimensions()  # some programs write wrong ones
+            sheet.reset_dimensions()  # some programs write the wrong dimensions
             yield table((map(shown, row) for row in sheet.iter_rows()), sheet.title)
 
 
 def shown(cell: Any) -> Any:
-    """A number as it is formatted, where the format changes what it says."""
+    """Returns a cell's value, formatted where that changes its meaning: percentages and leading zeros."""
     if type(cell.value) in (int, float):
         if cell.number_format.endswith("%"):
             return f"{100 * cell.value:.{DIGITS}g}%"
@@ -90,7 +93,10 @@ def read_xls(data: bytes) -> Iterator[Section]:
 
 
 def table(cells: Iterable[Iterable[Any]], sheet: str = "") -> Section:
-    """What stands above the header is the title, which becomes the rows' context."""
+    """Returns a table as a section, with a paragraph for each row.
+
+    Any text above the header is the title, which becomes the rows' context.
+    """
     rows = list(filled_rows(cells))
     at = header_of(rows)
     title = " ".join(cell for row in rows[:at] for cell in row if cell)
@@ -112,7 +118,10 @@ def filled_rows(cells: Iterable[Iterable[Any]]) -> Iterator[list[str]]:
 
 
 def header_of(rows: list[list[str]]) -> int:
-    """The first row that has more than half as many cells as rows usually do, and more than one."""
+    """Returns the index of the header row.
+
+    That is the first row with more than one filled cell, and more than half as many as rows usually have.
+    """
     widths = [sum(map(bool, row)) for row in rows[:SNIFFED_LINES]]
     counts = Counter(width for width in widths if width > 1)
     usual = max(counts, key=lambda width: (counts[width], width), default=0)
@@ -121,7 +130,7 @@ def header_of(rows: list[list[str]]) -> int:
 
 
 def sentence(header: list[str], row: list[str]) -> str:
-    """With `=`, since `name: value` would be read as a speaker's turn."""
+    """Returns a row as `name = value` pairs, since `name: value` would be read as a speaker's turn."""
     text = "; ".join(
         f"{name} = {cell}" if name else cell for name, cell in zip_longest(header, row, fillvalue="") if cell
     )

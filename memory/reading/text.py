@@ -1,4 +1,4 @@
-"""What every reader gives, and bytes as text."""
+"""Defines what every file reader returns and raises, and decodes bytes as text."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -14,7 +14,7 @@ OTHER_KINDS = "not a PDF, Word or Excel file either"
 
 
 class Unreadable(Invalid):
-    """Its message names the cause, and quotes nothing from the file."""
+    """The error for a file that cannot be read. Its message names the cause, and never quotes the file."""
 
 
 @dataclass(frozen=True)
@@ -24,13 +24,13 @@ class Section:
     text: str
     title: str = ""
     metadata: dict[str, str] = field(default_factory=dict)
-    conversation: str = ""  # its id, when it is a document by itself
+    conversation: str = ""  # the conversation's id, when the section is a document by itself
     time: datetime | None = None
     warning: str = ""
 
 
 def decode(data: bytes, encoding: str | None = None) -> Section:
-    """An encoding that was only guessed is named in the warning."""
+    """Decodes bytes as a section of text. If the encoding was only guessed, its warning names it."""
     used = encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
     try:
         text = data.decode(used := used or "utf-8")

@@ -1,4 +1,4 @@
-"""Who said what: a text as turns, from its `Speaker: text` lines."""
+"""Splits a text into speakers' turns at its `Speaker: text` lines."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ class Turn:
 
 
 def transcript_turns(text: str) -> Iterator[Turn]:
-    """Text that is no conversation is one turn with no speaker."""
+    """Yields the turns of a transcript. Text that is not a conversation is one turn with no speaker."""
     labels = speaker_labels(text)
     edges = [*(label.start() for label in labels), len(text)]
     if (
@@ -37,7 +37,7 @@ def transcript_turns(text: str) -> Iterator[Turn]:
         and not is_role(labels[0])
         and text.count("\n\n", labels[0].end()) >= LONE_LABEL_PARAGRAPHS
     ):
-        edges[1] = text.index("\n\n", labels[0].end())  # it heads an article, and is nobody's speech
+        edges[1] = text.index("\n\n", labels[0].end())  # the label heads an article, not a speech
     if preamble := text[: edges[0]].strip():
         yield Turn(preamble)
     for label, end in zip(labels, edges[1:], strict=True):
@@ -48,9 +48,12 @@ def transcript_turns(text: str) -> Iterator[Turn]:
 
 
 def speaker_labels(text: str) -> list[regex.Match[str]]:
-    """Where most lines have a label, every label is a speaker's. Elsewhere one must open the text, recur,
-    or be a name beside such a one. An assistant's answers have labelled lines of their own, so in a chat
-    between roles only a role, or a name that recurs, will do."""
+    """Returns the labels in the text that name a speaker.
+
+    Where most lines have a label, every label is a speaker's. Elsewhere a label must open the text, recur or
+    be a role, or else be a name in a text that has such a label. An assistant's answers have labelled lines
+    of their own, so in a chat between roles only a role, or a name that recurs, counts.
+    """
     labels = [label for label in LABEL.finditer(text) if could_be_speaker(label["speaker"])]
     uses = Counter(label["speaker"] for label in labels)
     if len({label["speaker"] for label in labels if is_role(label)}) > 1:
@@ -87,7 +90,10 @@ def could_be_speaker(label: str) -> bool:
 
 
 def read_time(value: object) -> datetime | None:
-    """An ISO time, or seconds or milliseconds since 1970. One with no offset stays naive."""
+    """Parses an ISO time, or seconds or milliseconds since 1970, and returns None for anything else.
+
+    An ISO time with no offset stays naive.
+    """
     try:
         if isinstance(value, str):
             time = datetime.fromisoformat(value.strip().upper().replace("/", "-"))

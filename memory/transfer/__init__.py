@@ -1,1 +1,1 @@
-"""Moving a bank: to and from an archive, and from Hindsight. No LLM is called."""
+"""Moves a bank to and from an archive, and in from Hindsight. No LLM is called."""

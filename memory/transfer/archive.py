@@ -28,7 +28,10 @@ class Damaged(Invalid):
 
 @contextmanager
 def reading(member: str) -> Iterator[None]:
-    """No message quotes the archive, since an operation keeps it."""
+    """Turns any error in reading or storing an archive's member into Damaged.
+
+    No message quotes the archive, since the operation stores the message.
+    """
     try:
         yield
     except ValidationError as error:
@@ -84,7 +87,7 @@ class Archive:
         return name
 
     def verify(self) -> None:
-        """Every checksum, also of what will not be imported."""
+        """Verifies the checksum of every member, including those that will not be imported."""
         for name, member in self.members.items():
             with reading(storable(name)), self.open(name) as stream:
                 while not member.is_dir() and stream.read(2**20):
@@ -108,7 +111,7 @@ class Archive:
             return stream.read()
 
     def elements(self, name: str) -> Iterator[Any]:
-        """Of a JSON array, one at a time. A file that is not there has none."""
+        """Yields the elements of a member's JSON array, one at a time. A missing member yields none."""
         if name in self.members:
             with self.open(name) as stream:
                 yield from ijson.items(stream, "item", use_float=True)

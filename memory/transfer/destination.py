@@ -1,4 +1,4 @@
-"""Where an archive goes: into a bank of its own, or among the documents of one that has others."""
+"""Describes where an archive is imported: into a bank of its own, or merged into one that has documents."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -44,7 +44,11 @@ class Arrival:
     warnings: list[str] = field(default_factory=list)
 
     def place(self, names: Sequence[str]) -> dict[str, str | None]:
-        """For each of these documents that the bank has too: the id that it gets, or None to skip it."""
+        """Applies `on_conflict` to the document ids in `names` that the bank already has.
+
+        Returns each one's new id, or None to skip it. With "replace", it deletes the bank's own documents and
+        returns an empty mapping.
+        """
         existing = Document.objects.filter(bank=self.bank, external_id__in=names)
         taken = list(existing.values_list("external_id", flat=True)) if self.to.merge else []
         if self.to.on_conflict == "skip":
@@ -58,7 +62,10 @@ class Arrival:
         return {}
 
     def adopt_settings(self, name: str, settings: dict[str, Any]) -> None:
-        """A setting that cannot be honoured is reported, and does not stop the rest."""
+        """Gives the bank the archive's name and settings, unless merging or importing without settings.
+
+        A setting that cannot be honoured is reported as a warning, and does not stop the rest.
+        """
         if self.to.merge or not self.to.bank_config:
             return
         given = {key: value for key, value in settings.items() if value is not None}

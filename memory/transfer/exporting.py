@@ -14,7 +14,7 @@ from memory.models import Bank, Document, DocumentItem, StoredFile
 from memory.transfer.format import MANIFEST, TABLES, VECTORS, Manifest, Parts, Table
 
 BUFFER_BYTES = 2**18
-# JSON has no raw control characters, so with these two as CSV's marks it comes out as it is.
+# JSON has no raw control characters, so with two of them as CSV's quote and delimiter it is copied unchanged.
 RAW = r"(FORMAT csv, QUOTE E'\001', DELIMITER E'\002')"
 
 # A row goes into the archive if it passes its table's condition, and all that it refers to went in too.
@@ -50,12 +50,12 @@ WHERE bank_id = %(bank)s AND vector IS NOT NULL
 """
 REFERRED_TO = {parent for table in TABLES for parent in table.parents.values()}
 
-Progress = Callable[[int], object]  # is told of each further number of rows
+Progress = Callable[[int], object]  # called with the number of rows done since the last call
 
 
 @dataclass(frozen=True, kw_only=True)
 class Selection(Parts):
-    documents: Sequence[int] | None = None  # by key; None is all
+    documents: Sequence[int] | None = None  # primary keys; None means all documents
     observations: bool = True
 
     @property
@@ -78,7 +78,10 @@ def left_behind(bank: Bank) -> list[str]:
 
 
 def write_archive(bank: Bank, out: IO[bytes], chosen: Selection, progress: Progress = int) -> Manifest:
-    """It takes no lock, so the bank can be written to meanwhile."""
+    """Writes a snapshot of the bank to `out`, and returns its manifest.
+
+    It takes no lock, so the bank can be written to meanwhile.
+    """
     with (
         transaction.atomic(durable=True),
         connection.cursor() as cursor,
@@ -109,7 +112,10 @@ def write_archive(bank: Bank, out: IO[bytes], chosen: Selection, progress: Progr
 
 
 def select(cursor: Any, table: Table, values: dict[str, Any]) -> str:
-    """The query for a table's rows. Those that others refer to are first noted in a temporary table."""
+    """Returns the query for a table's exported rows.
+
+    If other tables refer to this one, the ids of those rows are first saved in a temporary table.
+    """
     conditions = [
         "bank_id = %(bank)s",
         f"({CONDITIONS.get(table.name, 'true')})",

@@ -1,4 +1,4 @@
-"""The archive, version 1, as docs/archive.md describes it: a ZIP of a manifest and JSON Lines files.
+"""Defines version 1 of the archive, a ZIP of a manifest and JSON Lines files, as docs/archive.md describes.
 
 Names here are kept for ever. A column that a model gains is left out until it is listed here.
 """
@@ -91,7 +91,7 @@ class Table:
     model: type[Model]
     part: Part
     columns: str
-    merged: bool = True  # whether it comes along when documents go into a bank that has others
+    merged: bool = True  # whether the table is imported when merging into a bank that has documents
     parents: dict[str, str] = field(init=False)  # each column that holds a row's `id`, and that row's table
 
     def __post_init__(self) -> None:
@@ -112,7 +112,7 @@ class Table:
 
     @cached_property
     def rows(self) -> TypeAdapter:
-        shape: Any = TypedDict  # whose fields a type checker wants spelled out
+        shape: Any = TypedDict  # typed as Any, since mypy wants a TypedDict's fields spelled out
         return TypeAdapter(shape(self.name, {column.attname: type_of(column) for column in self.fields}))
 
 
@@ -124,7 +124,7 @@ def type_of(column: Any) -> Any:
     return NotRequired[kind] if (column.model._meta.db_table, column.name) in OPTIONAL else kind
 
 
-# Each comes after those that it refers to.
+# Each table comes after those that it refers to.
 TABLES = (
     Table(
         models.Document, "data", "id external_id version tags content_hash text_length created_at updated_at"
@@ -205,7 +205,7 @@ class Manifest(BaseModel):
     created_at: Time
     exported_at: Time
     settings: dict[str, Any]
-    whole: bool  # or else it has only some documents, or none of what was concluded from them
+    whole: bool  # false if the archive has only some documents, or no observations
     embedding_model: str
     embedding_dimensions: int = Field(ge=0, le=16_000)
     terms_version: int = 1

@@ -1,4 +1,7 @@
-"""Loads Hindsight's archive: settings → documents and facts → what was withdrawn → what was concluded."""
+"""Loads an archive that Hindsight exported.
+
+The order is: settings → documents and facts → invalidated facts → observations and mental models.
+"""
 
 import re
 from collections import defaultdict
@@ -49,7 +52,7 @@ class HindsightLoader:
         self.archive, self.arrival, self.progress = archive, arrival, progress
         with reading(MANIFEST):
             self.manifest = theirs.Manifest.model_validate(archive.manifest)
-        self.facts: dict[str, list[int]] = {}  # each document's, in Hindsight's order; 0 was left out
+        self.facts: dict[str, list[int]] = {}  # fact keys by document, in Hindsight's order; 0 if left out
 
     def load(self) -> None:
         to = self.arrival.to
@@ -132,7 +135,10 @@ class HindsightLoader:
             )
 
     def sources(self, observation: theirs.Observation) -> set[int]:
-        """With 0 for one that is not here, since the observation could then not be forgotten with it."""
+        """Returns the primary keys of an observation's source facts, with 0 for any that is missing.
+
+        An observation with a missing source is skipped, since it could not be deleted along with that source.
+        """
         found = (
             self.facts.get(s.document_id, [])[s.fact_index : s.fact_index + 1] for s in observation.sources
         )
@@ -166,7 +172,10 @@ class HindsightLoader:
         cited.update(consolidated_at=timezone.now())
 
     def free_unobserved(self) -> None:
-        """Only where observations were left behind, since consolidating again costs LLM calls."""
+        """Marks imported facts that have no observation to be consolidated again.
+
+        It does so only if observations were left behind, since consolidating again costs LLM calls.
+        """
         complete = self.manifest.archive_type == "bank" or self.manifest.observation_count
         if self.arrival.counts["observations_skipped"] or not complete:
             sql.run(
@@ -175,7 +184,11 @@ class HindsightLoader:
             )
 
     def load_mental_models(self) -> None:
-        """A text is kept only with the memories that it was written from, so that it can go with them."""
+        """Imports the mental models.
+
+        A model's text is kept only if memories that it was written from are here, so that it can be deleted
+        with them.
+        """
         bank, unwritten = self.arrival.bank, 0
         for row in self.rows("mental_models.json", theirs.MentalModel):
             cited = []

@@ -44,7 +44,7 @@ class Part:
 
     item: DocumentItem
     facts: list[theirs.Fact]
-    whole_chunks: set[str]  # texts that are a chunk as it was, which is how it stores one with no LLM
+    whole_chunks: set[str]  # its chunks' texts; with no LLM, Hindsight stores a whole chunk as a fact
     chunks: list[Chunk] = field(default_factory=list)
 
 
@@ -69,12 +69,15 @@ def parts_of(bank: Bank, document: theirs.Document, facts: Sequence[theirs.Fact]
         )
         if content := content.strip() or "\n\n".join(
             fact.text for fact in own
-        ):  # it was told not to keep text
+        ):  # Hindsight was set not to keep the text
             yield Part(item_of(bank, document, content, own), own, {texts.get(n, "").strip() for n in run})
 
 
 def shared_tags(facts: Sequence[theirs.Fact], document: theirs.Document) -> list[str]:
-    """Those that only some facts have came from labels."""
+    """Returns the tags that all the facts share, falling back on the document's.
+
+    Tags that only some facts have came from labels.
+    """
     shared = [tag for tag in facts[0].tags if all(tag in fact.tags for fact in facts)] if facts else []
     return shared if shared or any(not fact.tags for fact in facts) else document.tags
 
@@ -85,7 +88,7 @@ def item_of(
     given = document.retain_params
     told = min(filter(None, (fact.mentioned_at for fact in facts)), default=None) if facts else None
     if given.event_date and (not told or abs(told - given.event_date).days == 0):
-        told = given.event_date  # which has the speaker's offset
+        told = given.event_date  # event_date has the speaker's UTC offset
     return DocumentItem(
         bank=bank,
         content=content,
@@ -105,7 +108,10 @@ def item_of(
 def store_documents(
     bank: Bank, batch: Sequence[tuple[str, theirs.Document, list[theirs.Fact]]]
 ) -> dict[int, MemoryUnit]:
-    """Each with its id here and all its facts. Returns the unit that each became, by the fact's `id()`."""
+    """Stores a batch of documents, each given with its id in this bank and all its facts.
+
+    Returns the unit that each fact became, keyed by the fact's `id()`.
+    """
     parted = [list(parts_of(bank, document, facts)) for _, document, facts in batch]
     rows = [
         document_row(bank, name, source, parts)
@@ -206,7 +212,10 @@ def index_of(passages: Sequence[Draft]) -> dict[str, list[int]]:
 
 
 def best_passage(index: dict[str, list[int]], fact: theirs.Fact) -> int:
-    """Names count for half, since a fact has them where its passage may say "he"."""
+    """Returns the index of the passage that shares most of the fact's rare words.
+
+    Names count for half, since a fact has them where its passage may say "he".
+    """
     points: Counter[int] = Counter()
     names = set(terms(" ".join(fact.entities)))
     for term in dict.fromkeys(terms(fact.text)):

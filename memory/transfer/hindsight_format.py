@@ -1,4 +1,4 @@
-"""What is read from Hindsight's archive, version 1. Fields that are not named here are passed over."""
+"""Defines what is read from Hindsight's archive, version 1. Fields that are not named here are ignored."""
 
 import json
 from datetime import UTC, datetime
@@ -15,12 +15,12 @@ from memory.webhooks.registry import HttpConfig
 
 
 def known_time(time: datetime | None) -> datetime | None:
-    """It writes an open end as the year 1 or 9999."""
+    """Returns the time as an aware one, or None for an open end, which Hindsight writes as year 1 or 9999."""
     return time.replace(tzinfo=time.tzinfo or UTC) if time and time.year in YEARS else None
 
 
 def unpacked(value: Any) -> Any:
-    """A JSON column is written either as its value or as a string that holds it."""
+    """Returns a JSON column's value, which Hindsight writes either directly or as a string of JSON."""
     return json.loads(value) if isinstance(value, str) else value
 
 
@@ -76,7 +76,7 @@ class Fact(Memory):
 
     @property
     def is_bare(self) -> bool:
-        """Nothing was noted of it that a passage would lack."""
+        """Returns whether a passage could stand in for it: a world fact with no entities, dates or causes."""
         return self.fact_type == "world" and not (self.entities or self.occurred or self.causal_relations)
 
 
@@ -175,7 +175,7 @@ class MentalModel(Row):
 
     @property
     def ignored(self) -> set[str]:
-        """What its trigger asks for, and Backstory does not do."""
+        """Returns the names of the trigger's options that are set and that Backstory does not support."""
         asked = {name for name, value in self.whole_trigger.items() if value and value != "full"}
         return asked - self.trigger.keys()
 

@@ -20,7 +20,10 @@ ALWAYS_COUNTED = ("documents_imported", "documents_skipped", "facts_imported", "
 
 
 def import_archive(archive: Archive, to: Destination, progress: Progress = int) -> dict[str, Any]:
-    """Returns counts of what was imported. The bank can be read meanwhile, but not written to."""
+    """Imports an archive and returns counts of what was imported.
+
+    The bank can be read meanwhile, but not written to.
+    """
     archive.verify()
     with Bank.objects.locked(to.bank_id) as bank:
         to.check()

@@ -1,4 +1,4 @@
-"""Exports, imports and clones as operations. Their archives are kept in the database."""
+"""Queues and runs exports, imports and clones as operations. Their archives are kept in the database."""
 
 import tempfile
 from collections.abc import Iterator
@@ -33,7 +33,10 @@ def export_later(bank: Bank, chosen: Selection) -> Operation:
 
 @transaction.atomic
 def import_later(bank_id: str, file: IO[bytes], to: Destination) -> Operation:
-    """The operation belongs to `bank_id`, which need not be where the archive goes."""
+    """Stores an archive and queues its import.
+
+    The operation belongs to `bank_id`, which need not be the bank that the archive goes into.
+    """
     to.check()
     capacity.require_disk()
     bank = Bank.objects.ensure_unless_busy(bank_id)
@@ -53,7 +56,10 @@ def clone_later(bank: Bank, to: Destination) -> Operation:
 
 
 def run_export(job: Job) -> None:
-    """The file's row is made first. A delete in the bank takes it, and the export then starts again."""
+    """Writes a bank's archive to a stored file.
+
+    The file's row is created first. A delete in the bank removes that row, and the export then starts again.
+    """
     with job.commit() as bank:
         job.operation.files.all().delete()
         name = f"{bank}-{job.operation.kind.removeprefix('export_')}.zip"
@@ -80,7 +86,7 @@ def run_export(job: Job) -> None:
 
 
 def run_import(job: Job) -> None:
-    if job.result:  # it was killed just after its commit
+    if job.result:  # an earlier attempt was killed just after its commit
         return
     if not (stored := job.operation.files.first()):
         raise Failed("Its archive is no longer stored. Send it again")
@@ -99,7 +105,7 @@ def run_clone(job: Job) -> None:
 
 @transaction.atomic
 def finish(job: Job, archive: Archive) -> None:
-    """An import that was cancelled meanwhile is rolled back here."""
+    """Imports the archive and records the job's result. An import cancelled meanwhile is rolled back."""
     imported = import_archive(archive, Destination(**job.operation.payload))
     with job.commit():
         job.result = imported

@@ -30,7 +30,7 @@ class RemoteServer:
         self.url, self.key = url.partition("/v1/default")[0].rstrip("/"), key
 
     def send(self, method: str, url: str) -> requests.Response:
-        """The key goes only to the server itself, and not to where it may keep its files."""
+        """Sends a request. The API key goes only to the server itself, never to its external file storage."""
         own = urlsplit(url)[:2] == urlsplit(self.url)[:2]
         headers = {"Authorization": f"Bearer {self.key}"} if self.key and own else {}
         return requests.request(method, url, headers=headers, timeout=TIMEOUT, stream=True)
@@ -41,7 +41,7 @@ class RemoteServer:
     def bank_ids(self) -> list[str]:
         found: dict[str, None] = {}
         with self.talking():
-            while True:  # an older server gives them all each time
+            while True:  # an older server ignores paging, and returns every bank each time
                 page = self.read(f"/v1/default/banks?limit=100&offset={len(found)}")["banks"]
                 if not (new := [bank["bank_id"] for bank in page if bank["bank_id"] not in found]):
                     return list(found)

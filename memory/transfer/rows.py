@@ -35,7 +35,7 @@ class Loader:
         self.archive, self.arrival, self.progress = archive, arrival, progress
         with reading(MANIFEST):
             self.manifest = Manifest.model_validate(archive.manifest)
-        self.keys: dict[str, dict[int, int]] = {name: {} for name in BY_NAME}  # from the archive's to ours
+        self.keys: dict[str, dict[int, int]] = {name: {} for name in BY_NAME}  # the archive's keys to ours
         self.skipped: list[str] = []
         self.timelines: set[Any] = set()
         self.keeps_vectors = False
@@ -52,7 +52,7 @@ class Loader:
                     self.copy(table)
         with reading(f"{VECTORS}.jsonl"):
             self.copy_vectors()
-        # Deleting them takes all that was derived from them, as it would in the bank that they came from.
+        # Deleting the skipped documents also deletes all that was derived from them, as in their own bank.
         Document.objects.filter(bank=arrival.bank, external_id__in=self.skipped).delete()
         if not self.manifest.whole:
             sql.run(
@@ -71,7 +71,10 @@ class Loader:
         reindex_if_outdated(bank)
 
     def adopt_model(self) -> bool:
-        """Whether the archive's vectors are of a model that this bank can use."""
+        """Returns whether the archive's vectors come from an embedding model that this bank can use.
+
+        A bank with no model yet adopts the archive's, if the server has it.
+        """
         bank, theirs = self.arrival.bank, (self.manifest.embedding_model, self.manifest.embedding_dimensions)
         if not bank.embedding_model and theirs[0] in embedders() and self.manifest.rows.get(VECTORS):
             bank.embedding_model, bank.embedding_dimensions = theirs
@@ -93,7 +96,7 @@ class Loader:
         return map(table.rows.validator.validate_json, self.lines(table.name))
 
     def copy(self, table: Table) -> None:
-        """Whatever needs the database is done before the COPY begins."""
+        """Loads one table with COPY. Whatever else needs the database is done before the COPY begins."""
         revise = getattr(self, f"revise_{table.name}", lambda: iter)()
         own, columns = self.keys[table.name], table.columns.split()
         fresh = iter(self.reserve(table) if "id" in columns else ())
@@ -129,7 +132,10 @@ class Loader:
             self.arrival.counts[f"{table.name}_imported"] = self.manifest.rows[table.name]
 
     def linked(self, table: Table, parents: list[tuple[str, dict[int, int]]]) -> Iterator[Row]:
-        """With our keys. 0 stands for a row that was left out on purpose, and its children go with it."""
+        """Yields a table's rows with their foreign keys mapped to this database's.
+
+        A key of 0 stands for a row that was left out on purpose, whose children are left out too.
+        """
         for row in self.rows(table):
             self.progress(1)
             for column, keys in parents:
@@ -143,7 +149,10 @@ class Loader:
                 yield row
 
     def reserve(self, table: Table) -> list[int]:
-        """In order, since the order of keys is the order in which rows were stored."""
+        """Reserves primary keys for a table's rows.
+
+        They are in ascending order, since the order of keys is the order in which rows were stored.
+        """
         count = min(
             self.manifest.rows[table.name], self.archive.size_of(table.member) // len(table.columns) + 1
         )
@@ -172,7 +181,7 @@ class Loader:
         return partial(map, revise)
 
     def revise_memory_links(self) -> Callable[[Iterable[Row]], Iterator[Row]]:
-        """New vectors bring their own links."""
+        """Returns a filter that drops semantic links unless vectors are kept. New vectors bring their own."""
         return iter if self.keeps_vectors else partial(filter, lambda row: row["link_type"] != "semantic")
 
     def known_names(self) -> dict[str, int]:
@@ -190,7 +199,10 @@ class Loader:
         return partial(filter, is_new)
 
     def revise_unit_entities(self) -> Callable[[Iterable[Row]], Iterator[Row]]:
-        """Two of the archive's entities may be one in the bank that they join."""
+        """Returns a filter that drops duplicate links between a unit and an entity, when merging.
+
+        Two of the archive's entities may be one in the bank that they join.
+        """
         seen: set[int] = set()
 
         def is_new(row: Row) -> bool:
@@ -205,7 +217,11 @@ class Loader:
         return partial(filter, lambda row: row["key"] not in known)
 
     def revise_llm_requests(self) -> Callable[[Iterable[Row]], Iterator[Row]]:
-        """Without the history, only the calls that observations' reasons hang on, and not their texts."""
+        """Returns a filter for the LLM requests to import.
+
+        Without the history, it keeps only the requests that observation history refers to, and blanks their
+        input and output.
+        """
         if self.arrival.to.history:
             return iter
         cited = {row["request_id"] for row in self.rows(BY_NAME["observation_history"])}
@@ -219,7 +235,7 @@ class Loader:
         return partial(filter, is_cited)
 
     def copy_vectors(self) -> None:
-        """Every unit gets a row. Those with no vector wait for one."""
+        """Inserts an embedding row for every unit. Those with no usable vector are embedded later."""
         bank, waiting = self.arrival.bank, dict(self.keys["memory_units"])
         width = bank.embedding_dimensions
         with (

@@ -1,1 +1,1 @@
-"""Telling other servers that a retain or a consolidation has ended."""
+"""Tells other servers that a retain or a consolidation has ended."""

@@ -22,7 +22,7 @@ from memory.webhooks.registry import HttpConfig
 BACK_OFF_SECONDS = (5, 300, 1800, 7200, 18_000)
 HELD_BACK = timedelta(minutes=1)
 DELIVERIES_KEPT = timedelta(days=30)
-FRAMING = {"host", "content-length", "transfer-encoding", "connection"}  # which a webhook may not set
+FRAMING = {"host", "content-length", "transfer-encoding", "connection"}  # headers a webhook may not set
 URL_MARKS = "%/:=&?~+!$,;'@()*[]"
 
 
@@ -51,7 +51,10 @@ def run(job: Job) -> None:
 
 
 def hold_back(webhook: Webhook) -> None:
-    """Or each of its deliveries in turn would keep a worker waiting, ahead of the bank's other work."""
+    """Postpones a webhook's pending deliveries after one has timed out.
+
+    Otherwise each of them in turn would keep a worker waiting, ahead of the bank's other work.
+    """
     waiting = Operation.objects.filter(pk__in=webhook.deliveries.values("operation"), status=Status.PENDING)
     waiting.filter(due_at__lt=Now() + HELD_BACK).update(due_at=Now() + HELD_BACK)
 

@@ -1,4 +1,4 @@
-"""Where the server may send a request that a caller asked for: to public addresses, or allowed ones."""
+"""Guards against SSRF: a request that a caller asked for may go only to a public or an allowed address."""
 
 import socket
 from contextlib import suppress
@@ -22,7 +22,7 @@ class AddressNotAllowed(Invalid):
 
 
 def unwrapped(address: IPv4Address | IPv6Address) -> IPv4Address | IPv6Address:
-    """The IPv4 address that an IPv6 one stands for, if any."""
+    """Returns the IPv4 address that an IPv6 one stands for, or else the address unchanged."""
     if isinstance(address, IPv6Address):
         if address in NAT64:
             return IPv4Address(address.packed[-4:])
@@ -47,7 +47,7 @@ def is_allowed(host: str, address_text: str) -> bool:
 
 
 def check_url(url: str) -> None:
-    """What can be told without asking a name server. `connect` decides."""
+    """Validates a URL as far as is possible without a DNS lookup. `connect` makes the final check."""
     try:
         parts = urlsplit(url)
         host, _ = (parts.hostname or "").encode("idna").decode(), parts.port
@@ -57,7 +57,7 @@ def check_url(url: str) -> None:
         raise Invalid("Expected an http or https URL, with no spaces.", "url")
     if "@" in parts.netloc:
         raise Invalid("Put credentials in http_config.headers, and not in the URL.", "url")
-    with suppress(ValueError):  # it is a name
+    with suppress(ValueError):  # the host is a name, not an IP address
         if not is_allowed(host, "127.0.0.1" if host == "localhost" else host):
             raise AddressNotAllowed(host)
 
@@ -67,7 +67,10 @@ def resolve(host: str, port: int) -> list[str]:
 
 
 def connect(host: str, port: int, timeout: float) -> socket.socket:
-    """The name is resolved once, and the address that was judged is the one that is connected to."""
+    """Opens a socket to one of the host's allowed addresses, or raises AddressNotAllowed.
+
+    The name is resolved once, so the address that was checked is the one that is connected to.
+    """
     if not (addresses := [address for address in resolve(host, port) if is_allowed(host, address)]):
         raise AddressNotAllowed(host)
     for address in addresses[:-1]:

@@ -1,4 +1,4 @@
-"""Adding, changing and deleting a bank's webhooks."""
+"""Adds, changes and deletes a bank's webhooks."""
 
 from typing import Annotated, Any, Literal
 
@@ -50,7 +50,7 @@ def save(webhook: Webhook, fields: dict[str, Any]) -> Webhook:
 
 
 def delete(bank: Bank, webhook_id: str) -> None:
-    """Deliveries that still wait are not sent."""
+    """Deletes a webhook and its deliveries, so that those still pending are not sent."""
     with bank.locked() as bank:
         webhook = by_id(Webhook.objects.filter(bank=bank), webhook_id)
         Operation.objects.filter(pk__in=webhook.deliveries.values("operation")).delete()

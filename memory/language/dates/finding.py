@@ -14,8 +14,8 @@ from .meanings import Meanings
 from .spans import NO_SUCH_DAY, DayRange, Lean
 from .tokens import fold, split
 
-REACH = 8  # An expression starts at most this many tokens before its first key.
-MAX_FOUND = 500  # In each language of one text, so that a wall of dates takes little time.
+REACH = 8  # An expression starts at most this many tokens before its first number or key word.
+MAX_FOUND = 500  # Matches for each language of one text, so that a text full of dates takes little time.
 DATE_DIGITS = (1, 2, 3, 4, 8)  # How long a number in a date can be.
 TENSE_REACH = 20
 SENTENCE_ENDS = frozenset(".!?;。")
@@ -29,7 +29,7 @@ _TITLE = re.compile("《[^《》]{1,40}》")
 
 @dataclass(frozen=True)
 class DateMatch:
-    """An expression at `text[start:end]`, and the days it names."""
+    """A date expression at `text[start:end]`, with the days that it names."""
 
     start: int
     end: int
@@ -37,7 +37,10 @@ class DateMatch:
 
 
 def find(text: str, symbol: str, today: date, lean: Lean) -> list[DateMatch]:
-    """The matches of `symbol`, in order and without overlaps. `lean` applies where no tense shows."""
+    """Returns the matches of `symbol`, in order and without overlaps.
+
+    `lean` applies where the sentence shows no tense.
+    """
     found: list[DateMatch] = []
     for grammar, folded, tokens in _languages(text):
         keys = [
@@ -58,7 +61,11 @@ def find(text: str, symbol: str, today: date, lean: Lean) -> list[DateMatch]:
 
 
 def _languages(text: str) -> Iterator[tuple[Grammar, str, list[str]]]:
-    """In each script, the languages that know most of the words: German "hier" is not yesterday."""
+    """Yields the grammar, folded text and tokens for each language that the text seems to be in.
+
+    In each script, only the languages that know the most words are used, so that German "hier" is not read as
+    French for yesterday.
+    """
     folded = fold(text)
     tokens = split(folded)
     distinct = set(tokens)
@@ -88,7 +95,7 @@ def _scan(matcher: Matcher, keys: list[int], symbol: str, today: date, lean: Lea
 
 
 def _hidden(matcher: Matcher, starts: list[int], meanings: Meanings) -> set[int]:
-    """The tokens of idioms and of titles in 《》, where time words name no time."""
+    """Returns the indexes of the tokens in idioms and in 《》 titles, where time words name no time."""
     hidden = {
         inside
         for at in matcher.openings("idiom", starts)
@@ -117,7 +124,7 @@ def _best(matcher: Matcher, symbol: str, at: int, meanings: Meanings, hidden: se
 
 
 def _tense(matcher: Matcher, start: int, meanings: Meanings) -> Lean | None:
-    """Which way the sentence around a token looks, where its words point one way only."""
+    """Returns whether the sentence around a token looks back or ahead, or None if both or neither."""
 
     def inside(at: int) -> bool:
         return 0 <= at < len(matcher.tokens) and matcher.tokens[at] not in SENTENCE_ENDS

@@ -12,7 +12,10 @@ Openings = dict[str, int]  # For each kind of first token, the kinds that can co
 
 
 class Index:
-    """A symbol that a language leaves out matches nothing."""
+    """An index of one language's rules by the first two tokens that each can match.
+
+    A symbol that the language does not define matches nothing.
+    """
 
     def __init__(self, symbols: Mapping[str, list[Reading]]) -> None:
         self.symbols = symbols

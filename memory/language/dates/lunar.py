@@ -9,7 +9,10 @@ YEARS = range(1600, 3000)  # Where the library's civil dates are Gregorian and i
 
 @lru_cache(maxsize=1024)
 def lunar_day(year: int, month: int, day: int) -> date:
-    """A day of the lunar year that begins in `year`. Day 30 of a short month is its last."""
+    """Returns the civil date of a day in the lunar year that begins in `year`.
+
+    Day 30 of a short month means its last day.
+    """
     from lunar_python import LunarMonth
 
     if year not in YEARS or not 1 <= month <= 12 or not 1 <= day <= 30:

@@ -11,14 +11,17 @@ from .spans import NO_SUCH_DAY
 from .tokens import kind, offsets
 
 LOOK_BEHIND = 3  # Tokens that a guard can look back over.
-REMEMBERED = 2000  # Matches kept for reuse, so that a long text needs little memory.
+REMEMBERED = 2000  # The most matches cached for reuse, so that a long text needs little memory.
 
 Match = tuple[int, Any]  # The token after the match, and its value.
 Slots = dict[str, Any]
 
 
 class Matcher:
-    """No symbol may refer to itself, so a match has a bounded length and a text takes linear time."""
+    """A matcher of one language's rules against the tokens of one text.
+
+    No symbol may refer to itself, so a match has a bounded length and a text takes linear time.
+    """
 
     def __init__(self, index: Index, text: str, folded: str, tokens: list[str]) -> None:
         self.index = index
@@ -35,12 +38,12 @@ class Matcher:
         return offsets(self.folded)
 
     def openings(self, symbol: str, among: Iterable[int]) -> list[int]:
-        """The tokens at which the symbol may start."""
+        """Returns the token indexes in `among` at which the symbol may start."""
         openings = self.index.openings.get(symbol, {})
         return [at for at in among if openings.get(self.kinds[at], 0) & self.seconds[at]]
 
     def longest_first(self, symbol: str, at: int, meanings: Meanings) -> list[Match]:
-        """Every way to read the symbol from a token on. Among equals, the earlier rule comes first."""
+        """Returns every match of the symbol from token `at`, longest first. Ties go to the earlier rule."""
         self._found = self._memory.setdefault(meanings, {})
         if len(self._found) > REMEMBERED:
             self._found.clear()

@@ -1,4 +1,4 @@
-"""The operations in which a rule states what its words mean. None of them knows a language."""
+"""Defines the operations with which a rule states what its words mean. None is specific to a language."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -26,7 +26,10 @@ from .spans import (
 
 @dataclass(frozen=True)
 class Meanings(Naming):
-    """Each public method can be called from a language file. A ValueError means "no such time"."""
+    """The operations that formulas in the language files call, one for each public method.
+
+    A ValueError from one means "no such time".
+    """
 
     lean: Lean
     is_query: bool = False
@@ -38,7 +41,10 @@ class Meanings(Naming):
         return once(span.first, span.last)
 
     def step(self, time: Time, step: int) -> Time:
-        """Last (-1), this (0) or next (1) of a recurring time. Next Friday is in next week."""
+        """Returns the last (-1), this (0) or the next (1) occurrence of a recurring time.
+
+        "Next Friday" is the Friday of next week.
+        """
         if time.cycle == WEEKLY and step >= 0:
             return self.within(time, self.shift("week", step))
         if time.cycle == WEEKLY and self.is_query:  # Nobody asks for yesterday as "last Tuesday".
@@ -51,7 +57,7 @@ class Meanings(Naming):
         return self.within(time, self.shift("year", 0))
 
     def away(self, length: Length, sign: int) -> Time:
-        """So long ago (-1) or from now (1), no more exact than the unit it was said in."""
+        """Returns the time `length` ago (-1) or from now (1), no more exact than the unit it was said in."""
         day = self.today + length.delta * sign
         first, last = sorted(day + units(doubt * sign, length.unit) for doubt in (-length.less, length.more))
         if length.unit in ("week", "fortnight"):
@@ -62,7 +68,10 @@ class Meanings(Naming):
         return once(whole(length.unit, first).first, whole(length.unit, last).last)
 
     def rolling(self, length: Length, sign: int) -> Time:
-        """The stretch that ends (-1) or starts (1) today. Quarters and weekends count whole."""
+        """Returns the period of this length that ends (-1) or starts (1) today.
+
+        Quarters and weekends are counted whole.
+        """
         if length.unit in ("quarter", "weekend"):
             near = whole(length.unit, self.today, sign)
             far = whole(length.unit, self.today + length.delta * sign)
@@ -70,7 +79,7 @@ class Meanings(Naming):
         return once(*sorted((self.today, self.today + length.delta * sign)))
 
     def workday(self, count: int) -> Time:
-        """So many days from Monday to Friday ahead or, if negative, back."""
+        """Returns the day `count` working days (Monday to Friday) ahead or, if it is negative, back."""
         day, step = self.today, DAY if count > 0 else -DAY
         for _ in range(abs(count)):
             day += step
@@ -79,7 +88,10 @@ class Meanings(Naming):
         return once(day, day)
 
     def planned(self, time: Time) -> Time:
-        """Only in a sentence about the future: in a story, "two days later" counts from the story."""
+        """Returns the time unchanged in a sentence about the future, and otherwise raises ValueError.
+
+        In a story, "two days later" counts from the story and not from today.
+        """
         if self.lean != "ahead":
             raise ValueError("not counted from today")
         return time
@@ -87,7 +99,7 @@ class Meanings(Naming):
     # Times counted from other times
 
     def within(self, inner: Time, outer: Time | None) -> Time:
-        """The occurrence of `inner` that starts in `outer`: June of 2024, Friday of last week."""
+        """Returns the occurrence of `inner` that starts in `outer`: June of 2024, Friday of last week."""
         if outer is None:
             return inner
 
@@ -98,7 +110,7 @@ class Meanings(Naming):
         return outer.map(find)
 
     def beside(self, time: Time, anchor: Time, step: int) -> Time:
-        """The occurrence just before (-1) or after (1) the anchor: the Friday before 9 June."""
+        """Returns the occurrence just before (-1) or after (1) the anchor: the Friday before 9 June."""
 
         def find(span: DayRange) -> DayRange:
             if step < 0:
@@ -110,11 +122,11 @@ class Meanings(Naming):
         return anchor.map(find)
 
     def nearest(self, time: Time, anchor: Time) -> Time:
-        """The occurrence closest to the anchor: next Friday, 12 May."""
+        """Returns the occurrence closest to the anchor, as in "next Friday, 12 May"."""
         return anchor.map(lambda span: time.choose(span.first, "nearest"))
 
     def falling_on(self, time: Time, weekday: int) -> Time:
-        """The occurrence closest to today, provided that it is on that day of the week."""
+        """Returns the occurrence closest to today, or raises ValueError if it is not on that weekday."""
         span = time.choose(self.today, "nearest")
         self.limit(span.first.isoweekday(), weekday, weekday)
         return once(span.first, span.last)
@@ -123,7 +135,7 @@ class Meanings(Naming):
         return time.map(lambda span: days_from((span.first if sign < 0 else span.last) + length.delta * sign))
 
     def flank(self, time: Time, length: Length, sign: int) -> Time:
-        """The stretch that leads up to (-1) or follows (1) a time: the week before 9 June."""
+        """Returns the period that leads up to (-1) or follows (1) a time: the week before 9 June."""
         if sign < 0:
             return time.map(lambda span: DayRange(span.first - length.delta, span.first - DAY))
         return time.map(lambda span: DayRange(span.last + DAY, span.last + length.delta))
@@ -135,7 +147,10 @@ class Meanings(Naming):
         return time.map(lambda span: whole(unit, span.first))
 
     def long_weekend(self, time: Time) -> Time:
-        """A holiday and the weekend that it touches. One on a Wednesday gets the next weekend alone."""
+        """Returns a holiday together with its nearest weekend.
+
+        A holiday on a Wednesday gives the next weekend alone.
+        """
 
         def find(span: DayRange) -> DayRange:
             weekend = whole("weekend", span.first - 2 * DAY)
@@ -146,7 +161,10 @@ class Meanings(Naming):
         return time.map(find)
 
     def nth(self, number: int, unit: str, time: Time) -> Time:
-        """The first (1), second... or last (-1) unit. A week is in the month that has its Thursday."""
+        """Returns the first (1), second (2) and so on, or the last (-1), `unit` of a time.
+
+        A week belongs to the month that has its Thursday.
+        """
 
         def find(span: DayRange) -> DayRange:
             edge = span.first if number > 0 else span.last
@@ -171,7 +189,7 @@ class Meanings(Naming):
         return time.map(find)
 
     def edge(self, time: Time, length: Length, sign: int) -> Time:
-        """The opening (1) or closing (-1) stretch: the last three days of May."""
+        """Returns the opening (1) or closing (-1) period of a time: the last three days of May."""
         if length.unit in ("week", "weekend") and not length.delta.months:
             ends = [self.nth(sign * number, length.unit, time) for number in (1, length.delta.days // 7)]
             return self.between(*ends[::sign])
@@ -186,7 +204,10 @@ class Meanings(Naming):
         return time.map(lambda span: days_from(span.last))
 
     def part(self, time: Time, start: int, end: int, of: int) -> Time:
-        """The share from start/of to end/of, in whole months of a year and whole years of a decade."""
+        """Returns the part of a time between the fractions `start / of` and `end / of`.
+
+        A year is divided in whole months, and a decade in whole years.
+        """
 
         def cut(span: DayRange) -> DayRange:
             if span.days == 1:
@@ -216,7 +237,10 @@ class Meanings(Naming):
     # Ranges
 
     def between(self, start: Time, end: Time) -> Time:
-        """The end that is said more fully places the other: from March to May 2025."""
+        """Returns the range from `start` to `end`.
+
+        Whichever is stated more fully places the other, as in "from March to May 2025".
+        """
 
         def back_from(span: DayRange) -> DayRange:
             return DayRange(max(s.first for s in start.near(span.first) if s.first <= span.last), span.last)
@@ -227,7 +251,7 @@ class Meanings(Naming):
         return end.map(back_from) if end.cycle > start.cycle else start.map(on_from)
 
     def both(self, one: Time, other: Time) -> Time:
-        """The shortest range that covers two times, in whichever order they were said."""
+        """Returns the shortest range that covers two times, in whichever order they were said."""
         spans = []
         for start, end in ((one, other), (other, one)):
             with suppress(*NO_SUCH_DAY):
@@ -236,14 +260,14 @@ class Meanings(Naming):
         return once(shortest.first, shortest.last)
 
     def onward(self, time: Time) -> Time:
-        """Like `after`, with the time itself."""
+        """Returns a range like that of `after`, but including the time itself."""
         return self.after(self.moved(time, self.length(1, "day"), -1))
 
     def since(self, time: Time) -> Time:
         return once(time.choose(self.today, "back").first, self.today)
 
     def after(self, time: Time) -> Time:
-        """Up to today or, from a day still to come, for a year."""
+        """Returns the days after a time: up to today or, if they are still to come, for a year."""
         first = time.choose(self.today, self.lean).last + DAY
         return once(first, self.today if first <= self.today else first + units(1, "year") - DAY)
 

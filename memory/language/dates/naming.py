@@ -1,4 +1,4 @@
-"""The operations for numbers, durations and names in the calendar. None of them knows a language."""
+"""Defines the operations for numbers, durations and calendar names. None is specific to a language."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -16,7 +16,7 @@ YEARS_AHEAD = 15  # A two-digit year further ahead than this belongs to the cent
 
 @dataclass(frozen=True)
 class Naming:
-    """The part of `Meanings` that does not count from one time to another."""
+    """The base class of `Meanings`, with the operations that do not count from one time to another."""
 
     today: date
 
@@ -38,11 +38,11 @@ class Naming:
         return Length(units(FEW, unit), unit, FEW_DOUBT, FEW_DOUBT)
 
     def some(self, low: int, high: int, unit: str) -> Length:
-        """Two or three days."""
+        """Returns a vague duration of `low` to `high` units, such as "two or three days"."""
         return Length(units(high, unit), unit, less=high - self.limit(low, 1, high - 1))
 
     def hours(self, count: int) -> Length:
-        """The whole days in so many hours."""
+        """Returns the whole days in `count` hours, as a duration."""
         return self.length(count // 24, "day")
 
     def and_half(self, count: int, unit: str) -> Length:
@@ -72,11 +72,14 @@ class Naming:
         return every("year", lambda first: days_from(first.replace(month=month, day=day)), reach)
 
     def anniversary(self) -> Time:
-        """Today's day and month in any year."""
+        """Returns today's day and month as a time that recurs each year."""
         return self.on(self.today.month, self.today.day)
 
     def decade(self, year: int) -> Time:
-        """The 1990s. The 1700s are a century, and the 2000s a decade."""
+        """Returns the decade that starts in `year`, such as the 1990s or the 2000s.
+
+        A round hundred before 1900, such as the 1700s, means a century.
+        """
         self.limit(year % 10, 0, 0)
         return self.year(year, 100 if year % 100 == 0 and year < 1900 else 10)
 
@@ -91,7 +94,10 @@ class Naming:
         return every("week", lambda monday: days_from(monday + DAY * (number - 1), count))
 
     def weekday_the(self, weekday: int, day: int) -> Time:
-        """Friday the 13th. Any such pair comes round within two years."""
+        """Returns the days that have this weekday and day of the month, such as Friday the 13th.
+
+        Any such pair recurs within two years.
+        """
 
         def near(anchor: date) -> list[DayRange]:
             days = (start_of("month", anchor, step) + DAY * (day - 1) for step in range(-24, 25))
@@ -109,5 +115,8 @@ class Naming:
         return every("year", lambda first: days_from(lunar_day(first.year, month, day)))
 
     def lunar_in(self, year: Time, month: int, day: int) -> Time:
-        """In the lunar year that begins in a civil one, so its twelfth month is in the next."""
+        """Returns a day of the lunar year that begins in the civil `year`.
+
+        Its twelfth month therefore falls in the next civil year.
+        """
         return year.map(lambda span: days_from(lunar_day(span.first.year, month, day)))

@@ -38,7 +38,7 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Number:
-    """Digits from `low` to `high`. `00..99` asks for two digits, and `1..31` for one or two."""
+    """A pattern for a number from `low` to `high`. `00..99` needs two digits, and `1..31` one or two."""
 
     low: str
     high: str
@@ -51,7 +51,10 @@ Reading = Rule | Phrase | Number
 
 
 def parse_words(entry: str | list[str] | dict[str, str | int]) -> Iterator[Phrase]:
-    """A string is words without a value, a list numbers them from 1, and a table gives each a formula."""
+    """Yields a phrase for each spelling in a `words` entry of a language file.
+
+    A string holds words without a value, a list numbers them from 1, and a table gives each a formula.
+    """
     if isinstance(entry, str):
         entry = {entry: "None"}
     elif isinstance(entry, list):
@@ -63,7 +66,7 @@ def parse_words(entry: str | list[str] | dict[str, str | int]) -> Iterator[Phras
 
 
 def _spellings(phrase: str) -> list[str]:
-    """`week(s|)` is "weeks" and "week"."""
+    """Expands the alternatives in a phrase: `week(s|)` gives "weeks" and "week"."""
     group = _GROUP.search(phrase)
     if not group:
         return [phrase]
@@ -72,7 +75,10 @@ def _spellings(phrase: str) -> list[str]:
 
 
 def parse_element(text: str, symbols: dict[str, list[Reading]]) -> Element:
-    """Literal words and ranges of digits become symbols of their own, added to `symbols`."""
+    """Parses one element of a pattern.
+
+    Literal words and ranges of digits become symbols of their own, which are added to `symbols`.
+    """
     match = _ELEMENT.fullmatch(text)
     if not match:
         raise SyntaxError(f"not a pattern element: {text}")

@@ -13,7 +13,7 @@ _YEAR = re.compile("[0-9]{4}")
 
 @dataclass(frozen=True)
 class Window:
-    """Whole days in the reader's time zone, `end` included, and the words that named them."""
+    """A range of whole days in the reader's time zone, `end` included, with the words that named it."""
 
     start: datetime
     end: datetime
@@ -21,7 +21,7 @@ class Window:
 
 
 def read_window(query: str, now: datetime) -> Window | None:
-    """The time range that a recall query names."""
+    """Returns the time range that a recall query names, or None if it names none."""
     found = find(query, "query", now.date(), "back")
     if not found:
         return None
@@ -29,12 +29,15 @@ def read_window(query: str, now: datetime) -> Window | None:
 
 
 def read_mentions(text: str, now: datetime) -> list[Window]:
-    """The dates in a passage that was said at `now`, in order of appearance."""
+    """Returns the dates in a passage that was said at `now`, in order of appearance."""
     return [_window(found, text, now) for found in find(text, "mention", now.date(), "nearest")]
 
 
 def _as_seen_from_date(found: list[DateMatch], query: str) -> DateMatch | None:
-    """In "last week, as mentioned on 6 November 2023" the full date stands in for today."""
+    """Resolves a relative time against a full date in the same query, or returns None if there is none.
+
+    In "last week, as mentioned on 6 November 2023" the full date stands in for today. The result covers both.
+    """
     dated = [each for each in found if each.span.days == 1 and _YEAR.search(query, each.start, each.end)]
     if len(found) != 2 or len(dated) != 1:
         return None
@@ -48,7 +51,7 @@ def _as_seen_from_date(found: list[DateMatch], query: str) -> DateMatch | None:
 
 
 def _narrow(chosen: DateMatch, other: DateMatch) -> DateMatch:
-    """Times that overlap narrow each other ("in 2023, after May"). Otherwise the first stands."""
+    """Returns the overlap of two matches ("in 2023, after May"), or the first if they do not overlap."""
     first, last = max(chosen.span.first, other.span.first), min(chosen.span.last, other.span.last)
     return DateMatch(chosen.start, other.end, DayRange(first, last)) if first <= last else chosen
 

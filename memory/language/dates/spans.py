@@ -1,4 +1,4 @@
-"""Calendar arithmetic on runs of whole days."""
+"""Does calendar arithmetic on ranges of whole days."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -41,7 +41,7 @@ class DayRange:
 
     @property
     def is_open(self) -> bool:
-        """Whether it stands for all time up to `last`."""
+        """Returns whether the range has no start, and so stands for all time up to `last`."""
         return self.first == DAWN.date()
 
     def distance(self, day: date) -> int:
@@ -50,7 +50,10 @@ class DayRange:
 
 @dataclass(frozen=True)
 class Length:
-    """A duration. `unit` is the finest one named. A vague one may be so many units `less` or `more`."""
+    """A duration, whose `unit` is the finest one named.
+
+    A vague duration may be up to `less` units shorter or `more` units longer than `delta`.
+    """
 
     delta: relativedelta
     unit: str
@@ -60,13 +63,16 @@ class Length:
 
 @dataclass(frozen=True)
 class Time:
-    """What an expression names. `near(day)` lists its occurrences around that day, in order."""
+    """A single or recurring time that an expression names.
+
+    `near(day)` lists its occurrences around that day, in order.
+    """
 
     near: Callable[[date], list[DayRange]]
     cycle: int = ONCE
 
     def map(self, change: Callable[[DayRange], DayRange]) -> "Time":
-        """Each occurrence changed, without those for which the result does not exist."""
+        """Returns this time with `change` applied to each occurrence, dropping results that do not exist."""
 
         def near(day: date) -> list[DayRange]:
             found = []
@@ -92,7 +98,7 @@ def once(first: date, last: date) -> Time:
 
 
 def every(unit: str, place: Callable[[date], DayRange], reach: int = 2) -> Time:
-    """A time that recurs in each week, month or year. `place` is given that unit's first day."""
+    """Returns a time that recurs each week, month or year. `place` is given that unit's first day."""
 
     def near(day: date) -> list[DayRange]:
         found = []
@@ -111,7 +117,7 @@ def units(count: int, unit: str) -> relativedelta:
 
 
 def start_of(unit: str, day: date, step: int = 0) -> date:
-    """The first day of the calendar unit that is `step` units from the one holding `day`."""
+    """Returns the first day of the calendar unit that is `step` units from the one holding `day`."""
     if unit in MONTHS_IN:
         size = MONTHS_IN[unit]
         year, month = divmod(((day.year * 12 + day.month - 1) // size + step) * size, 12)
@@ -121,7 +127,7 @@ def start_of(unit: str, day: date, step: int = 0) -> date:
 
 
 def whole(unit: str, day: date, step: int = 0) -> DayRange:
-    """The calendar unit that is `step` units from the one holding `day`. Weeks start on Monday."""
+    """Returns the calendar unit that is `step` units from the one holding `day`. Weeks start on Monday."""
     first = start_of(unit, day, step)
     if unit in MONTHS_IN:
         return months_from(first, MONTHS_IN[unit])

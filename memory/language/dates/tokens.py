@@ -20,7 +20,7 @@ _PLAIN_FORMS = _plain_forms()
 
 
 def fold(text: str) -> str:
-    """Lower case, without accents or full-width forms. Every character keeps its offset."""
+    """Returns the text in lower case, without accents or full-width forms. Characters keep their offsets."""
     return (text if text.isascii() else text.translate(_PLAIN_FORMS)).lower()
 
 
@@ -33,5 +33,5 @@ def offsets(folded: str) -> list[tuple[int, int]]:
 
 
 def kind(token: str) -> str:
-    """What rules are indexed by: the token itself, or a zero for each digit of a number."""
+    """Returns the key that rules are indexed by: the token itself, or a zero for each digit of a number."""
     return "0" * min(len(token), LONGEST_NUMBER + 1) if "0" <= token[0] <= "9" else token
