@@ -10,7 +10,7 @@ from django.db.models import Q
 
 from memory.language.tokens import count_tokens, first_tokens
 from memory.models import Chunk, MemoryUnit, Origin
-from memory.scope import Scope
+from memory.scope import EVERYTHING, Scope
 
 
 class Memory(NamedTuple):
@@ -40,8 +40,12 @@ class Memory(NamedTuple):
     sources: list[tuple[int, str]]  # keys and ids
 
 
-def load_memories(units: Sequence[int]) -> dict[int, Memory]:
-    return {row.pk: Memory(**row._asdict()) for row in MemoryUnit.search.describe(units)} if units else {}
+def load_memories(scope: Scope, units: Sequence[int]) -> dict[int, Memory]:
+    """Returns the units by primary key, with sources and entity names from within the scope's tags."""
+    if not units:
+        return {}
+    rows = MemoryUnit.search.describe(units, None if scope.tags == EVERYTHING else scope.tags)
+    return {row.pk: Memory(**row._asdict()) for row in rows}
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,7 @@ def source_facts(
                 truncated = True
                 break
             chosen[source], room, max_tokens = sizes[source], room - sizes[source], max_tokens - sizes[source]
-    return list(load_memories(list(chosen)).values()), truncated
+    return list(load_memories(scope, list(chosen)).values()), truncated
 
 
 def named_entities(memories: Iterable[Memory], max_tokens: int) -> dict[str, str]:

@@ -71,7 +71,7 @@ def recall_once(request: RecallRequest) -> Recalled:
     with report.stage("token_filtering"):
         fates = select(offers(request, good, memories), request.max_tokens, request.limit)
     if request.trace:
-        memories |= load_memories([scored.id for scored in ranked if scored.id not in memories])
+        memories |= load_memories(request.scope, [s.id for s in ranked if s.id not in memories])
     return Recalled(request, query, evidence, ranked, floors, fates, memories, report)
 
 
@@ -81,7 +81,9 @@ def rerank(
     with report.optional_stage("reranking", part_of="reranker"):
         if not (model := reranker()):
             raise Unavailable("BACKSTORY_RERANKER_MODEL is none")
-        head = load_memories([entry.candidate.id for entry in fused[: request.effort.reranked]])
+        head = load_memories(
+            request.scope, [entry.candidate.id for entry in fused[: request.effort.reranked]]
+        )
         memories |= head
         question, texts = (
             last_tokens(request.query, QUESTION_TOKENS),
@@ -112,7 +114,7 @@ def offers(request: RecallRequest, ranked: Sequence[Scored], memories: dict[int,
             while fetched < most and room >= 0:
                 room, fetched = room - ranked[fetched].fused.candidate.tokens, fetched + 1
             memories |= load_memories(
-                [entry.id for entry in ranked[place:fetched] if entry.id not in memories]
+                request.scope, [entry.id for entry in ranked[place:fetched] if entry.id not in memories]
             )
         if memory := memories.get(scored.id):
             candidate = scored.fused.candidate

@@ -1,27 +1,25 @@
-"""Entities. With tags, only those that memories in that scope mention, counted within it."""
+"""Entities. With tags, only those that memories in that scope mention, named and counted within it."""
 
-from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from backstory.api.base import Paging, View, page_of
+from backstory.api.base import Paging, page_of
 from backstory.api.fields import Input, LocalTime, Prose, Text, Time
-from backstory.api.filters import TagFilters
+from backstory.api.filters import ScopedView
 from backstory.api.memories import GraphParameters
 from memory import limits
 from memory.curation import entities as repair
 from memory.language.names import LONGEST_NAME
-from memory.models import Entity, MemoryUnit
+from memory.models import Entity
 from memory.models.managers import by_id
 from memory.reports import lists
-from memory.scope import EVERYTHING
 
 
 class EntityRow(serializers.Serializer):
     id = serializers.UUIDField(source="uuid")
-    canonical_name = serializers.CharField(source="name")
+    canonical_name = serializers.CharField(source="seen_name")
     mention_count = serializers.IntegerField(source="seen_count")
     first_seen = Time(source="seen_first", allow_null=True)
     last_seen = Time(source="seen_last", allow_null=True)
@@ -38,7 +36,7 @@ class EntityObservation(serializers.Serializer):
 
 
 class EntityDetail(EntityRow):
-    aliases = serializers.ListField(child=serializers.CharField(), source="aliases.all")
+    aliases = serializers.ListField(child=serializers.CharField(), source="seen_aliases")
     observations = EntityObservation(many=True)
 
 
@@ -66,16 +64,6 @@ class EntityGraph(serializers.Serializer):
     limit = serializers.IntegerField()
 
 
-class ScopedView(View):
-    filterset_class = TagFilters
-
-    def units_in_scope(self) -> QuerySet[MemoryUnit] | None:
-        """None when that is all of them."""
-        units = MemoryUnit.objects.filter(bank=self.bank)
-        condition = self.valid_filters(units).tag_condition()
-        return None if condition == EVERYTHING else units.filter(condition)
-
-
 class EntitiesView(ScopedView):
     @extend_schema(operation_id="list_entities", parameters=[Paging], responses=page_of(EntityRow))
     def get(self, request: Request, bank_id: str) -> Response:
@@ -86,6 +74,7 @@ class OneEntityView(ScopedView):
     def detail(self, entity_id: str) -> Response:
         units = self.units_in_scope()
         entity = by_id(lists.entities(self.bank, units), entity_id)
+        entity.seen_aliases = lists.aliases_of(entity, units)
         entity.observations = lists.observations_about(entity, units)
         return Response(EntityDetail(entity).data)
 
@@ -139,7 +128,7 @@ class EntityGraphView(ScopedView):
         asked, units = self.parameters(EntityGraphParameters), self.units_in_scope()
         pairs = lists.cooccurrences(self.bank, units, asked["min_count"], asked["limit"])
         named = lists.entities(self.bank, units).filter(pk__in={end for pair in pairs for end in pair[:2]})
-        nodes = {e.pk: {"id": e.uuid, "label": e.name, "mentionCount": e.seen_count} for e in named}
+        nodes = {e.pk: {"id": e.uuid, "label": e.seen_name, "mentionCount": e.seen_count} for e in named}
         edges = [
             {
                 "id": f"{a['id']}-{b['id']}",

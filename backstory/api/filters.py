@@ -9,9 +9,12 @@ from django import forms
 from django.db.models import Q, QuerySet
 from rest_framework.exceptions import ValidationError
 
+from backstory.api.base import View
 from backstory.api.fields import Tags, Time
 from backstory.api.problems import InvalidInput
 from memory.errors import Invalid
+from memory.models import MemoryUnit
+from memory.reports import lists
 from memory.scope import TAGS_MATCHES, TagsMatch, tag_scope
 
 
@@ -60,6 +63,16 @@ class TagFilters(Filters):
         except ValidationError as error:
             raise InvalidInput(error.detail, "query", "tags") from None
         return tag_scope(tags, given["tags_match"] or self.default_match, groups)
+
+
+class ScopedView(View):
+    """A view of what the memories that match the request's tags say."""
+
+    filterset_class: type[TagFilters] = TagFilters
+
+    def units_in_scope(self) -> QuerySet[MemoryUnit] | None:
+        """Returns the units that the request's tags match, or None when it has no tag filter."""
+        return lists.units_tagged(self.bank, self.valid_filters(MemoryUnit.objects.none()).tag_condition())
 
 
 class PeriodFilters(Filters):

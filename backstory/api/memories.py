@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from backstory.api.base import Paging, View, page_of
 from backstory.api.deleting import DeletingView, DryRun, Forgotten
 from backstory.api.fields import OPTIONAL, ChunkId, Input, LocalTime, Prose, StringMap, Strings, Text, Time
-from backstory.api.filters import PeriodFilters, TagFilters, one_of
+from backstory.api.filters import PeriodFilters, ScopedView, TagFilters, one_of
 from memory import limits
 from memory.curation.memories import Correction, curate
 from memory.forgetting import targets
@@ -164,12 +164,25 @@ class GraphFilters(MemoryFilters):
     default_match = "all_strict"
 
 
-class MemoriesView(View):
+class MemoryListView(ScopedView):
+    """A view of the memories that match its filters, with sources and entity names from within its tags."""
+
+    def matching(self) -> QuerySet[MemoryUnit]:
+        return self.filtered(lists.memories(self.bank, self.units_in_scope()))
+
+    def show(self, shape: type[serializers.Serializer], value: Any, **options: Any) -> Any:
+        units, in_scope = list(value), self.units_in_scope()
+        if in_scope is not None:
+            lists.name_entities_in_scope(units, in_scope)
+        return super().show(shape, units, **options)
+
+
+class MemoriesView(MemoryListView):
     filterset_class = MemoryFilters
 
     @extend_schema(operation_id="list_memories", parameters=[Paging], responses=page_of(MemoryRow))
     def get(self, request: Request, bank_id: str) -> Response:
-        return Response(self.page(self.filtered(lists.memories(self.bank)), MemoryRow))
+        return Response(self.page(self.matching(), MemoryRow))
 
 
 class MemoryView(DeletingView):
@@ -199,21 +212,18 @@ class TagsView(View):
         )
 
 
-class GraphView(View):
+class GraphView(MemoryListView):
     filterset_class = GraphFilters
 
     @extend_schema(operation_id="get_graph", parameters=[GraphParameters], responses=MemoryGraph)
     def get(self, request: Request, bank_id: str) -> Response:
         """The newest memories and the links among them, as Cytoscape.js elements."""
-        limit, matching = (
-            self.parameters(GraphParameters)["limit"],
-            self.filtered(lists.memories(self.bank)),
-        )
+        limit, matching = self.parameters(GraphParameters)["limit"], self.matching()
         units = list(matching[:limit])
         rows = self.show(MemoryRow, units, many=True)
         shared = ("id", "text", "date", "context", "entities")
         nodes = [{"data": {"label": row["text"][:30]} | {name: row[name] for name in shared}} for row in rows]
-        edges = [{"data": edge_data(edge)} for edge in lists.edges_among(units)]
+        edges = [{"data": edge_data(edge)} for edge in lists.edges_among(units, self.units_in_scope())]
         total = matching.count()
         return Response(
             {"nodes": nodes, "edges": edges, "table_rows": rows, "total_units": total, "limit": limit}

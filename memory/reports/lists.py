@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from fnmatch import fnmatchcase
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.contrib.postgres.aggregates import ArrayAgg
+from django.contrib.postgres.aggregates import ArrayAgg, BoolOr
 from django.contrib.postgres.expressions import ArraySubquery
 from django.contrib.postgres.search import SearchQueryField
 from django.db.models import (
     BooleanField,
+    Case,
     Count,
     F,
     Func,
@@ -26,6 +27,7 @@ from django.db.models import (
     Subquery,
     TextField,
     Value,
+    When,
 )
 from django.db.models.functions import Cast, Coalesce, JSONObject
 from django.utils import timezone
@@ -89,18 +91,53 @@ def entities_named(found: QuerySet[Entity], words: str) -> QuerySet[Entity]:
     return found.filter(Q(key__contains=name_key(words)) | Q(pk__in=aliased)) if words else found
 
 
-def memories(bank: Bank) -> QuerySet[MemoryUnit]:
+def units_tagged(bank: Bank, tags: Q) -> QuerySet[MemoryUnit] | None:
+    """Returns the units that a tag filter matches, or None when there is no filter."""
+    return None if tags == EVERYTHING else MemoryUnit.objects.filter(tags, bank=bank)
+
+
+def memories(bank: Bank, in_scope: QuerySet[MemoryUnit] | None = None) -> QuerySet[MemoryUnit]:
+    """Returns the bank's units. Given a scope, an observation lists only its sources within it."""
     mentions = UnitEntity.objects.filter(unit=OuterRef("pk")).order_by("entity__name")
+    sources = UnitSource.objects.filter(unit=OuterRef("pk"), role__in=(SourceRole.SOURCE, SourceRole.ECHO))
+    if in_scope is not None:
+        # A fact's sources are its own item's passages, which lack the tags that its labels gave it.
+        is_visible = Subquery(in_scope.filter(pk=OuterRef("source")).values(found=Value(True)))
+        sources = sources.alias(is_visible=is_visible).filter(
+            Q(unit__chunk__isnull=False) | Q(is_visible=True)
+        )
     return MemoryUnit.objects.filter(bank=bank).annotate(
         document_name=F("document__external_id"),
         chunk_position=F("chunk__position"),
         entity_names=ArraySubquery(mentions.values("entity__name")),
-        source_memory_ids=ArraySubquery(
-            UnitSource.objects.filter(
-                unit=OuterRef("pk"), role__in=(SourceRole.SOURCE, SourceRole.ECHO)
-            ).values("source__uuid")
-        ),
+        source_memory_ids=ArraySubquery(sources.values("source__uuid")),
     )
+
+
+def name_entities_in_scope(units: Sequence[Any], in_scope: QuerySet[MemoryUnit]) -> None:
+    """Replaces the `entity_names` of these rows of `memories` with the names that the scope uses."""
+    names = defaultdict(list)
+    for mention in mentions_in(units, in_scope):
+        names[mention.unit].append(mention.name)
+    for unit in units:
+        unit.entity_names = sorted(names[unit.pk])
+
+
+class Mention(NamedTuple):
+    unit: int
+    entity: int
+    name: str
+
+
+def mentions_in(units: Sequence[MemoryUnit], in_scope: QuerySet[MemoryUnit] | None) -> list[Mention]:
+    """Returns these units' mentions in the units' order, each with its entity's name in the scope."""
+    mentions = UnitEntity.objects.filter(unit__in=[unit.pk for unit in units]).order_by("unit")
+    found = [Mention(*row) for row in mentions.values_list("unit", "entity", "entity__name")]
+    if in_scope is None:
+        return found
+    mentioned = Entity.objects.filter(pk__in={mention.entity for mention in found})
+    names = dict(as_seen_in(mentioned, in_scope).values_list("pk", "seen_name"))
+    return [mention._replace(name=names[mention.entity]) for mention in found if mention.entity in names]
 
 
 def documents(bank: Bank, tags: Q = EVERYTHING) -> DocumentQuerySet:
@@ -115,18 +152,43 @@ def documents(bank: Bank, tags: Q = EVERYTHING) -> DocumentQuerySet:
 
 
 def entities(bank: Bank, units: QuerySet[MemoryUnit] | None) -> QuerySet[Any]:
-    """Most mentioned first. Given some units, only their mentions count."""
+    """Returns the entities, most mentioned first. Given some units, only their mentions count."""
     found = Entity.objects.filter(bank=bank)
     if units is None:
         counted = found.annotate(
-            seen_count=F("mention_count"), seen_first=F("first_seen"), seen_last=F("last_seen")
+            seen_name=F("name"),
+            seen_count=F("mention_count"),
+            seen_first=F("first_seen"),
+            seen_last=F("last_seen"),
         )
     else:
-        when = "mentions__unit__mentioned_at"
-        counted = found.filter(mentions__unit__in=units).annotate(
-            seen_count=Count("mentions"), seen_first=Min(when), seen_last=Max(when)
-        )
+        counted = as_seen_in(found, units)
     return counted.order_by("-seen_count", "pk")
+
+
+def as_seen_in(found: QuerySet[Entity], units: QuerySet[MemoryUnit]) -> QuerySet[Any]:
+    """Returns the entities that these units mention, named, counted and dated by those mentions alone.
+
+    An entity keeps its own name if one of the units uses it or a curator gave it.
+    """
+    when = "mentions__unit__mentioned_at"
+    keeps_name = BoolOr(Q(renamed=True) | Q(mentions__name=F("name")))
+    return found.filter(mentions__unit__in=units).annotate(
+        seen_name=Case(When(keeps_name, then="name"), default=Min("mentions__name")),
+        seen_count=Count("mentions"),
+        seen_first=Min(when),
+        seen_last=Max(when),
+    )
+
+
+def aliases_of(entity: Any, units: QuerySet[MemoryUnit] | None) -> list[str]:
+    """Returns an entity's aliases. Given some units, only those that they use or a curator gave."""
+    if units is None:
+        return [alias.name for alias in entity.aliases.all()]
+    spelled = entity.mentions.filter(unit__in=units).values_list("key").annotate(Min("name"))
+    used = dict(spelled)
+    names = (used.get(alias.key) if alias.from_text else alias.name for alias in entity.aliases.all())
+    return [name for name in names if name and name != entity.seen_name]
 
 
 def cooccurrences(
@@ -160,9 +222,11 @@ def observation_scopes(bank: Bank) -> QuerySet[Any, Any]:
 
 def observations_about(entity: Entity, units: QuerySet[MemoryUnit] | None) -> QuerySet[MemoryUnit]:
     """The best attested of those that still hold."""
-    about = UnitSource.objects.filter(source__mentions__entity=entity, role=SourceRole.SOURCE).values("unit")
+    about = UnitSource.objects.filter(source__mentions__entity=entity, role=SourceRole.SOURCE)
+    if units is not None:
+        about = about.filter(source__in=units)
     found = (MemoryUnit.objects.all() if units is None else units).filter(
-        pk__in=about, fact_type=FactType.OBSERVATION
+        pk__in=about.values("unit"), fact_type=FactType.OBSERVATION
     )
     return found.filter(valid_until=None, invalidated_at=None).order_by("-proof_count", "-pk")[:MAX_ABOUT]
 
@@ -185,7 +249,7 @@ class Edge:
     entity: str = ""
 
 
-def edges_among(units: Sequence[MemoryUnit]) -> Iterator[Edge]:
+def edges_among(units: Sequence[MemoryUnit], in_scope: QuerySet[MemoryUnit] | None = None) -> Iterator[Edge]:
     """Stored links, and a chain through each entity's units, since every pair would be too many."""
     ids = {unit.pk: unit.uuid for unit in units}
     links = MemoryLink.objects.filter(from_unit__in=ids).values_list(
@@ -197,11 +261,9 @@ def edges_among(units: Sequence[MemoryUnit]) -> Iterator[Edge]:
         if target in ids
     ]
     mentioning = defaultdict(list)
-    for name, unit in (
-        UnitEntity.objects.filter(unit__in=ids).order_by("unit").values_list("entity__name", "unit")
-    ):
-        mentioning[name].append(ids[unit])
+    for mention in mentions_in(units, in_scope):
+        mentioning[mention.entity, mention.name].append(ids[mention.unit])
     edges += [
-        Edge(*pair, "entity", 1, name) for name, chain in mentioning.items() for pair in pairwise(chain)
+        Edge(*pair, "entity", 1, name) for (_, name), chain in mentioning.items() for pair in pairwise(chain)
     ]
     yield from {(edge.source, edge.target, edge.kind): edge for edge in edges}.values()

@@ -161,7 +161,7 @@ def conclude(request: ReflectRequest, work: Reflection, step: Step) -> Reflectio
                 held := opinions.hold(bank, step.opinions, work.memories, work.opinions, work.read)
             ):
                 enqueue_once(bank, OperationKind.INDEX)
-    work.opinions = list(load_memories(held).values())
+    work.opinions = list(load_memories(request.scope, held).values())
     work.text = first_tokens(step.answer.strip(), request.max_tokens)
     work.structured = None if work.structured_error or request.response_schema is None else step.structured
     work.memories = [memory for n, memory in enumerate(work.memories, 1) if n in step.memories]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from memory.db import sql
-from memory.models import Bank
+from memory.scope import EVERYTHING, Scope
 from recall.ranking.candidates import Candidate
 from recall.ranking.signals import REACH
 from recall.search.statement import Arm
@@ -20,13 +20,14 @@ ROUTES = {
 }
 
 
-def graph_arm(bank: Bank, best: Sequence[tuple[Candidate, float]], limit: int) -> Arm:
+def graph_arm(scope: Scope, best: Sequence[tuple[Candidate, float]], limit: int) -> Arm:
     """`best` is in order, with scores. A seed counts for less the further it is behind the first."""
     seeds = best[:SEEDS]
     values = {
         "seeds": [candidate.id for candidate, _ in seeds],
         "seed_weights": [math.exp(score - seeds[0][1]) for _, score in seeds],
-        "bank_size": bank.unit_count,
+        "bank_size": scope.bank.unit_count,
+        "unfiltered": scope.tags == EVERYTHING,
         "graph_limit": limit,
     }
     return Arm("graph", sql.load(__file__, "graph"), ROUTES | values)

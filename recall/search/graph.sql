@@ -31,7 +31,9 @@ WITH seeds AS (
     ) shared
 
     UNION ALL
-    SELECT seed, other.unit_id, 'entity', entities.name, %(entity_strength)s::float / sqrt(greatest(mention_count - 1, 1))
+    -- Under a tag filter the entity is named as the seed spells it, since its own name may be another scope's.
+    SELECT seed, other.unit_id, 'entity', CASE WHEN %(unfiltered)s OR renamed THEN entities.name ELSE own.name END,
+           %(entity_strength)s::float / sqrt(greatest(mention_count - 1, 1))
     FROM seeds
     JOIN unit_entities own ON own.unit_id = seed
     JOIN entities ON entities.id = own.entity_id, LATERAL (

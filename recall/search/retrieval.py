@@ -60,7 +60,11 @@ def expand(request: RecallRequest, query: Query, evidence: Evidence, report: Rep
         if not (best := rough_order(evidence)[: effort.expanded]):
             return evidence
         arms = [
-            *([graph_arm(bank, best, effort.by_graph)] if bank.config.enable_graph_retrieval else []),
+            *(
+                [graph_arm(request.scope, best, effort.by_graph)]
+                if bank.config.enable_graph_retrieval
+                else []
+            ),
             context_arm([candidate for candidate, _ in best]),
         ]
         return run_arms(request, query, arms, evidence, report)

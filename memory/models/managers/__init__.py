@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import ObjectDoesNotExist, ValidationError
-from django.db import models
+from django.db import connection, models
 from django.db.models import Func, IntegerField, Q, QuerySet, Subquery
 
 from memory.db import sql
@@ -121,5 +121,13 @@ class SearchManager(models.Manager["MemoryUnit"]):
         values = {"bank": unit.bank_id, "unit": unit.pk, "terms": tsquery(terms, "&")}
         return [row.id for row in sql.run(sql.load(__file__, "earlier_with_terms"), values)]
 
-    def describe(self, units: Sequence[int]) -> list[Any]:
-        return sql.run(sql.load(__file__, "describe_units"), {"units": list(units)})
+    def describe(self, units: Sequence[int], tags: Q | None = None) -> list[Any]:
+        """Returns the units in full. With a tag filter, sources and entity names come from within it."""
+        condition, values = "true", {}
+        if tags:
+            query = self.filter(tags).query
+            compiled, given = query.get_compiler(connection=connection).compile(query.where)
+            values = {f"tags_{index}": value for index, value in enumerate(given)}
+            condition = compiled % tuple(f"%({name})s" for name in values)
+        statement = sql.load(__file__, "describe_units").format(tags=condition)
+        return sql.run(statement, {"units": list(units), "unfiltered": not tags, **values})
