@@ -1,10 +1,13 @@
 """Mental models: standing questions whose answers reflect writes, keeps and refreshes."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Q
+from django.db import transaction
+from django.db.models import Case, Exists, Prefetch, QuerySet, When
 from django.utils import timezone
 
+from memory.db import sql
 from memory.errors import BackstoryError, Conflict, NotFound
 from memory.models import Bank, MemoryUnit, MentalModel, MentalModelSource, MentalModelVersion
 from memory.operations.job import Job, Reschedule
@@ -17,6 +20,14 @@ from memory.units.derived import refresh_later
 from recall.reflect.pipeline import ReflectRequest, reflect
 
 VERSIONS_KEPT = 50
+
+
+def in_bank(bank: Bank) -> QuerySet[MentalModel]:
+    """Returns the bank's mental models, oldest first, each with its current version already read."""
+    current = Prefetch("versions", MentalModelVersion.objects.filter(is_current=True), "current_versions")
+    return (
+        MentalModel.objects.filter(bank=bank).select_related("bank").prefetch_related(current).order_by("pk")
+    )
 
 
 def named(bank: Bank, model_id: str) -> MentalModel:
@@ -80,18 +91,31 @@ def refresh(bank: Bank, model_id: str) -> str:
     return refresh_later(model)
 
 
-def is_stale(model: MentalModel) -> bool:
-    """Whether a memory in its scope has come or changed since it was written."""
-    if not model.last_refreshed_at or not model.current:
-        return True
-    return MemoryUnit.objects.filter(
-        scope_of(model).filter(), updated_at__gt=model.last_refreshed_at
-    ).exists()
+def stale_among(models: Sequence[MentalModel]) -> set[int]:
+    """Returns the primary keys of the models that have no text, or whose scope has a newer memory or change.
+
+    The number of queries is the same for any number of rows of `in_bank`.
+    """
+    written = [model for model in models if model.last_refreshed_at and model.current]
+    stale = {model.pk for model in models} - {model.pk for model in written}
+    if not written:
+        return stale
+    is_outdated = Case(*(When(pk=model.pk, then=Exists(changes_since_refresh(model))) for model in written))
+    outdated = MentalModel.objects.filter(is_outdated, pk__in=[model.pk for model in written])
+    with transaction.atomic():
+        sql.run("SET LOCAL jit = off", {})  # compiling a subquery for each model would take seconds
+        return stale.union(outdated.values_list("pk", flat=True))
+
+
+def changes_since_refresh(model: MentalModel) -> QuerySet[MemoryUnit]:
+    return MemoryUnit.objects.filter(scope_of(model).filter(), updated_at__gt=model.last_refreshed_at)
 
 
 def refresh_stale(bank: Bank) -> None:
-    for model in MentalModel.objects.filter(Q(trigger__refresh_after_consolidation=True), bank=bank):
-        if is_stale(model):
+    models = list(in_bank(bank).filter(trigger__refresh_after_consolidation=True))
+    stale = stale_among(models)
+    for model in models:
+        if model.pk in stale:
             refresh_later(model)
 
 

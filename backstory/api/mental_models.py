@@ -54,7 +54,7 @@ class MentalModelDetail(serializers.Serializer):
     created_at = Time()
 
     def get_is_stale(self, model: MentalModel) -> bool:
-        return mental_models.is_stale(model)
+        return model.pk in self.context["stale"]
 
 
 class MentalModelEntry(serializers.Serializer):
@@ -78,6 +78,11 @@ def submitted(model_id: str, operation_id: str) -> Response:
 
 
 class DetailView(View):
+    def show(self, shape: type[serializers.Serializer], value: Any, **options: Any) -> Any:
+        """Returns one mental model or many, and finds out for all of them at once which are stale."""
+        stale = mental_models.stale_among(list(value) if options.get("many") else [value])
+        return shape(value, context={"bank": self.bank, "stale": stale}, **options).data
+
     def trimmed(self, shown: dict[str, Any]) -> dict[str, Any]:
         return shown | {"content": None} if self.parameters(Detail)["detail"] == "metadata" else shown
 
@@ -89,10 +94,7 @@ class MentalModelsView(DetailView):
         operation_id="list_mental_models", parameters=[Paging, Detail], responses=page_of(MentalModelDetail)
     )
     def get(self, request: Request, bank_id: str) -> Response:
-        models = (
-            self.filtered(MentalModel.objects.filter(bank=self.bank)).select_related("bank").order_by("pk")
-        )
-        page = self.page(models, MentalModelDetail)
+        page = self.page(self.filtered(mental_models.in_bank(self.bank)), MentalModelDetail)
         return Response(page | {"items": [self.trimmed(item) for item in page["items"]]})
 
     @extend_schema(operation_id="create_mental_model", request=MentalModelInput, responses=Submitted)
@@ -134,7 +136,7 @@ class RefreshView(View):
         return submitted(mental_model_id, mental_models.refresh(self.bank, mental_model_id))
 
 
-class ClearView(View):
+class ClearView(DetailView):
     @extend_schema(operation_id="clear_mental_model", request=None, responses=MentalModelDetail)
     def post(self, request: Request, bank_id: str, mental_model_id: str) -> Response:
         """Empties its content until the next refresh."""

@@ -58,6 +58,10 @@ class MentalModel(BankRow):
 
     @property
     def current(self) -> "MentalModelVersion | None":
+        """Returns the version in force, with no query if it was prefetched as `current_versions`."""
+        prefetched: list[MentalModelVersion] | None = getattr(self, "current_versions", None)
+        if prefetched is not None:
+            return next(iter(prefetched), None)
         return self.versions.filter(is_current=True).first()
 
 
