@@ -1,6 +1,6 @@
 """Units in full, as recall returns them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -44,8 +44,21 @@ def load_memories(scope: Scope, units: Sequence[int]) -> dict[int, Memory]:
     """Returns the units by primary key, with sources and entity names from within the scope's tags."""
     if not units:
         return {}
-    rows = MemoryUnit.search.describe(units, None if scope.tags == EVERYTHING else scope.tags)
-    return {row.pk: Memory(**row._asdict()) for row in rows}
+    tags = None if scope.tags == EVERYTHING else scope.tags
+    memories = [Memory(**row._asdict()) for row in MemoryUnit.search.describe(units, tags)]
+    return {memory.pk: memory for memory in (with_one_name_per_entity(memories) if tags else memories)}
+
+
+def with_one_name_per_entity(memories: Sequence[Memory]) -> Sequence[Memory]:
+    """Returns the memories with each entity under the name that most of them have for it."""
+    uses = Counter(named for memory in memories for named in memory.entities.items())
+    names = {entity: name for (name, entity), _ in reversed(uses.most_common())}
+    if len(names) == len(uses):
+        return memories
+    return [
+        memory._replace(entities=dict(sorted((names[entity], entity) for entity in memory.entities.values())))
+        for memory in memories
+    ]
 
 
 @dataclass(frozen=True)

@@ -211,10 +211,17 @@ def test_a_name_from_a_curator_is_shown_in_every_scope(api, doctor):
 
 
 def test_a_much_mentioned_entity_is_still_named_as_the_scope_spells_it(api):
-    api.retain(*(f"note {n}." for n in range(105)), tags=["user:ana"], entities=[{"text": "ACME"}])
+    api.retain(*(f"note {n}." for n in range(10)), tags=["user:ana"], entities=[{"text": "ACME"}])
     api.retain("a parcel came.", entities=[{"text": "Acme"}], **BEN)
     assert names(api) == {"ACME"}
     assert api.recall("parcel", **BEN)["results"][0]["entities"] == ["Acme"]
+
+
+def test_one_recall_gives_an_entity_the_scopes_most_common_spelling(api, doctor):
+    api.retain("a parcel went.", entities=[{"text": "BOBBY"}], **BEN)
+    reply = api.recall("parcel lunch", **BEN)
+    assert sorted(result["entities"] for result in reply["results"]) == [[SHORT], [SHORT], [SHORT, "Quimby"]]
+    assert set(reply["entities"]) == {SHORT, "Quimby"}
 
 
 def test_aliases_are_a_curators_or_the_scopes_own(api, doctor):

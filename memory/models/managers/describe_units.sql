@@ -1,56 +1,34 @@
--- The columns are the fields of recall.memories.Memory. Sources and names come from `allowed`, the units
--- that the request's tags match. With no tag filter, the planner drops every part that reads it.
-WITH allowed AS NOT MATERIALIZED (
-    SELECT id FROM memory_units WHERE ({tags}) IS TRUE
-), described AS NOT MATERIALIZED (
-    -- An observation or an opinion has no chunk, and its entities are those of its sources.
-    SELECT *, CASE WHEN chunk_id IS NOT NULL THEN ARRAY[id] ELSE ARRAY(
-        SELECT source_id FROM unit_sources
-        WHERE unit_id = memory_units.id AND role = 'source'
-          AND (%(unfiltered)s OR (SELECT true FROM allowed WHERE allowed.id = source_id))
-        LIMIT 20
-    ) END AS mentioned_by
-    FROM memory_units
-    WHERE id = ANY(%(units)s::bigint[])
-), spellings AS NOT MATERIALIZED (
-    -- How the scope spells each entity that these units spell in another way than its canonical name.
-    -- An entity can have any number of mentions, so of the others only its first hundred are read.
-    SELECT entity_id, canonical, array_agg(name) || ARRAY(
-        SELECT name FROM (
-            SELECT name, unit_id FROM unit_entities WHERE entity_id = mention.entity_id ORDER BY unit_id LIMIT 100
-        ) earliest
-        WHERE (SELECT true FROM allowed WHERE allowed.id = unit_id)
-    ) AS names
-    FROM described, LATERAL (
-        SELECT entity_id, name, (SELECT name FROM entities WHERE id = entity_id) AS canonical
-        FROM unit_entities WHERE unit_id = ANY(mentioned_by) OFFSET 0
-    ) mention
-    GROUP BY entity_id, canonical
-    HAVING bool_or(name <> canonical)
-), names_in_scope AS NOT MATERIALIZED (
-    -- This is worked out at most once, and only if some mention needs it.
-    SELECT jsonb_object_agg(entity_id, (SELECT name FROM unnest(names) name ORDER BY name <> canonical, name LIMIT 1)) AS by_entity
-    FROM spellings
-)
+-- The columns are the fields of recall.memories.Memory. `{tags}` is the request's tag filter, on the
+-- nearest `memory_units`. With no filter, the planner drops each condition that starts with `unfiltered`.
 SELECT unit.id AS pk, unit.uuid::text, unit.text, fact_type, origin, speaker, context, unit.tags, metadata::json,
        mentioned_at, occurred_start, occurred_end, utc_offset, valid_from, valid_until, proof_count, confidence,
        (SELECT external_id FROM documents WHERE id = unit.document_id) AS document_name,
        chunk_id AS chunk_pk,
        (SELECT position FROM chunks WHERE id = chunk_id) AS chunk_position,
        (SELECT coalesce(json_object_agg(name, uuid ORDER BY name), '{{}}') FROM (
-           SELECT entities.uuid, CASE
-               WHEN %(unfiltered)s OR renamed OR mention.name = entities.name THEN entities.name
-               ELSE (SELECT by_entity FROM names_in_scope) ->> entity_id::text
-           END AS name
+           -- An entity's own name is shown if a curator gave it or the scope uses it. It comes from an
+           -- early mention, so only the first few of what may be very many are read.
+           SELECT entities.uuid, CASE WHEN %(unfiltered)s OR renamed OR mention.name = entities.name OR EXISTS (
+               SELECT FROM (
+                   SELECT name, unit_id FROM unit_entities WHERE entity_id = entities.id ORDER BY unit_id LIMIT 5
+               ) early
+               WHERE early.name = entities.name AND (SELECT {tags} FROM memory_units WHERE id = early.unit_id)
+           ) THEN entities.name ELSE mention.name END AS name
            FROM unit_entities mention JOIN entities ON entities.id = entity_id
-           WHERE unit_id = ANY(mentioned_by)
+           -- An observation or an opinion has no chunk, and its entities are those of its sources.
+           WHERE unit_id = ANY(CASE WHEN chunk_id IS NOT NULL THEN ARRAY[unit.id] ELSE ARRAY(
+               SELECT source_id FROM unit_sources
+               WHERE unit_id = unit.id AND role = 'source'
+                 AND (%(unfiltered)s OR (SELECT {tags} FROM memory_units WHERE id = source_id))
+               LIMIT 20
+           ) END)
            OFFSET 0
        ) named) AS entities,
        -- A fact's sources are its own item's passages, which lack the tags that its labels gave it.
        CASE WHEN origin = 'passage' THEN '[]' ELSE (
-           SELECT coalesce(json_agg(json_build_array(source.id, source.uuid) ORDER BY source.id), '[]')
-           FROM unit_sources JOIN memory_units source ON source.id = source_id
-           WHERE unit_id = unit.id AND role = 'source'
-             AND (%(unfiltered)s OR unit.chunk_id IS NOT NULL OR (SELECT true FROM allowed WHERE allowed.id = source_id))
+           SELECT coalesce(json_agg(json_build_array(memory_units.id, memory_units.uuid) ORDER BY memory_units.id), '[]')
+           FROM unit_sources JOIN memory_units ON memory_units.id = source_id
+           WHERE unit_id = unit.id AND role = 'source' AND (%(unfiltered)s OR unit.chunk_id IS NOT NULL OR ({tags}))
        ) END AS sources
-FROM described unit
+FROM memory_units unit
+WHERE unit.id = ANY(%(units)s::bigint[])
