@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from backstory import __version__
 from backstory.api.base import View
-from backstory.observability import health, metrics
+from backstory.observability import health, metrics, readiness
 from memory import audit
 from memory.errors import Forbidden
 from memory.providers import llm
@@ -27,6 +27,10 @@ class Health(serializers.Serializer):
     degraded = serializers.DictField(
         child=serializers.CharField(), help_text="Each part that is down, and why."
     )
+
+
+class Readiness(Health):
+    cause = serializers.CharField(allow_null=True, help_text="With a 503, why no recall can be served now.")
 
 
 class Liveness(serializers.Serializer):
@@ -64,11 +68,19 @@ class HealthView(OpenView):
         )
 
 
-class ReadinessView(HealthView):
-    @extend_schema(operation_id="get_readiness", responses={200: Health, 503: Health})
+class ReadinessView(OpenView):
+    @extend_schema(operation_id="get_readiness", responses={200: Readiness, 503: Readiness})
     def get(self, request: Request) -> Response:
-        """The same as /health."""
-        return super().get(request)
+        """200 when this process can serve a recall now, and otherwise 503 with the cause."""
+        found = readiness.check()
+        down = found.blocking | found.degraded
+        reply = {
+            "status": "unhealthy" if found.blocking else "degraded" if down else "healthy",
+            "database": "unreachable" if "database" in found.blocking else "connected",
+            "degraded": down,
+            "cause": "; ".join(found.blocking.values()) or None,
+        }
+        return Response(reply, 503 if found.blocking else 200)
 
 
 class LivenessView(OpenView):

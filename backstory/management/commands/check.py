@@ -9,24 +9,36 @@ from backstory.management.terminal import BankCommand, printable
 from backstory.observability import health
 from memory.models import Bank, SavedCheck
 
-DJANGO_OPTIONS = ("deploy", "tags", "list_tags", "databases")
+SYSTEM_ONLY_OPTIONS = ("system_only", "deploy", "tags", "list_tags", "databases")
 
 
 class Command(check.Command):
     help = (
-        "Rerun the recall checks that were saved in the explorer, and exit with 1 on a miss."
-        " With any of Django's own options, such as --deploy, run Django's system checks instead."
+        "Run Django's system checks, then the recall checks that were saved in the explorer, and exit"
+        " with 1 if either fails. With an app label, --deploy, --tag, --database or --list-tags, the"
+        " saved checks run only if --bank is given."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--bank", help="by default, every bank that has checks")
+        saved = parser.add_mutually_exclusive_group()
+        saved.add_argument("--bank", help="whose saved checks to run; by default, every bank that has some")
+        saved.add_argument(
+            "--system-only", action="store_true", help="leave out the saved checks, which need the database"
+        )
 
     def handle(self, *app_labels: Any, **options: Any) -> None:
-        if app_labels or any(options[name] for name in DJANGO_OPTIONS):
-            super().handle(*app_labels, **options)
-        else:
-            SavedChecks().execute(**{name: value for name, value in options.items() if value is not None})
+        super().handle(*app_labels, **options)
+        system_only = app_labels or any(options[name] for name in SYSTEM_ONLY_OPTIONS)
+        if system_only and options["bank"] is None:
+            return
+        # A script takes 0 to mean that every saved check passed, so they are never skipped in silence.
+        if not (database := health.check_database()).ok:
+            raise CommandError(
+                f"The saved checks did not run. database: {database.detail}\n{database.remedy}\n"
+                "`backstory check --system-only` runs Django's checks alone."
+            )
+        SavedChecks().execute(**{name: value for name, value in options.items() if value is not None})
 
 
 class SavedChecks(BankCommand):
