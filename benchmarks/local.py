@@ -9,12 +9,16 @@ import sys
 import tempfile
 import time
 import urllib.request
+from argparse import ArgumentParser
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
+import psutil
 from api import Api
 
 KEY = "benchmark-key"
+ROOT = Path(__file__).resolve().parents[1]
 SETS = ("locomo", "realtalk", "memdaily")
 
 
@@ -27,6 +31,22 @@ def add_folder_arguments(parser):
     parser.add_argument(
         "--keep", type=absolute, help="keep the database in this folder, and reuse what it has"
     )
+
+
+def add_source_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--source", type=absolute, default=ROOT, help="measure the Backstory in this folder, not this one"
+    )
+
+
+def use_source(folder: Path) -> None:
+    """Makes this process, and the servers that it starts, run the Backstory in that folder."""
+    sys.path.insert(0, str(folder))
+    os.environ["PYTHONPATH"] = str(folder)
+    import backstory
+
+    if Path(backstory.__file__).parents[1] != folder:
+        raise SystemExit(f"Backstory was imported from {backstory.__file__}, and not from {folder}")
 
 
 def read_set(folder, name):
@@ -93,6 +113,28 @@ def wait_until_healthy(url, process):
             break
         time.sleep(0.5)
     raise SystemExit("The server did not become healthy")
+
+
+def rows(statement: str, *values: object) -> list[tuple[Any, ...]]:
+    """Runs a statement on the benchmark's database. A script can import this before Django is set up."""
+    from tests.support import tables
+
+    return tables.rows(statement, *values)
+
+
+def processor_seconds(server: subprocess.Popen[bytes], with_web: bool = True) -> float:
+    """Returns the processor time of PostgreSQL and the server's children, which other work hardly changes."""
+    from django.conf import settings
+
+    from backstory.hosting.postgres import EmbeddedPostgres
+
+    postmaster = EmbeddedPostgres(settings.BACKSTORY.data_dir).postmaster()
+    total = sum(postmaster.cpu_times()[:4])  # with its children that have ended
+    for child in [*postmaster.children(), *psutil.Process(server.pid).children(recursive=True)]:
+        with suppress(psutil.Error):
+            if with_web or "web" not in child.cmdline():
+                total += sum(child.cpu_times()[:2])
+    return total
 
 
 def milliseconds(action, arguments):

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 
 import psutil
-from local import add_folder_arguments, database, milliseconds, read_set, server
+from local import add_folder_arguments, database, milliseconds, processor_seconds, read_set, server
 
 ACKNOWLEDGED = 200
 WATCH_SECONDS = 0.5
@@ -31,22 +31,8 @@ def largest_worker(process):
     return max(sizes)
 
 
-def processor_seconds(process):
-    """Of the workers and the database. Unlike the clock, this holds on a machine that has other work."""
-    from django.conf import settings
-
-    from backstory.hosting.postgres import EmbeddedPostgres
-
-    postmaster = EmbeddedPostgres(settings.BACKSTORY.data_dir).postmaster()
-    total = sum(postmaster.cpu_times()[:4])  # with its children that have ended
-    for child in [*postmaster.children(), *psutil.Process(process.pid).children(recursive=True)]:
-        with suppress(psutil.Error):
-            total += 0 if "web" in child.cmdline() else sum(child.cpu_times()[:2])
-    return total
-
-
 def retain_and_watch(api, process, bank, text):
-    started, spent, peak = time.perf_counter(), processor_seconds(process), 0
+    started, spent, peak = time.perf_counter(), processor_seconds(process, with_web=False), 0
     operation = api.call("POST", f"{bank}/memories", {"items": [{"content": text}], "async": True})[
         "operation_id"
     ]
@@ -58,7 +44,7 @@ def retain_and_watch(api, process, bank, text):
     return {
         "memories": memories,
         "seconds": round(time.perf_counter() - started),
-        "processor_seconds": round(processor_seconds(process) - spent),
+        "processor_seconds": round(processor_seconds(process, with_web=False) - spent),
         "worker_peak_mb": peak >> 20,
     }
 
