@@ -9,6 +9,7 @@ from memory.language.dates import Window, read_window
 from memory.language.sentences import questions, sentences
 from memory.language.speakers import find_speakers
 from memory.language.terms import characters, terms
+from memory.language.tokenisers import query_terms
 from memory.language.tokens import count_tokens, first_tokens, last_tokens
 from memory.models import Bank, MemoryUnit
 from memory.providers.embedding import vector_literal
@@ -54,7 +55,8 @@ def read_query(request: RecallRequest, report: Report) -> Query:
         reads_time = config.enable_temporal_retrieval
         window = (request.window or read_window(question, request.now)) if reads_time else None
     with report.stage("read_terms"):
-        own, pasted = terms(question), terms(request.query) if is_long else []
+        own = query_terms(question, bank.terms_version)
+        pasted = query_terms(request.query, bank.terms_version) if is_long else []
         frequencies, speakers = MemoryUnit.search.vocabulary(bank, [*{*own, *pasted, *characters(own)}])
         if not frequencies.keys() & own:  # no pair of characters is known, but a single one may be
             own += sorted(characters(own))
@@ -75,7 +77,7 @@ def read_query(request: RecallRequest, report: Report) -> Query:
 
 
 def key_sentences(text: str) -> list[str]:
-    """The last questions of a long text or, if it asks none, how it opens and how it ends."""
+    """Returns the last questions of a long text or, if it asks none, how it opens and how it ends."""
     if found := questions(text)[-MAX_QUESTIONS:]:
         return [own_words(question) for question in found]
     every = sentences(text) or [text]
@@ -83,7 +85,7 @@ def key_sentences(text: str) -> list[str]:
 
 
 def own_words(question: str) -> str:
-    """What was pasted may run straight into the question, which then starts at its last question word."""
+    """Returns a long question from its last question word on, since pasted text may run straight into it."""
     if count_tokens(question) <= QUESTION_TOKENS:
         return question
     end = last_tokens(question, QUESTION_TOKENS)
@@ -92,7 +94,10 @@ def own_words(question: str) -> str:
 
 
 def questions_in(text: str) -> list[str]:
-    """Each question among several sentences gets a vector of its own, so the others cannot drown it."""
+    """Returns the questions among several sentences.
+
+    Each gets a vector of its own, so the others cannot drown it.
+    """
     return questions(text)[-MAX_QUESTIONS:] if len(sentences(text)) > 1 else []
 
 

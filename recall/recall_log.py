@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from memory.db import sql
-from memory.language.terms import terms
+from memory.language.tokenisers import query_terms
 from memory.models import Bank, KeptRecall, RecallTiming
 from memory.operations.isolation import for_each_bank
 from recall.pipeline import Recalled
@@ -46,7 +46,7 @@ def note(recalled: Recalled, body: dict[str, Any]) -> None:
             values = {
                 "bank": bank.pk,
                 "request": json.dumps(body),
-                "terms": sorted(set(terms(recalled.request.query))),
+                "terms": sorted(set(query_terms(recalled.request.query, bank.terms_version))),
                 "results": [memory.uuid for memory, _ in recalled.results],
                 "milliseconds": spent[TOTAL],
                 "warnings": report.warnings,
@@ -77,7 +77,7 @@ class Latency(NamedTuple):
 
 
 def latencies(banks: QuerySet[Bank]) -> dict[str, Latency]:
-    """In milliseconds, of the newest samples."""
+    """Returns each stage's latency in milliseconds, from the newest samples."""
     timings = RecallTiming.objects.filter(bank__in=banks).order_by("-created_at")[:TIMINGS_READ]
     by_stage: dict[str, list[float]] = {}
     for timing in timings.values_list("milliseconds", flat=True):

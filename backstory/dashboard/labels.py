@@ -108,6 +108,7 @@ KINDS = {
     **dict.fromkeys(["import_bank", "import_documents"], _("Import")),
     "clone_bank": _("Clone"),
     "reembed": _("Embed again"),
+    "reindex": _("Index again"),
     "webhook_delivery": _("Call a webhook"),
     "refresh_mental_model": _("Refresh a mental model"),
 }

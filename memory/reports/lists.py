@@ -33,7 +33,8 @@ from django.db.models.functions import Cast, Coalesce, JSONObject
 from django.utils import timezone
 
 from memory.language.names import name_key
-from memory.language.terms import quoted, terms
+from memory.language.terms import quoted
+from memory.language.tokenisers import readings
 from memory.models import (
     Bank,
     Document,
@@ -59,19 +60,23 @@ MAX_WORDS = 50
 
 
 def in_state(state: str | None) -> Q:
-    """With none, all but the invalidated."""
+    """Returns the filter for a state. With no state, it matches all but the invalidated."""
     ended = Q(valid_until__lte=timezone.now())
     holding = {"valid": ~ended, "superseded": ended}.get(state or "", Q())
     return holding & Q(invalidated_at__isnull=state != "invalidated")
 
 
 def containing(units: QuerySet[MemoryUnit], words: str) -> QuerySet[MemoryUnit]:
-    """What a person means by typing this in a search box: all of the words, or their beginnings, or an id."""
+    """Returns the units that a search box should find: by id, or by all of the words or their beginnings."""
     with suppress(ValueError):
         return units.filter(uuid=UUID(words))
-    if not (wanted := terms(words)[:MAX_WORDS]):
+    # The units may be of any bank, and a bank may be half way through re-indexing.
+    wanted = [
+        " & ".join(f"{quoted(term)}:*" for term in found[:MAX_WORDS]) for found in readings(words) if found
+    ]
+    if not wanted:
         return units.filter(text__icontains=words) if words else units
-    query = Cast(Value(" & ".join(f"{quoted(term)}:*" for term in wanted)), SearchQueryField())
+    query = Cast(Value(" | ".join(wanted)), SearchQueryField())
     return units.filter(
         Func("search_vector", query, function="", arg_joiner=" @@ ", output_field=BooleanField())
     )
@@ -141,7 +146,7 @@ def mentions_in(units: Sequence[MemoryUnit], in_scope: QuerySet[MemoryUnit] | No
 
 
 def documents(bank: Bank, tags: Q = EVERYTHING) -> DocumentQuerySet:
-    """Each is described by its first item that has the tags."""
+    """Returns the bank's documents, each described by its first item that has the tags."""
     items = DocumentItem.objects.filter(tags, document=OuterRef("pk"), operation=None).order_by("position")
     given = {name: name for name in ("context", "metadata", "entities", "observation_scopes")}
     written: DocumentQuerySet = Document.objects.written().filter(bank=bank)
@@ -221,7 +226,7 @@ def observation_scopes(bank: Bank) -> QuerySet[Any, Any]:
 
 
 def observations_about(entity: Entity, units: QuerySet[MemoryUnit] | None) -> QuerySet[MemoryUnit]:
-    """The best attested of those that still hold."""
+    """Returns the best attested observations about an entity that still hold."""
     about = UnitSource.objects.filter(source__mentions__entity=entity, role=SourceRole.SOURCE)
     if units is not None:
         about = about.filter(source__in=units)
@@ -250,7 +255,7 @@ class Edge:
 
 
 def edges_among(units: Sequence[MemoryUnit], in_scope: QuerySet[MemoryUnit] | None = None) -> Iterator[Edge]:
-    """Stored links, and a chain through each entity's units, since every pair would be too many."""
+    """Yields stored links, and a chain through each entity's units, since every pair would be too many."""
     ids = {unit.pk: unit.uuid for unit in units}
     links = MemoryLink.objects.filter(from_unit__in=ids).values_list(
         "from_unit", "to_unit", "link_type", "weight"

@@ -21,7 +21,7 @@ SAMPLE = (
     "Zoë's dogs weren't running C++ or getCustomerBalance, sync_erp_to_crm v1.2 in 6月. 我養了貓。ภาษาไทย"
 )
 # A new digest needs a new version: see memory/language/tokenisers.py.
-DIGESTS = {1: "@@"}
+DIGESTS = {1: "8054816de393fa4e"}
 
 
 def test_terms_are_made_as_their_version_says():
