@@ -24,7 +24,7 @@ class Site(admin.AdminSite):
     enable_nav_sidebar = False
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        """There is one login page, so that its limit on tries cannot be got around."""
+        """Redirects to the one login page, so that its limit on tries cannot be got around."""
         return redirect(reverse("login", query={"next": request.GET.get("next") or reverse("admin:index")}))
 
     def has_permission(self, request: HttpRequest) -> bool:

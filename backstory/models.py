@@ -15,7 +15,7 @@ RATE = [MinValueValidator(1), MaxValueValidator(HIGHEST_RATE)]
 
 
 def digest(secret: str) -> str:
-    """A key is 256 random bits, so a slow hash would add nothing but time to every request."""
+    """Hashes a key. It is 256 random bits, so a slow hash would add nothing but time to every request."""
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
@@ -49,7 +49,10 @@ class ApiKey(models.Model):
         return secret
 
     def new_secret(self) -> str:
-        """Only its hash is kept, so this is the one chance to show it."""
+        """Gives the key a new secret and returns it.
+
+        Only its hash is kept, so this is the one chance to show it.
+        """
         secret = f"bk_{secrets.token_hex(32)}"
         self.prefix, self.sha256 = secret[:PREFIX_LENGTH], digest(secret)
         return secret

@@ -97,7 +97,7 @@ def realtalk(clone, half):
 
 
 def memdaily(clone, half):
-    """Pool one case of every file into a bank, interleaved by time, a session a day, no message twice."""
+    """Pools one case of every file into a bank, interleaved by time, a session a day, no message twice."""
     folder = "data_generation/final_dataset/messages_and_QAs/"
     files = {Path(p).stem: load(clone, p) for p in listing(clone, folder)}
     for n in range(half, 20, 2):
@@ -129,7 +129,7 @@ def memdaily(clone, half):
 
 
 def window(kind, value):
-    """A closed range of days, or None where the value is open-ended or unresolved."""
+    """Returns a closed range of days, or None where the value is open-ended or unresolved."""
     try:
         if "Mod" in value:
             return None
@@ -143,7 +143,7 @@ def window(kind, value):
 
 
 def inclusive_ends(value):
-    """The source ends "March to May" on 30 April. Accept the reading that includes May too."""
+    """Accepts "March to May" as including May too, although the source ends it on 30 April."""
     if not value["timex"].startswith("("):
         return []
     end = date.fromisoformat(value["end"])

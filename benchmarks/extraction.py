@@ -15,7 +15,7 @@ from tests.support.scripted import ScriptedLlm
 
 
 def replaying(bank):
-    """A script that gives each fact with the chunk that holds its first turn."""
+    """Returns an LLM script that gives each fact with the chunk that holds its first turn."""
     said = {t["id"]: squeeze(f"{t['speaker']}: {t['text']}") for s in bank["sessions"] for t in s["turns"]}
     facts = [fact for session in bank["sessions"] for fact in session["facts"] if fact["turns"]]
 
@@ -32,7 +32,7 @@ def replaying(bank):
 
 
 def share(question, turns_of_fact):
-    """Of the evidence turns, in the first 2,000 bytes: quoted, or cited by a whole fact."""
+    """Returns the share of evidence turns that the first 2,000 bytes quote, or cite by a whole fact."""
     from labelled import Question
 
     texts, cited, size = [], set(), 0

@@ -74,7 +74,7 @@ def misbehaving(service, reply, delay=0):
 
 
 def faults_of(hosts, postgres, llm, embeddings, pick):
-    """By name. Each returns None, or what is to last for a while."""
+    """Returns the faults by name. Each returns None, or what is to last for a while."""
     from tests.support.tables import rows
 
     def kill(processes):
@@ -113,7 +113,10 @@ def faults_of(hosts, postgres, llm, embeddings, pick):
 
 
 def inflict(faults, count, hosts, pick):
-    """Every kind once, then again in another order. Returns the seconds until each was got over."""
+    """Inflicts every kind of fault once, then again in another order.
+
+    Returns the seconds until each was got over.
+    """
     from django.db import connection
 
     recoveries, names = defaultdict(list), []
@@ -135,7 +138,7 @@ def inflict(faults, count, hosts, pick):
 
 
 def wait_for_rest():
-    """Back-offs of up to ten minutes are cut short. Leases are left to end by themselves."""
+    """Waits until no work is left. Back-offs are cut short, and leases are left to end by themselves."""
     from django.db.models.functions import Now
 
     from memory.models import Operation

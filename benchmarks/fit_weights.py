@@ -34,7 +34,7 @@ class Example:
 
 
 def fit(examples, start):
-    """Each piece of evidence should beat what is not evidence. Every set counts the same."""
+    """Fits the weights so that evidence beats what is not evidence. Every set counts the same."""
     sizes = {name: sum(e.question.set == name for e in examples) for name in SETS}
 
     def loss(weights):

@@ -33,7 +33,7 @@ def real_vectors(data):
 
 
 def large_bank(data, size):
-    """It is generated, unless a kept database has it."""
+    """Returns a bank of this size, which is generated unless a kept database has it."""
     from memory.models import Bank
 
     if not Bank.objects.filter(external_id=(name := f"growth-{size}")).exists():
@@ -70,7 +70,7 @@ def database_bytes():
 
 
 def share_of_exact(api, name, questions, tags):
-    """How much of an exact scan's top twenty the semantic arm finds, for the same vector."""
+    """Returns how much of an exact scan's top twenty the semantic arm finds, for the same vector."""
     from django.db import connection
 
     from memory.models import Bank

@@ -49,7 +49,7 @@ def questions_of(set_name, name, bank):
 
 
 def load_questions(folder):
-    """Retains each bank that is not there yet."""
+    """Returns the labelled questions, after retaining each bank that is not there yet."""
     questions = []
     for set_name in SETS:
         for bank in read_set(folder, set_name):
@@ -60,7 +60,7 @@ def load_questions(folder):
 
 
 def by_set(questions, found):
-    """For each set, the percentage found in each budget."""
+    """Returns, for each set, the percentage found in each budget."""
     return [
         [
             100 * statistics.mean(f[i] for q, f in zip(questions, found, strict=True) if q.set == name)

@@ -55,7 +55,7 @@ class Writer(threading.Thread):
             self.violations.append(f"client {self.number} stopped: {error!r}")
 
     def send(self, action, method, path, body=None, again=True):
-        """As a real client does, it tries again whatever is safe to."""
+        """Sends a request and, as a real client does, tries again whatever is safe to."""
         deadline = time.monotonic() + GIVE_UP_SECONDS
         while time.monotonic() < deadline:
             client = self.random.choice(self.clients)

@@ -24,7 +24,7 @@ SAMPLE_SECONDS = 5
 
 
 def resident_mb(*processes):
-    """Proportional set sizes, so that what processes share is counted once."""
+    """Sums proportional set sizes, so that memory which processes share is counted once."""
     sizes = {}
     for process in (one for top in processes for one in (top, *top.children(recursive=True))):
         with suppress(psutil.Error):

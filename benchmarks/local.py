@@ -59,7 +59,7 @@ def variables(settings):
 
 @contextmanager
 def database(keep=None, **settings):
-    """An embedded database apart from the user's own, with Django set up on it."""
+    """Runs an embedded database apart from the user's own, with Django set up on it."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = keep or Path(scratch).resolve()
         os.chdir(scratch)  # away from any .env
@@ -84,7 +84,7 @@ def database(keep=None, **settings):
 
 @contextmanager
 def server(**settings):
-    """`backstory serve` on that database. Yields a client and the process."""
+    """Runs `backstory serve` on that database, and yields a client and the process."""
     command = [sys.executable, "-m", "backstory", "serve", "--port", str(port := free_port())]
     with Path("server.log").open("a") as log:
         process = subprocess.Popen(command, env=os.environ | variables(settings), stdout=log, stderr=log)
@@ -138,7 +138,7 @@ def processor_seconds(server: subprocess.Popen[bytes], with_web: bool = True) ->
 
 
 def milliseconds(action, arguments):
-    """The median and the 95th percentile of the action's time, over the arguments."""
+    """Returns the median and the 95th percentile of the action's time, over the arguments."""
     times = []
     for argument in arguments:
         started = time.perf_counter()

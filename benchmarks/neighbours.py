@@ -38,7 +38,7 @@ def during_an_import(api, process, bank, turns):
 
 
 def among(api, count, questions):
-    """Each question goes to a bank taken at random."""
+    """Times recalls, each of which goes to a bank taken at random."""
     pick = random.Random(count)
 
     def ask(query):
@@ -50,7 +50,7 @@ def among(api, count, questions):
 
 
 def add_small_banks(numbers, turns):
-    """Through the real write path, but with each turn embedded only once."""
+    """Adds banks through the real write path, but with each turn embedded only once."""
     from functools import cache
     from unittest.mock import patch
 

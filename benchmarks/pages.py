@@ -16,7 +16,7 @@ RECALL_TIME = re.compile(r"tokens · ([\d,]+) ms")
 
 
 def pages(bank):
-    """By name: a path, and the part that htmx asks for. The entity and the word are the commonest."""
+    """Returns each page's path and htmx part, by name. The entity and the word are the commonest."""
     from memory.models import Document, Entity, MemoryUnit
 
     unit, document = (rows.objects.filter(bank=bank).order_by("pk")[500] for rows in (MemoryUnit, Document))

@@ -75,7 +75,7 @@ class Generator:
         self.kin = {}  # the latest memories grown from each turn
 
     def zipf(self, ranks, count):
-        """Ranks from 0, each about as likely as one over its rank."""
+        """Returns random ranks from 0, each about as likely as one over its rank."""
         return (np.exp(self.random.random(count) * np.log(ranks + 1)).astype(int) - 1).tolist()
 
     @transaction.atomic

@@ -21,7 +21,7 @@ print(next(line.split()[1] for line in open("/proc/self/status") if line.startsw
 
 
 def measured(*arguments):
-    """A command's seconds and its peak resident megabytes."""
+    """Runs a command, and returns its seconds and its peak resident megabytes."""
     started = time.perf_counter()
     process = subprocess.Popen([sys.executable, "-c", PEAK, *arguments], stdout=subprocess.PIPE, text=True)
     output = process.communicate()[0]

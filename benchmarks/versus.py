@@ -23,7 +23,7 @@ HINDSIGHT = {
 
 @contextmanager
 def hindsight(program, **settings):
-    """On the same PostgreSQL, in a database of its own."""
+    """Runs Hindsight on the same PostgreSQL, in a database of its own."""
     from django.db import connection
 
     with connection.cursor() as cursor:

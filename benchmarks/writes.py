@@ -15,7 +15,7 @@ WATCH_SECONDS = 0.5
 
 
 def document(turns, megabytes):
-    """Paragraphs of real sentences, put together at random so that no two are the same."""
+    """Returns paragraphs of real sentences, put together at random so that no two are the same."""
     pick, paragraphs, size = random.Random(megabytes), [], 0
     while size < megabytes * 10**6:
         paragraphs.append(" ".join(turn["text"] for turn in pick.choices(turns, k=4)))

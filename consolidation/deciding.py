@@ -112,7 +112,10 @@ class Batch:
         return Change(decision.reason[:LONGEST_TEXT], self.request)
 
     def borrowed(self, text: str, cited: Sequence[MemoryUnit]) -> list[CitedFact]:
-        """What else in the prompt the text took words from. It must go when any of those does."""
+        """Returns the uncited memories in the prompt that the text took words from.
+
+        The text must go when any of those does.
+        """
         foreign = set(terms(text)).difference(term for unit in cited for term in terms(unit.text))
         read = [unit for unit in (*(fact for fact, _ in self.sources), *self.related) if unit not in cited]
         return [(unit, SourceRole.READ) for unit in read if foreign.intersection(terms(unit.text))]

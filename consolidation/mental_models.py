@@ -37,7 +37,7 @@ def named(bank: Bank, model_id: str) -> MentalModel:
 
 
 def scope_of(model: MentalModel) -> Scope:
-    """A tagged model reads only memories that have all of its tags, unless its trigger says otherwise."""
+    """Returns what a model reads: memories with all of its tags, unless its trigger says otherwise."""
     groups = model.trigger.get("tag_groups")
     tags = tag_scope(None if groups else model.tags, model.trigger.get("tags_match") or "all_strict", groups)
     return Scope(model.bank, tags, tuple(model.trigger.get("fact_types") or ()))

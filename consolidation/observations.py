@@ -55,7 +55,7 @@ def update(observation: MemoryUnit, text: str, sources: Sequence[CitedFact], cha
 
 
 def draft_of(observation: MemoryUnit, text: str, facts: Iterable[MemoryUnit]) -> Draft:
-    """With the widest bounds of the facts' times."""
+    """Returns the observation's draft, with the widest bounds of the facts' times."""
     told = [fact.mentioned_at for fact in facts if fact.mentioned_at]
     edges = [edge for fact in facts for edge in (fact.occurred_start, fact.occurred_end) if edge]
     return Draft(
@@ -97,7 +97,7 @@ def add_sources(observation: MemoryUnit, text: str, sources: Sequence[CitedFact]
 
 
 def oppose(new: MemoryUnit, old: MemoryUnit, never_true: bool, change: Change) -> None:
-    """Puts the two on one timeline."""
+    """Puts two observations that contradict each other on one timeline."""
     new.refresh_from_db()
     old.refresh_from_db()
     if new == old:
@@ -107,7 +107,7 @@ def oppose(new: MemoryUnit, old: MemoryUnit, never_true: bool, change: Change) -
 
 
 def settle(observation: MemoryUnit, change: Change) -> None:
-    """What was seen again after it had been replaced has come back, and gets a period of its own."""
+    """Gives a period of its own to an observation that was seen again after it had been replaced."""
     assert observation.timeline
     members = validity.members_of(observation.timeline)
     for member, following in pairwise(members):

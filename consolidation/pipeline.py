@@ -57,7 +57,10 @@ def run(job: Job) -> None:
 
 
 def next_batch(bank: Bank) -> list[MemoryUnit]:
-    """The oldest waiting facts that have the same scopes. Of several equal ones, only the first."""
+    """Returns the oldest waiting facts that have the same scopes.
+
+    Of several equal ones, only the first is taken.
+    """
     backlog = (
         MemoryUnit.objects.filter(BACKLOG, bank=bank)
         .annotate(setting=F("chunk__item__observation_scopes"))
@@ -117,7 +120,10 @@ def attach_repeats(job: Job, scope: Tags, facts: Sequence[MemoryUnit]) -> list[C
 
 
 def ask_about(job: Job, scope: Tags, sources: Sequence[CitedFact]) -> dict[int, str]:
-    """Each fact that could not be placed, with the cause. A bad reply is narrowed down by halves."""
+    """Consolidates the facts, and returns the cause for each that could not be placed.
+
+    A bad reply is narrowed down by halves.
+    """
     if not sources:
         return {}
     try:
@@ -135,7 +141,7 @@ def ask_about(job: Job, scope: Tags, sources: Sequence[CitedFact]) -> dict[int, 
 
 
 def finish(facts: Sequence[MemoryUnit]) -> None:
-    """Facts whose observations still stand are done, and so are their translations and passages."""
+    """Marks as done the facts whose observations still stand, with their translations and passages."""
     unchanged = Q(Q(pk__in=[]), *(Q(pk=f.pk, updated_at=f.updated_at) for f in facts), _connector=Q.OR)
     cited = MemoryUnit.objects.filter(
         unchanged,
@@ -149,7 +155,7 @@ def finish(facts: Sequence[MemoryUnit]) -> None:
 
 
 def trigger(bank: Bank) -> tuple[Operation, bool]:
-    """The operation, and whether it was under way already."""
+    """Queues a consolidation, and returns its operation and whether it was under way already."""
     if not llm.is_configured():
         raise llm.NotConfigured
     if not bank.config.enable_observations:
@@ -167,7 +173,7 @@ def recover(bank: Bank) -> int:
 
 
 def sweep() -> None:
-    """On django-q2's schedule, for whatever a failure or a change of settings left waiting."""
+    """Queues, on a schedule, whatever a failure or a change of settings left waiting."""
     waiting = MemoryUnit.objects.filter(BACKLOG).values("bank").union(Repair.objects.values("bank"))
     for_each_bank(Bank.objects.filter(pk__in=waiting), sweep_bank)
 

@@ -24,7 +24,10 @@ def run(job: Job) -> None:
 
 
 def semantic_links(bank: Bank, units: list[int]) -> list[tuple[int, int, float]] | None:
-    """None while the model, which sets the threshold, cannot be asked. The old links then stay."""
+    """Returns the units' semantic links.
+
+    It returns None while the model, which sets the threshold, cannot be asked; the old links then stay.
+    """
     try:
         return Embedding.objects.nearest(bank, units, least_cosine_to_link(embedder_for(bank)))
     except Unavailable:

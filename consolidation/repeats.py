@@ -15,7 +15,7 @@ MAX_REPEATS = 200
 
 
 def echoed_by(fact: MemoryUnit, scope: Tags) -> list[MemoryUnit]:
-    """The earlier memories that its passages are copies of, as when a recall's output is retained.
+    """Returns the earlier memories that a fact's passages copy, as when a recall's output is retained.
 
     Nothing, unless every sentence of them is such a copy. What another scope was told does not count.
     """
@@ -34,7 +34,7 @@ def echoed_by(fact: MemoryUnit, scope: Tags) -> list[MemoryUnit]:
 
 
 def holding(passage: MemoryUnit, sentence: str, marks: set[int]) -> list[MemoryUnit]:
-    """Memories from before the passage that have the sentence."""
+    """Returns the memories from before the passage that have the sentence."""
     alike = MemoryUnit.objects.filter(pk__in=MemoryUnit.search.earlier_with(passage, terms(sentence)))
     return [
         unit
@@ -47,7 +47,10 @@ def holding(passage: MemoryUnit, sentence: str, marks: set[int]) -> list[MemoryU
 def home_of(
     fact: MemoryUnit, echoed: Sequence[MemoryUnit], observations: QuerySet[MemoryUnit]
 ) -> MemoryUnit | None:
-    """The observation that it repeats. A new telling of one that has ended is news, and has no home."""
+    """Returns the observation that a fact repeats.
+
+    A new telling of one that has ended is news, and repeats none.
+    """
     same = MemoryUnit.objects.filter(fingerprint=fact.fingerprint, bank=fact.bank_id).exclude(pk=fact.pk)
     originals = {
         *same.order_by("-pk").values_list("pk", flat=True)[:MAX_REPEATS],

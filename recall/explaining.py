@@ -53,7 +53,7 @@ class Explanation:
 
     @cached_property
     def hits(self) -> dict[int, dict[str, tuple[int, Hit]]]:
-        """For each candidate, the arms that found it, with its rank in each."""
+        """Returns, for each candidate, the arms that found it, with its rank in each."""
         found: dict[int, dict[str, tuple[int, Hit]]] = {}
         for arm, hits in self.recalled.evidence.hits.items():
             for rank, hit in enumerate(hits, 1):
@@ -62,7 +62,7 @@ class Explanation:
 
     @cached_property
     def courses(self) -> dict[int, Course]:
-        """In the final order."""
+        """Returns each candidate's ranks through the stages, in the final order."""
         by_points = sorted(self.recalled.ranked, key=lambda scored: (-scored.points, scored.fused_rank))
         reranked = {scored.id: rank for rank, scored in enumerate(by_points, 1)}
         return {
@@ -75,7 +75,7 @@ class Explanation:
 
     @cached_property
     def cut(self) -> int | None:
-        """The rank of the first candidate that there was no room for."""
+        """Returns the rank of the first candidate that there was no room for."""
         over = (
             self.courses[unit].boosts for unit, fate in self.recalled.fates.items() if fate == "over budget"
         )

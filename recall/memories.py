@@ -70,7 +70,7 @@ class Excerpt:
 
 
 def source_chunks(memories: Iterable[Memory], max_tokens: int) -> list[Excerpt]:
-    """The chunks that the results came from, in their order, until the budget is spent."""
+    """Returns the chunks that the results came from, in their order, until the budget is spent."""
     first = {m.chunk_pk: (m.document_name or "", m.chunk_position or 0) for m in memories if m.chunk_pk}
     texts = dict(Chunk.objects.filter(pk__in=first).values_list("pk", "text"))
     texts |= as_curated(first)
@@ -84,7 +84,7 @@ def source_chunks(memories: Iterable[Memory], max_tokens: int) -> list[Excerpt]:
 
 
 def as_curated(chunks: Iterable[int]) -> dict[int, str]:
-    """The text of those chunks in which a curator has corrected or withdrawn a passage."""
+    """Returns the text of those chunks in which a curator has corrected or withdrawn a passage."""
     passages = MemoryUnit.objects.filter(chunk__in=chunks, origin=Origin.PASSAGE)
     changed = passages.filter(Q(edited_at__isnull=False) | Q(invalidated_at__isnull=False)).values("chunk")
     lines: dict[int, list[str]] = defaultdict(list)
@@ -96,7 +96,7 @@ def as_curated(chunks: Iterable[int]) -> dict[int, str]:
 def source_facts(
     scope: Scope, memories: Iterable[Memory], max_tokens: int, each: int
 ) -> tuple[list[Memory], bool]:
-    """The facts behind the observations, within the scope's tags, and whether the budgets left any out."""
+    """Returns the in-scope facts behind the observations, and whether the budgets left any out."""
     groups = [[source for source, _ in memory.sources] for memory in memories if memory.chunk_pk is None]
     visible = MemoryUnit.objects.filter(scope.tags, pk__in=[source for group in groups for source in group])
     sizes, chosen, truncated = dict(visible.values_list("pk", "token_count")), dict[int, int](), False

@@ -18,7 +18,9 @@ class BankResult(NamedTuple):
 
 
 def recall_in_banks(requests: Sequence[RecallRequest]) -> tuple[list[BankResult], list[str]]:
-    """The results and the warnings. The requests differ only in their banks, and share one budget.
+    """Returns the results and the warnings of requests that differ only in their banks.
+
+    They share one budget.
 
     A final score says how sure it is that its bank has the answer, whatever the bank's size or model. So the
     lists are merged by score: by rank, a bank with nothing to say would take as many places as the best.

@@ -94,7 +94,7 @@ def rerank(
 
 
 def floors_in_force(request: RecallRequest, query: Query, reranked: bool) -> dict[str, float]:
-    """A floor on a stage that did not run would cut everything, so it is not applied."""
+    """Returns the floors of the stages that ran. A floor on any other stage would cut everything."""
     ran = {
         "semantic": bool(query.vectors),
         "keyword": request.scope.bank.config.enable_text_search,

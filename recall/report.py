@@ -27,7 +27,7 @@ class Report:
 
     @contextmanager
     def optional_stage(self, name: str, *, part_of: str) -> Iterator[None]:
-        """One that recall can answer without."""
+        """Times a stage that recall can answer without, and turns its failure into a warning."""
         try:
             with self.stage(name):
                 yield
@@ -35,7 +35,7 @@ class Report:
             self.skipped[part_of] = str(error)
 
     def add_arms(self, seconds: dict[str, float], begun: float) -> None:
-        """Those of one statement, which ran one after another."""
+        """Records the times of one statement's arms, which ran one after another."""
         for arm, spent in seconds.items():
             self.seconds[f"{arm}_arm"], self.begun[f"{arm}_arm"] = spent, begun
             begun += spent

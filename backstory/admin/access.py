@@ -87,7 +87,7 @@ class ApiKeyAdmin(ScopedAdmin):
     def response_add(
         self, request: HttpRequest, key: Any, post_url_continue: str | None = None
     ) -> HttpResponse:
-        """A page of its own, since a message would leave the secret in a cookie."""
+        """Shows the new key on a page of its own, since a message would leave the secret in a cookie."""
         context = self.admin_site.each_context(request) | {"title": key.name, "secret": key.secret}
         return TemplateResponse(request, "admin/new_key.html", context)
 

@@ -101,7 +101,7 @@ def still_there(row: Any) -> bool:
 
 
 def by_bank(owner: "ScopedAdmin", rows: Sequence[Any]) -> list[tuple[Bank, list[Any]]]:
-    """In one order for everyone, since each bank's lock is held to the end."""
+    """Groups rows by bank. The order is the same for everyone, since each bank's lock is held to the end."""
     found = defaultdict(list)
     for row in rows:
         found[owner.bank_of(row)].append(row)

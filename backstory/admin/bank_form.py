@@ -98,7 +98,7 @@ class BankForm(Settings, forms.ModelForm):
 
     @property
     def updates(self) -> dict[str, Any]:
-        """Only what was changed, so that the rest go on following their defaults."""
+        """Returns only the settings that were changed, so that the rest go on following their defaults."""
         return {
             name: self.cleaned_data[name] for name in self.changed_data if name in BankConfig.model_fields
         }

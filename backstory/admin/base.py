@@ -20,7 +20,10 @@ MAX_BANKS_OFFERED = 25
 
 
 def column(name: str, title: Any, order: str | None = None, show: Callable[[Any], Any] | None = None) -> Any:
-    """A column or read-only field with a translated title. It sorts by its field unless `order` is empty."""
+    """Returns a column or read-only field with a translated title.
+
+    It sorts by its field unless `order` is empty.
+    """
 
     def value(row: Any) -> Any:
         return show(getattr(row, name)) if show else getattr(row, name)
@@ -121,7 +124,7 @@ class ScopedAdmin(admin.ModelAdmin):
         return self.list_select_related or ()
 
     def lookup_allowed(self, lookup: str, value: Any, request: Any = None) -> bool:
-        """Not through a relation, which could lead out of the person's banks, nor by a hidden column."""
+        """Refuses a lookup by a hidden column, or through a relation that could lead to other banks."""
         is_hidden = lookup.split("__")[0] in (self.exclude or ())
         return lookup.count("__") < 2 and not is_hidden and super().lookup_allowed(lookup, value, request)
 

@@ -41,7 +41,10 @@ class KeyAuthentication(BaseAuthentication):
 
 
 def may_upload(request: HttpRequest) -> bool:
-    """Whether it has a login, or a key that writes. The view still decides, and says why not."""
+    """Returns whether the request has a login, or a key that writes.
+
+    The view still decides, and says why not.
+    """
     try:
         if SESSION_KEY in SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME)):
             return True
@@ -54,8 +57,10 @@ def may_upload(request: HttpRequest) -> bool:
 
 
 def refuse_other_sites(request: Request) -> None:
-    """With no key to ask for, a page open in the user's browser must not be able to call. Django has
-    checked the Host, which stops DNS rebinding."""
+    """Refuses calls from other sites' pages, which nothing else stops when no key is required.
+
+    Django has checked the Host, which stops DNS rebinding.
+    """
     if request.headers.get("Origin") not in (None, f"{request.scheme}://{request.get_host()}"):
         raise PermissionDenied("With --no-auth, requests from another Origin are refused")
     if not is_loopback(request.META.get("REMOTE_ADDR", "")):

@@ -38,7 +38,7 @@ class Paging(serializers.Serializer):
 
 @cache
 def page_of(item: type[serializers.Serializer], key: str = "items") -> serializers.Serializer:
-    """The schema of what `page` returns."""
+    """Returns the schema of what `page` returns."""
     counts = {name: serializers.IntegerField() for name in ("total", "limit", "offset")}
     return inline_serializer(f"{item.__name__}Page", {key: item(many=True), **counts})
 
@@ -86,7 +86,7 @@ class View(APIView):
         return self.request.auth
 
     def addressed_bank(self) -> str | None:
-        """The bank that the key must reach."""
+        """Returns the id of the bank that the key must have access to."""
         bank_id: str | None = self.kwargs.get("bank_id")
         return bank_id
 

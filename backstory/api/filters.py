@@ -38,7 +38,7 @@ class TimeFilter(filters.Filter):
 
 class Filters(filters.FilterSet):
     def together(self, queryset: QuerySet, name: str, value: Any) -> QuerySet:
-        """For a filter that means something only with others; `filter_queryset` applies it."""
+        """Does nothing, for a filter that `filter_queryset` applies together with others."""
         return queryset
 
 

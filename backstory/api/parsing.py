@@ -29,7 +29,8 @@ class JsonParser(BaseParser):
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
         try:
-            check_value_count(body := stream.read())
+            body = stream.read()
+            check_value_count(body)
             data = json.loads(body, parse_constant=strict_constant)
         except RecursionError:
             raise InvalidInput(f"JSON nests at most {limits.JSON_DEPTH} deep.", "body") from None
@@ -52,7 +53,7 @@ class FormParser(MultiPartParser):
 
 
 def check_value_count(body: bytes) -> None:
-    """Before parsing, since each tiny value takes twenty times its size in memory."""
+    """Refuses a body with too many values before parsing, since each takes 20 times its size in memory."""
     if len(body) > limits.JSON_VALUES and any(islice(JSON_VALUE.finditer(body), limits.JSON_VALUES, None)):
         raise InvalidInput(f"JSON has at most {limits.JSON_VALUES} keys and values.", "body")
 

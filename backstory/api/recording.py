@@ -24,7 +24,7 @@ ACTIONS = {
 
 
 def operation_of(view: Any) -> str | None:
-    """The id that `extend_schema` gave the method that was called."""
+    """Returns the id that `extend_schema` gave the method that was called."""
     handler = getattr(view, view.request.method.lower(), None)
     if not (described := getattr(handler, "kwargs", {}).get("schema")):
         return None
@@ -43,7 +43,8 @@ def note_call(view: Any, status: int) -> None:
 
     worth_auditing = request.method not in SAFE_METHODS or view.audited_banks
     has_no_database = status == 503 and not connection.connection  # it would only wait for one again
-    if worth_auditing and not has_no_database and isinstance(access := request.auth, Access):
+    if worth_auditing and not has_no_database and isinstance(request.auth, Access):
+        access = request.auth
         ids = dict(view.kwargs)
         banks = [ids.pop("bank_id")] if "bank_id" in ids else view.audited_banks
         facts = {"key": access.key or None, "status": status, **audit.concealed(ids)}

@@ -46,7 +46,7 @@ class Schema(AutoSchema):
         return dict(sorted((described | super()._get_response_bodies(direction)).items()))
 
     def _map_serializer_field(self, field: Any, direction: Any, bypass_extensions: bool = False) -> Any:
-        """Any JSON includes null, which would then match both sides of a `oneOf`, and so be invalid."""
+        """Drops a `oneOf` of any JSON and null, since null would match both sides and so be invalid."""
         schema = super()._map_serializer_field(field, direction, bypass_extensions)
         if schema and {} in schema.get("oneOf", ()):
             del schema["oneOf"]

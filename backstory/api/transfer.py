@@ -146,7 +146,8 @@ class ImportDocumentsView(View):
     def post(self, request: Request, bank_id: str) -> Response:
         """Adds an archive's documents and memories to this bank."""
         to = Destination(bank_id=bank_id, merge=True, **self.parameters(DocumentImport))
-        Archive(file := self.body(ArchiveInput)["file"])
+        file = self.body(ArchiveInput)["file"]
+        Archive(file)  # refuses what is not an archive
         return queued(jobs.import_later(bank_id, file, to))
 
 
@@ -155,7 +156,8 @@ class CloneView(TransferView):
         operation_id="clone_bank", parameters=[Target, Included], request=None, responses={202: Queued}
     )
     def post(self, request: Request, bank_id: str) -> Response:
-        self.access.require(target := self.parameters(Target)["target_bank_id"])
+        target = self.parameters(Target)["target_bank_id"]
+        self.access.require(target)
         return queued(jobs.clone_later(self.bank, Destination(bank_id=target, **self.parts())))
 
 
@@ -177,6 +179,6 @@ class DownloadView(View):
 
 
 async def one_by_one(parts: Iterator[bytes]) -> AsyncIterator[bytes]:
-    """Django would read the whole of a plain iterator into memory first."""
+    """Streams the parts asynchronously, since Django reads the whole of a plain iterator into memory."""
     while part := await sync_to_async(lambda: next(parts, b""))():
         yield part

@@ -34,7 +34,7 @@ class Access:
             raise Forbidden(f"This key may not use bank '{bank_id}'")
 
     def banks_to_search(self, bank_ids: Sequence[str] | None) -> list[Bank]:
-        """Those named, or else all that it may use."""
+        """Returns the named banks, or else all that the caller may use."""
         for bank_id in bank_ids or ():
             self.require(bank_id)
         if bank_ids:

@@ -22,7 +22,7 @@ class Rights:
         return any(given >= role and not banks for given, banks in self.grants)
 
     def bank_ids(self, role: Role) -> set[str]:
-        """Those that are named. It says nothing when the role holds everywhere."""
+        """Returns the banks in which the person was given this role by name, and not by a global role."""
         return {bank for given, banks in self.grants if given >= role for bank in banks}
 
     def allow(self, role: Role, bank_id: str) -> bool:
@@ -49,7 +49,7 @@ class Rights:
 
 
 def rights_of(request: HttpRequest) -> Rights:
-    """Read once for each request."""
+    """Returns the person's rights, which are read once for each request."""
     if "rights" not in vars(request):
         user, grants = request.user, list[tuple[int, list[str]]]()
         if user.is_active and user.is_superuser:

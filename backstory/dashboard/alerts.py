@@ -27,7 +27,7 @@ def parts(banks: QuerySet[Bank]) -> list[Finding]:
 
 
 def llm_lately(banks: QuerySet[Bank]) -> Finding:
-    """Judged by the calls that were made anyway, since a page that polls must not spend tokens."""
+    """Judges the LLM by recent calls, since a page that polls must not spend tokens."""
     if not llm.is_configured():
         return Finding("llm", _("None is set, so text is kept as passages."))
     ended = LlmRequest.objects.filter(bank__in=banks, ended_at__isnull=False).order_by("-pk")

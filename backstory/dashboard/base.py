@@ -100,7 +100,10 @@ class Page(View):
 class BankPage(Page):
     @cached_property
     def bank(self) -> Bank:
-        """One that the person may not see is as absent as one that does not exist."""
+        """Returns the page's bank.
+
+        One that the person may not see is as absent as one that does not exist.
+        """
         return self.rights.banks().named(self.kwargs["bank_id"])  # type: ignore[attr-defined,no-any-return]
 
     def allows(self, role: Role) -> bool:
@@ -115,7 +118,10 @@ class BankPage(Page):
 
 
 def problem(request: HttpRequest, status: int, message: str) -> HttpResponse:
-    """It needs no database. For htmx it is plain text, which the page shows in its banner."""
+    """Returns an error page that needs no database.
+
+    For htmx it is plain text, which the page shows in its banner.
+    """
     if HtmxDetails(request):
         return HttpResponse(message, "text/plain; charset=utf-8", status)
     context = {"status": status, "message": message}
@@ -123,5 +129,5 @@ def problem(request: HttpRequest, status: int, message: str) -> HttpResponse:
 
 
 def whole_number(text: str | None) -> int:
-    """Anything else is 0, which is no row's key."""
+    """Returns the text as an integer, or else 0, which is no row's key."""
     return int(text) if text and text.isascii() and text.isdigit() and len(text) < 19 else 0

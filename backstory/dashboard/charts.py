@@ -38,7 +38,7 @@ def bars(rows: Iterable[Bar]) -> list[Bar]:
 
 
 def diverging(rows: Sequence[Bar]) -> list[Bar]:
-    """What is below zero goes to the left."""
+    """Returns bars that go left for values below zero, and right for the others."""
     least, most = min(0, *(row.value for row in rows)), max(0, *(row.value for row in rows))
     return [
         row._replace(
@@ -86,7 +86,7 @@ class RankChart:
 def rank_chart(
     courses: Sequence[Course], places: Mapping[int, int], cut: int | None, chosen: int
 ) -> RankChart:
-    """Ranks are on a log scale, since the moves at the top matter most."""
+    """Draws ranks on a log scale, since the moves at the top matter most."""
     drawn = min((cut or len(courses)) + BEYOND_THE_CUT, MAX_COURSES)
     shown = [course for course in courses if course.boosts <= drawn or course.unit == chosen]
     last = max(2, cut or 0, *(rank for course in shown for rank in course[1:] if rank))

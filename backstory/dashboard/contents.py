@@ -39,7 +39,7 @@ class Memories(BankPage):
 
 
 def relatives(unit: MemoryUnit) -> Context:
-    """What the pages and the admin both show beside a memory."""
+    """Returns the related rows that the pages and the admin both show beside a memory."""
     return {
         "unit": unit,
         "bank_id": unit.bank.external_id,
@@ -114,8 +114,9 @@ class OneEntity(BankPage):
         today = timezone.now().date()
         first = min(entity.first_seen.date() if entity.first_seen else today, today)
         last = max(entity.last_seen.date() if entity.last_seen else today, today)
-        chosen = (form := AsOf(self.request.GET)).is_valid() and form.cleaned_data["as_of"]
-        moment = datetime.combine(day := chosen or last, time.max, UTC)
+        form = AsOf(self.request.GET)
+        day = (form.is_valid() and form.cleaned_data["as_of"]) or last
+        moment = datetime.combine(day, time.max, UTC)
         told = MemoryUnit.objects.shown(self.bank).filter(mentions__entity=entity, invalidated_at=None)
         page = self.page_of(told.exclude(mentioned_at__gt=moment).order_by("-mentioned_at", "-pk"))
         return {

@@ -96,7 +96,7 @@ class Explorer(BankPage):
 
     @cached_property
     def query_string(self) -> str:
-        """Of this recall, to which a link adds its own part."""
+        """Returns the query string of this recall, to which a link adds its own part."""
         return f"kept={self.kept.pk}" if self.kept else only_options(self.form).urlencode()
 
     def get(self, request: HttpRequest) -> HttpResponse:
@@ -161,7 +161,7 @@ class Explorer(BankPage):
 
 
 def only_options(form: RecallForm, also_as: str = "") -> QueryDict:
-    """The fields that are filled in, under their plain names."""
+    """Returns the form's filled-in fields, under their names without a prefix."""
     data = QueryDict(mutable=True)
     for field in form:
         if values := [value for value in form.data.getlist(field.html_name) if value]:  # type: ignore[attr-defined]

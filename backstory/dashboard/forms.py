@@ -47,7 +47,8 @@ class ListField(forms.CharField):
 
 def joined(values: Sequence[str]) -> str:
     quoting: Any = csv.QUOTE_ALL if "，" in "".join(values) else csv.QUOTE_MINIMAL
-    csv.writer(line := io.StringIO(), lineterminator="", quoting=quoting).writerow(values)
+    line = io.StringIO()
+    csv.writer(line, lineterminator="", quoting=quoting).writerow(values)
     return line.getvalue()
 
 

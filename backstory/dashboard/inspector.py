@@ -52,7 +52,7 @@ def worked_out(explained: Explanation, scored: Scored) -> Context:
 
 
 def source_text(unit: MemoryUnit) -> list[MemoryUnit]:
-    """A passage among the turns around it, or the passages that anything else came from."""
+    """Returns a passage among the turns around it, or the passages that another memory came from."""
     if unit.origin != Origin.PASSAGE:
         passages = passages_behind(MemoryUnit.objects.filter(pk=unit.pk))
         return list(passages.order_by("pk")[:MAX_SOURCES])

@@ -53,7 +53,8 @@ def sections(context: Context) -> Iterator[Section]:
     links = [Link(_("Banks"), "database", reverse("home"), current == "home")]
     if rights.can_operate:
         links.append(Link(_("Operations"), "activity", reverse("operations"), current == "operations"))
-    links.append(Link(_("Admin"), "pencil", admin := reverse("admin:index"), path == admin))
+    admin = reverse("admin:index")
+    links.append(Link(_("Admin"), "pencil", admin, path == admin))
     yield Section("", [*links, Link("API", "braces", reverse("api-page"))])
 
     for group in context.get("groups") or ():

@@ -54,7 +54,7 @@ class Dashboard(Page):
         }
 
     def operations(self) -> Context:
-        """With no status chosen, those that need watching come first."""
+        """Lists the operations. With no status chosen, those that need watching come first."""
         found = Operation.objects.filter(bank__in=self.banks).select_related("bank")
         if (status := self.request.GET.get("status")) in Status.values:
             found = found.filter(status=status)

@@ -90,7 +90,7 @@ class RecallForm(forms.Form):
         super().__init__(data, prefix=prefix, label_suffix="", use_required_attribute=False)
 
     def add_prefix(self, field_name: str) -> str:
-        """The two sides of a comparison share their query."""
+        """Prefixes every field but the query, which the two sides of a comparison share."""
         return field_name if field_name == "query" else super().add_prefix(field_name)
 
     @property
@@ -140,7 +140,7 @@ class RecallForm(forms.Form):
 
 
 def form_data(body: dict[str, Any]) -> QueryDict:
-    """The form, filled in with a body that the API has accepted."""
+    """Returns the form's data for a request body that the API has accepted."""
     given = RecallInput(data=body)
     given.is_valid(raise_exception=True)
     asked, data = given.validated_data, QueryDict(mutable=True)

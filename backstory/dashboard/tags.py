@@ -50,7 +50,7 @@ def diff(before: str, after: str) -> SafeString:
 
 @register.filter
 def day(time: datetime | None, utc_offset: int = 0) -> str:
-    """On the calendar of whoever said it."""
+    """Formats a time as a date on the calendar of whoever said it."""
     return local.date().isoformat() if (local := at_offset(time, utc_offset)) else ""
 
 

@@ -28,7 +28,7 @@ def database_account() -> pwd.struct_passwd:
 
 
 def clear_the_way(account: pwd.struct_passwd, folder: Path) -> None:
-    """Let this one account pass through the folders down to `folder`, without listing them."""
+    """Lets this one account pass through the folders down to `folder`, without listing them."""
     for step in (*reversed(folder.parents), folder):
         entries = read_acl(step)
         # A chmod leaves the entry, and resets the mask.

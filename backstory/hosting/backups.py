@@ -76,7 +76,10 @@ def our_tables() -> list[str]:
 
 
 def back_up(path: Path) -> None:
-    """One snapshot, so it is safe while serving. The file appears only when it is whole."""
+    """Dumps one snapshot of the database, so it is safe while serving.
+
+    The file appears only when it is whole.
+    """
     if "banks" not in our_tables():
         raise PostgresError("This database has no Backstory in it, so there is nothing to back up.")
     tools, left_out = Tools(), [f"--exclude-table-data={table}" for table in PASSING]
@@ -85,7 +88,7 @@ def back_up(path: Path) -> None:
 
 
 def restore(path: Path, replace: bool) -> None:
-    """In one transaction, so a damaged file changes nothing."""
+    """Restores a backup in one transaction, so that a damaged file changes nothing."""
     tools, tables = Tools(), our_tables()
     if b" memory_units " not in tools.run("pg_restore", "--list", path):
         raise PostgresError(f"{path} is not a backup of Backstory.")

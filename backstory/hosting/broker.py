@@ -22,7 +22,7 @@ class Broker(ORM):
             return None
 
     def delete(self, task_id: int) -> None:
-        """A call that is left behind only wakes a worker for nothing, hours later."""
+        """Deletes a task, ignoring failure: one that is left behind only wakes a worker for nothing."""
         try:
             super().delete(task_id)
         except Error:

@@ -40,7 +40,7 @@ class Child:
         return time.monotonic() - self.started_at
 
     def keep_alive(self) -> None:
-        """One that keeps dying at once is started less and less often."""
+        """Restarts the child if it has ended. One that keeps dying at once is started less and less often."""
         if self.process.poll() is None:
             self.pause = 0 if self.age > SETTLED_AFTER else self.pause
         elif self.age >= self.pause:

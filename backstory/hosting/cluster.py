@@ -35,7 +35,7 @@ class Cluster:
         self.heard_at = time.monotonic()
 
     def watch(self) -> None:
-        """Call it about once a second."""
+        """Keeps the cluster alive and at a low priority. Call it about once a second."""
         self.child.keep_alive()
         with suppress(psutil.Error):
             parent = psutil.Process(self.child.process.pid)

@@ -23,7 +23,10 @@ def open_private(data_dir: Path, name: str) -> TextIO:
 
 @contextmanager
 def locked(data_dir: Path, name: str, mode: int = fcntl.LOCK_EX) -> Iterator[TextIO]:
-    """The kernel drops the lock when its holder dies, so `kill -9` leaves nothing to clean up."""
+    """Holds a file lock.
+
+    The kernel drops it when its holder dies, so `kill -9` leaves nothing to clean up.
+    """
     with open_private(data_dir, name) as file:
         fcntl.flock(file, mode)
         yield file
@@ -32,5 +35,6 @@ def locked(data_dir: Path, name: str, mode: int = fcntl.LOCK_EX) -> Iterator[Tex
 def stored_secret_key(data_dir: Path) -> str:
     with locked(data_dir, "secret_key") as file:
         if not (key := file.read().strip()):
-            file.write(key := secrets.token_urlsafe(48))
+            key = secrets.token_urlsafe(48)
+            file.write(key)
         return key

@@ -27,7 +27,10 @@ def use_pools() -> None:
 
 
 def tend(pool: ConnectionPool) -> None:
-    """Left alone, a pool finds its dead connections one by one, and backs off for minutes after a restart."""
+    """Replaces a pool's dead connections.
+
+    Left alone, a pool finds them one by one, and backs off for minutes after a restart.
+    """
     while True:
         time.sleep(TEND_SECONDS)
         lately = pool.pop_stats()

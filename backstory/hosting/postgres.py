@@ -61,7 +61,7 @@ class EmbeddedPostgres:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Commands share one server: the first in starts it, and the last out stops it."""
+        """Keeps the server running. Commands share it: the first in starts it, and the last out stops it."""
         with locked(self.data_dir, "users.lock", fcntl.LOCK_SH) as users:
             try:
                 self.ensure_started()
@@ -94,7 +94,10 @@ class EmbeddedPostgres:
             self.run("pg_ctl", "stop", "--pgdata", str(self.cluster), "--mode", "fast", "--timeout", "600")
 
     def postmaster(self) -> psutil.Process | None:
-        """The server's process. After a reboot, the id in the file may be another program's."""
+        """Returns the server's process, if it runs.
+
+        After a reboot, the id in the file may be another program's.
+        """
         try:
             process = psutil.Process(int((self.cluster / "postmaster.pid").read_text().split()[0]))
             return process if str(self.cluster) in process.cmdline() else None
@@ -146,7 +149,7 @@ class EmbeddedPostgres:
         self.run("pg_ctl", "start", "--pgdata", str(self.cluster), "--log", str(self.log), "-t", "600")
 
     def end_orphaned_backends(self) -> None:
-        """A backend busy when its postmaster was killed could write beside the new server."""
+        """Ends the backends of a killed postmaster, which could write beside the new server."""
         program, cluster = str(self.programs / "bin" / "postgres"), str(self.cluster)
         for process in psutil.process_iter(["exe", "cwd"]):
             if (process.info["exe"], process.info["cwd"]) == (program, cluster):

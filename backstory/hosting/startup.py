@@ -45,7 +45,7 @@ def require_database() -> None:
 
 
 def wait_for_database() -> None:
-    """One that is down or starting. A wrong password is not waited for."""
+    """Waits for a database that is down or starting, but not for a wrong password."""
     deadline = time.monotonic() + DATABASE_WAIT_SECONDS
     for tries in count():
         found = health.check_database()
@@ -59,7 +59,7 @@ def wait_for_database() -> None:
 
 
 def migrate() -> None:
-    """Processes that start together take turns, so each migration is applied once."""
+    """Applies the migrations. Processes that start together take turns, so each is applied once."""
     require_database()
     if health.check_migrations().ok:
         return
@@ -78,7 +78,7 @@ def migrate() -> None:
 
 
 def fetch_models(with_reranker: bool = True) -> None:
-    """A model that cannot be had is no reason not to start."""
+    """Downloads the models. One that cannot be had does not stop the start."""
     wanted: dict[local.Kind, str] = {}
     if not settings.BACKSTORY.embedding_base_url:
         wanted["embedder"] = settings.BACKSTORY.embedding_model
@@ -92,7 +92,7 @@ def fetch_models(with_reranker: bool = True) -> None:
 
 
 def first_login() -> str | None:
-    """The password of a new `admin`, if nobody can log in yet."""
+    """Makes the user `admin` if nobody can log in yet, and returns its password."""
     if User.objects.exists():
         return None
     User.objects.create_superuser("admin", password=(password := secrets.token_urlsafe(12)))

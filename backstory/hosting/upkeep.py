@@ -36,7 +36,7 @@ def reindex_outdated_banks() -> None:
 
 
 def resume_indexing() -> None:
-    """Text that waits for passages or vectors gets them once its bank's embedding model works again."""
+    """Queues text that waits for passages or vectors, once its bank's embedding model works again."""
     for_each_bank(banks_left_behind(), index_now)
 
 

@@ -37,7 +37,7 @@ class BankCommand(BaseCommand):
             self.stderr.write(f"Warning: {printable(warning)}", self.style.WARNING)
 
     def bar(self, label: str, unit: str, total: int | None = None) -> tqdm:
-        """It is drawn only on a terminal."""
+        """Returns a progress bar, which is drawn only on a terminal."""
         return tqdm(
             desc=printable(label), unit=unit, total=total, unit_scale=unit == "B", disable=None, leave=False
         )
@@ -56,5 +56,5 @@ class BankCommand(BaseCommand):
 
 
 def printable(text: str) -> str:
-    """On one line, and without the control characters that a terminal would obey."""
+    """Returns the text on one line, without the control characters that a terminal would obey."""
     return "".join(character for character in " ".join(text.split()) if character.isprintable())

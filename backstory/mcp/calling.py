@@ -45,7 +45,7 @@ class Tool(BaseModel):
         return not (cls.only_reads or cls.route.startswith("GET"))
 
     def sent(self, given: dict[str, Any]) -> dict[str, Any]:
-        """The body or the query, from the inputs that are not in the path."""
+        """Returns the request's body or query, from the tool's inputs that are not in the path."""
         return given
 
     def shown(self, reply: dict[str, Any]) -> dict[str, Any]:

@@ -88,7 +88,7 @@ class Recall(Tagged):
         return given | {"include": include}
 
     def shown(self, reply: dict[str, Any]) -> dict[str, Any]:
-        """The caller pays for every token that it reads."""
+        """Trims a recall's reply, since the caller pays for every token that it reads."""
         results = [
             filled(one) | {"scores": {"final": round(one["scores"]["final"], 3)}} for one in reply["results"]
         ]

@@ -71,7 +71,7 @@ class Caller:
         return call(tool, bank_id, self.access)
 
     def make_own_bank(self) -> None:
-        """So that an agent's first recall finds nothing, and does not fail."""
+        """Makes the session's bank, so that an agent's first recall finds nothing and does not fail."""
         may_make = self.access.reaches(self.bank_id) and not self.access.read_only
         if may_make and not Bank.objects.filter(external_id=self.bank_id).exists():
             banks.create_or_configure(self.bank_id, {})

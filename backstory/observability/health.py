@@ -45,9 +45,8 @@ def check_database() -> Finding:
         return Finding(
             "database", " ".join(str(error).split()), "Start PostgreSQL, or correct BACKSTORY_DATABASE_URL."
         )
-    return Finding(
-        "database", f"PostgreSQL {version}", "Use PostgreSQL 15 or later." * (number < MIN_POSTGRESQL)
-    )
+    remedy = "Use PostgreSQL 15 or later." if number < MIN_POSTGRESQL else ""
+    return Finding("database", f"PostgreSQL {version}", remedy)
 
 
 def check_extensions() -> Finding:
@@ -150,9 +149,9 @@ def check_llm() -> Finding:
             "llm", f"{settings.BACKSTORY.llm_model}, not tried, since there is no bank to meter a call in"
         )
     state = llm.probe(bank)
-    return Finding(
-        "llm", state.error or settings.BACKSTORY.llm_model, "Check BACKSTORY_LLM_*." * bool(state.error)
-    )
+    if state.error:
+        return Finding("llm", state.error, "Check BACKSTORY_LLM_*.")
+    return Finding("llm", settings.BACKSTORY.llm_model)
 
 
 def check_bank_models(banks: QuerySet[Bank]) -> Finding | None:

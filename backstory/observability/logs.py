@@ -29,7 +29,8 @@ class Visit:
 
     @classmethod
     def begin(cls, offered_id: str) -> "Visit":
-        current.set(visit := cls(offered_id if USABLE_ID.fullmatch(offered_id) else uuid4().hex))
+        visit = cls(offered_id if USABLE_ID.fullmatch(offered_id) else uuid4().hex)
+        current.set(visit)
         return visit
 
     def end(self, method: str, path: str) -> None:
@@ -74,6 +75,6 @@ class Formatter(logging.Formatter):
 
 
 def without_messages(error: BaseException) -> str:
-    """An error's message may quote users' text, so only its kind and place are kept."""
+    """Returns an error's kind and place, without its message, which may quote users' text."""
     own = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
     return f"{without_messages(error.__cause__)}, which caused\n{own}" if error.__cause__ else own

@@ -83,7 +83,8 @@ def check() -> Problems:
     except (Error, TimeoutError):
         blocking["database"] = NO_DATABASE
     degraded = {finding.part: finding.detail for finding in findings if finding and not finding.ok}
-    if isinstance(model := embedder(), RemoteEmbedder):
+    model = embedder()
+    if isinstance(model, RemoteEmbedder):
         # Every process shares the endpoint, so turning traffic away from this one would not help.
         if failure := endpoint_failure(model):
             degraded["embeddings"] = failure

@@ -26,7 +26,8 @@ def find_speakers(text: str, speakers: Iterable[str]) -> tuple[frozenset[str], s
                 text = text.replace(speaker, "")
             continue
         for match in WORD.finditer(speaker):
-            if len(word := match["word"]) > 1 and word not in STOP_WORDS and word not in HONORIFICS:
+            word = match["word"]
+            if len(word) > 1 and word not in STOP_WORDS and word not in HONORIFICS:
                 by_word.setdefault(word, set()).add(speaker)
 
     exact: list[set[str]] = []

@@ -93,7 +93,7 @@ def passages_of_chunk(text: str, spans: Sequence[PassageSpan]) -> list[Passage]:
             span.label,
             span.speaker,
             span.time,
-            text[end : span.start] or "\n" * (not end),
+            text[end : span.start] if end else "\n",
             bool(span.label),
         )
         for span, end in zip(spans, [0, *(span.end for span in spans)], strict=False)

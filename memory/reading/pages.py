@@ -44,7 +44,7 @@ def read_pdf(data: bytes) -> list[Section]:
 
     warning = ""
     if blank := pages_without_text(data):
-        named = ", ".join(map(str, blank[:NAMED_PAGES])) + "…" * (len(blank) > NAMED_PAGES)
+        named = ", ".join(map(str, blank[:NAMED_PAGES])) + ("…" if len(blank) > NAMED_PAGES else "")
         warning = f"{len(blank)} page(s) have no text, and may be scans: {named}"
     most = limits.BODY_BYTES
     room = PdfLimits(max_input_bytes=limits.FILE_BYTES, max_total_chars=most, max_output_chars=most)

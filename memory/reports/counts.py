@@ -103,7 +103,10 @@ def llm_buckets(requests: QuerySet[LlmRequest], period: Period) -> list[dict[str
 
 
 def memories_over_time(bank: Bank, period: Period, time_field: str) -> list[dict[str, Any]]:
-    """A bucket for every step up to now. A memory that lacks the time counts from when it was stored."""
+    """Counts memories in a bucket for every step up to now.
+
+    A memory that lacks the time counts from when it was stored.
+    """
     step = timedelta(**{f"{period.step}s": 1})
     last = EPOCH + (timezone.now() - EPOCH) // step * step
     times = [last - back * step for back in reversed(range(period.length // step))]

@@ -34,7 +34,7 @@ class Distributions:
 
 
 def distributions(bank: Bank) -> Distributions:
-    """Of every memory that is not invalidated."""
+    """Returns the distributions of the bank's memories that are not invalidated."""
     units = MemoryUnit.objects.filter(bank=bank, invalidated_at=None)
     types, origins, days = Counter[str](), Counter[str](), Counter[date]()
     grouped = units.values_list("fact_type", "origin", Cast("mentioned_at", DateField()))
@@ -53,7 +53,10 @@ def distributions(bank: Bank) -> Distributions:
 
 
 def periods(days: Counter[date]) -> tuple[Step, list[Period]]:
-    """By the finest step that gives few enough. Empty ones between are kept, except among years."""
+    """Groups days by the finest step that gives few enough periods.
+
+    Empty ones between are kept, except among years.
+    """
     if not days:
         return "days", []
     span = max(days) - min(days)
@@ -75,5 +78,5 @@ def periods(days: Counter[date]) -> tuple[Step, list[Period]]:
 
 
 def links_by_type(bank: Bank) -> dict[str, int]:
-    """A count for each is a scan of one index, which takes half as long as grouping."""
+    """Counts links by type. A count for each is a scan of one index, which takes half as long as grouping."""
     return {kind: MemoryLink.objects.filter(bank=bank, link_type=kind).count() for kind in LinkType.values}

@@ -46,7 +46,7 @@ def around_entity(entity: Entity, least: int) -> list[Entity]:
 
 
 def entity_edges(entities: Sequence[Entity], least: int) -> list[Edge]:
-    """The strongest, and all those of the first entity."""
+    """Returns the strongest edges among the entities, and all those of the first entity."""
     ids = {entity.pk: entity.uuid for entity in entities}
     pairs = EntityCooccurrence.objects.filter(first__in=ids, second__in=ids, count__gte=least)
     return [

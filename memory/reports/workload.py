@@ -43,7 +43,7 @@ class Backlog(NamedTuple):
 
 
 def backlogs(banks: QuerySet[Bank]) -> list[Backlog]:
-    """The largest first, and none that is empty."""
+    """Returns the banks' backlogs, the largest first, and none that is empty."""
     units = MemoryUnit.objects.filter(bank__in=banks)
     counts: list[dict[Any, int]] = [
         tally(units.filter(BACKLOG), "bank"),
@@ -64,7 +64,7 @@ class Spending(NamedTuple):
 
 
 def llm_spending(banks: QuerySet[Bank], days: int) -> list[Spending]:
-    """By bank and UTC day, today's included."""
+    """Returns the tokens spent by bank and UTC day, today's included."""
     start = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(days - 1)
     recent = LlmRequest.objects.filter(bank__in=banks, started_at__gte=start)
     rows: QuerySet[Any, Any] = recent.values_list("bank__external_id", TruncDate("started_at")).annotate(

@@ -74,7 +74,9 @@ def keys_of(bank: Bank, document_ids: Sequence[str]) -> list[int]:
 def left_behind(bank: Bank) -> list[str]:
     waiting = DocumentItem.objects.filter(bank=bank, operation__isnull=False).count()
     waiting += StoredFile.objects.filter(bank=bank, purpose=StoredFile.Purpose.UPLOAD).count()
-    return [f"{waiting} retained item(s) still wait in the queue, and are not in the archive"] * bool(waiting)
+    if not waiting:
+        return []
+    return [f"{waiting} retained item(s) still wait in the queue, and are not in the archive"]
 
 
 def write_archive(bank: Bank, out: IO[bytes], chosen: Selection, progress: Progress = int) -> Manifest:

@@ -88,7 +88,8 @@ class HindsightLoader:
         batch, size = [], 0
         for member in members:
             with reading(member):
-                batch.append(theirs.Document.model_validate_json(data := self.archive.read(member)))
+                data = self.archive.read(member)
+                batch.append(theirs.Document.model_validate_json(data))
                 if (size := size + len(data)) > BATCH_BYTES or member == members[-1]:
                     self.store(batch, withdrawn)
                     batch, size = [], 0
@@ -123,7 +124,8 @@ class HindsightLoader:
     def load_observations(self) -> None:
         observations, seen = self.rows("observations.json", theirs.Observation), 0
         while batch := list(islice(observations, OBSERVATIONS_PER_BATCH)):
-            sourced = [(one, keys) for one in batch if one.text.strip() and all(keys := self.sources(one))]
+            with_keys = ((one, self.sources(one)) for one in batch if one.text.strip())
+            sourced = [(one, keys) for one, keys in with_keys if all(keys)]
             self.store_observations(sourced)
             self.arrival.counts["observations_imported"] += len(sourced)
             self.arrival.counts["observations_skipped"] += len(batch) - len(sourced)

@@ -146,7 +146,8 @@ def cut(bank: Bank, parts: Sequence[Part]) -> None:
     for part in parts:
         read = any(fact.text.strip() not in part.whole_chunks for fact in part.facts)
         for piece in Chunker(bank.config.retain_chunk_size).chunk(part.item.content):
-            part.chunks.append(chunk := new_chunk(bank, part.item, piece))
+            chunk = new_chunk(bank, part.item, piece)
+            part.chunks.append(chunk)
             chunk.item, chunk.position, chunk.first_passage = part.item, position, first_passage
             chunk.has_passages, chunk.extraction = True, Extraction.DONE if read else Extraction.NONE
             position, first_passage = position + 1, first_passage + len(piece.spans)
@@ -219,7 +220,8 @@ def best_passage(index: dict[str, list[int]], fact: theirs.Fact) -> int:
     points: Counter[int] = Counter()
     names = set(terms(" ".join(fact.entities)))
     for term in dict.fromkeys(terms(fact.text)):
-        if 0 < len(places := index.get(term, ())) <= COMMON:
+        places = index.get(term, ())
+        if 0 < len(places) <= COMMON:
             points.update(dict.fromkeys(places, (1 if term in names else 2) * COMMON // len(places)))
     return min(points, key=lambda place: (-points[place], place), default=0)
 

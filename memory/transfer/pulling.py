@@ -87,6 +87,6 @@ class RemoteServer:
 def checked(reply: requests.Response) -> requests.Response:
     if reply.ok:
         return reply
-    advice = " Give its API key with --key." * (reply.status_code in (401, 403))
+    advice = " Give its API key with --key." if reply.status_code in (401, 403) else ""
     said = "".join(filter(str.isprintable, reply.text[:200]))
     raise BackstoryError(f"{urlsplit(reply.url).path} answered {reply.status_code}: {said}{advice}")

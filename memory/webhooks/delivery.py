@@ -44,7 +44,9 @@ def run(job: Job) -> None:
         if hung:
             hold_back(delivery.webhook)
     if status is not None and not 200 <= status < 300:
-        problem = f"answered {status}" + ", and a redirect is not followed" * (300 <= status < 400)
+        problem = f"answered {status}"
+        if 300 <= status < 400:
+            problem += ", and a redirect is not followed"
     if problem:
         wait = BACK_OFF_SECONDS[min(job.operation.attempts, len(BACK_OFF_SECONDS)) - 1]
         raise Unavailable(f"The receiver {problem}", wait)

@@ -9,7 +9,7 @@ EPOCH = date(1970, 1, 1).toordinal()
 
 
 def wall_clock_days(time: datetime) -> float:
-    """Days since 1970 on the clock where the time was taken, so that 9 March is 9 March anywhere."""
+    """Returns days since 1970 on the clock where the time was taken, so 9 March is 9 March anywhere."""
     return time.toordinal() - EPOCH + (3600 * time.hour + 60 * time.minute + time.second) / 86400
 
 

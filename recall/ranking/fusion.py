@@ -39,7 +39,7 @@ class Fused(NamedTuple):
 
 
 def fuse(evidence: Evidence, method: str) -> list[Fused]:
-    """Best first, and the newer of two equals."""
+    """Returns the candidates best first, with the newer of two equals first."""
     if method == "sum":
         parts = {
             unit: {name: WEIGHTS[name] * value for name, value in signals.items()}
@@ -65,7 +65,7 @@ def reciprocal_ranks(hits: Mapping[str, Sequence[Hit]]) -> dict[int, float]:
 
 
 def interleaved(hits: Mapping[str, Sequence[Hit]]) -> dict[int, float]:
-    """Each arm's first, then each arm's second, and so on."""
+    """Scores the candidates so that each arm's first leads, then each arm's second, and so on."""
     order = dict.fromkeys(
         hit.id for row in zip_longest(*(hits.get(arm, ()) for arm in ARMS)) for hit in row if hit
     )
@@ -73,7 +73,7 @@ def interleaved(hits: Mapping[str, Sequence[Hit]]) -> dict[int, float]:
 
 
 def rough_order(evidence: Evidence) -> list[tuple[Candidate, float]]:
-    """Before the graph and the neighbours are known: whom to fetch them for."""
+    """Orders the candidates by their own signals, to choose whose graph and neighbours to fetch."""
     signals = own_signals(evidence)
     points = {
         unit: match(own) + WEIGHTS["speaker"] * own["speaker"] + WEIGHTS["time"] * own["time"]

@@ -22,7 +22,10 @@ class Offer(NamedTuple):
 
 
 def select(offers: Iterable[Offer], max_tokens: int, limit: int | None) -> dict[int, Fate]:
-    """The fate of each offer that was looked at, in order. It stops at the first that does not fit."""
+    """Returns the fate of each offer that was looked at, in order.
+
+    It stops at the first that does not fit.
+    """
     fates: dict[int, Fate] = {}
     spent = count = 0
     for offer, is_repeat in without_repeats(offers):
@@ -37,7 +40,7 @@ def select(offers: Iterable[Offer], max_tokens: int, limit: int | None) -> dict[
 
 
 def without_repeats(offers: Iterable[Offer]) -> Iterator[tuple[Offer, bool]]:
-    """A passage whose facts were given goes to the back, unless it has words of the query that they lack."""
+    """Moves to the back a passage whose facts were given, unless it has query words that they lack."""
     texts: set[tuple[str, object]] = set()
     given: set[int] = set()
     observed: set[str] = set()

@@ -21,7 +21,7 @@ Signals = dict[str, float]
 
 
 def own_signals(evidence: Evidence) -> dict[int, Signals]:
-    """Those that a candidate has by itself."""
+    """Returns the signals that each candidate has by itself."""
     best_bm25 = max((candidate.bm25 for candidate in evidence.candidates), default=0) or 1
     scales = list(cosine_scales(evidence))
     by_graph = {hit.id: hit.score for hit in evidence.hits.get("graph", ())}
@@ -71,7 +71,7 @@ def timeliness(candidate: Candidate, window: tuple[float, float] | None) -> floa
 
 
 def term_share(evidence: Evidence, candidate: Candidate) -> float:
-    """How much of the question it holds. A word that the whole bank lacks counts most."""
+    """Returns how much of the question a candidate holds. A word that the whole bank lacks counts most."""
     held = sum(evidence.rarities.get(term, 0) for term in candidate.terms)
     return held / sum(evidence.rarities.values()) if held else 0
 
@@ -81,7 +81,7 @@ def match(signals: Signals) -> float:
 
 
 def all_signals(evidence: Evidence) -> dict[int, Signals]:
-    """With those that a candidate has from its neighbours and its session.
+    """Returns each candidate's own signals, and those from its neighbours and its session.
 
     A reply such as "Yes, last year" is found by the question before it. A list of unrelated notes
     has no such thread, so context counts only in a dialogue, or within one piece of prose.

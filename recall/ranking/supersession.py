@@ -9,7 +9,7 @@ SUPERSEDED = -3.0  # more than the boosts can make up
 
 
 def supersession(evidence: Evidence, points: Mapping[int, float]) -> dict[int, float]:
-    """Points to add. On each timeline, the best of what holds is lifted to the best of them all."""
+    """Returns points that lift, on each timeline, the best of what holds to the best of them all."""
     if evidence.looks_back and not evidence.window:
         return {}
     time = min(evidence.window[1], evidence.today) if evidence.window else evidence.today

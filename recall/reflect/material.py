@@ -30,7 +30,7 @@ def related_opinions(scope: Scope, query: str) -> list[Memory]:
 
 
 def directives_for(scope: Scope, tags: Sequence[str], every: bool) -> list[Directive]:
-    """Untagged ones always apply, and tagged ones when the request has one of their tags."""
+    """Returns the untagged directives, and the tagged ones that share a tag with the request."""
     applying = Q() if every else tags_filter(tags, "any" if tags else "exact")
     return list(
         Directive.objects.filter(applying, bank=scope.bank, is_active=True).order_by("-priority", "pk")
@@ -38,7 +38,10 @@ def directives_for(scope: Scope, tags: Sequence[str], every: bool) -> list[Direc
 
 
 def related_mental_models(scope: Scope, query: str, excluded: Collection[str]) -> list[MentalModelVersion]:
-    """One is read only if the request may read every memory that it was written from."""
+    """Returns the mental models on the query's subject.
+
+    One is read only if the request may read every memory that it was written from.
+    """
     if scope.as_of:  # it says how things are now
         return []
     beyond = MentalModelSource.objects.filter(bank=scope.bank).exclude(

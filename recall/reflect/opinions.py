@@ -58,7 +58,10 @@ def hold(
 
 
 def shared_tags(read: Collection[int]) -> list[str] | None:
-    """The tags that all the tagged memories have. With none in common, an opinion would cross scopes."""
+    """Returns the tags that all the tagged memories have.
+
+    With none in common it returns None, since an opinion would cross scopes.
+    """
     tagged = [
         set(tags) for tags in MemoryUnit.objects.filter(pk__in=read).values_list("tags", flat=True) if tags
     ]
@@ -66,7 +69,10 @@ def shared_tags(read: Collection[int]) -> list[str] | None:
 
 
 def weigh(opinion: MemoryUnit, evidence: dict[int, SourceRole]) -> None:
-    """By the rule of succession, over the passages behind the evidence: the same words count once."""
+    """Sets an opinion's confidence by the rule of succession, over the passages behind the evidence.
+
+    The same words count once.
+    """
     rows = [
         UnitSource(bank_id=opinion.bank_id, unit=opinion, source_id=unit, role=role)
         for unit, role in evidence.items()

@@ -65,7 +65,7 @@ class Reflection:
     usage: Usage = field(default_factory=Usage)
 
     def still_stands(self, scope: Scope) -> bool:
-        """Whether nothing that it read has been deleted, retagged or corrected since."""
+        """Returns whether nothing that was read has been deleted, retagged or corrected since."""
         # The tags are checked too, since a time can come from a transaction's start or another host's clock.
         same = MemoryUnit.objects.filter(scope.tags, pk__in=self.read, updated_at__lte=self.asked_at)
         return same.count() == len(self.read)
@@ -153,7 +153,7 @@ def ask(request: ReflectRequest, work: Reflection, may_search: bool, problem: st
 
 
 def conclude(request: ReflectRequest, work: Reflection, step: Step) -> Reflection:
-    """Numbers that the LLM was never shown cite nothing."""
+    """Returns the reflection for the LLM's last step. Numbers that the LLM was never shown cite nothing."""
     bank, held = request.scope.bank, list[int]()
     if step.opinions and request.may_form_opinions and bank.config.enable_opinions:
         with suppress(BankBusy), bank.locked():  # the answer matters more than the opinions

@@ -18,7 +18,7 @@ def check_schema(schema: dict[str, Any]) -> None:
 
 
 def misfit(value: Any, schema: dict[str, Any]) -> str:
-    """Why the value does not fit, or nothing."""
+    """Returns why the value does not fit the schema, or an empty string if it does."""
     try:
         # With an empty registry, a $ref is never fetched.
         error = best_match(Draft202012Validator(schema, registry=Registry()).iter_errors(value))

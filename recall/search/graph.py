@@ -21,7 +21,10 @@ ROUTES = {
 
 
 def graph_arm(scope: Scope, best: Sequence[tuple[Candidate, float]], limit: int) -> Arm:
-    """`best` is in order, with scores. A seed counts for less the further it is behind the first."""
+    """Returns the arm that follows links from the best candidates, which come in order with their scores.
+
+    A seed counts for less the further it is behind the first.
+    """
     seeds = best[:SEEDS]
     values = {
         "seeds": [candidate.id for candidate, _ in seeds],

@@ -73,7 +73,10 @@ def expand(request: RecallRequest, query: Query, evidence: Evidence, report: Rep
 def run_arms(
     request: RecallRequest, query: Query, arms: Sequence[Arm], evidence: Evidence, report: Report
 ) -> Evidence:
-    """If the statement fails, each arm is tried alone, and one that fails again is skipped."""
+    """Runs the arms in one statement.
+
+    If that fails, each arm is tried alone, and one that fails again is skipped.
+    """
     if not arms:
         return evidence
     known, begun = [candidate.id for candidate in evidence.candidates], report.elapsed

@@ -41,7 +41,10 @@ class SearchResult:
 def run_search(
     scope: Scope, arms: Sequence[Arm], measure: Measure, known: Sequence[int], seconds: float
 ) -> SearchResult:
-    """Units in `known` are not described again, and then no sample is taken."""
+    """Runs the arms as one statement.
+
+    Units in `known` are not described again, and then no sample is taken.
+    """
     condition, values = scope.sql()
     bm25 = sql.load(__file__, "bm25")
     statement = sql.load(__file__, "search").format(

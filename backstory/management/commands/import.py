@@ -62,7 +62,7 @@ class Command(BankCommand):
                 self.load(file, to)
 
     def pull(self, server: RemoteServer, names: list[str], to: Destination) -> None:
-        """One bank's failure does not stop the others."""
+        """Copies banks from a Hindsight server. One bank's failure does not stop the others."""
         if not names:
             raise CommandError("That server has no banks that this key may read.")
         if to.bank_id and len(names) > 1 and not to.merge:

@@ -66,7 +66,7 @@ class Command(BankCommand):
 
     def retain_files(self, bank: str, paths: list[Path], options: FileOptions, append: bool) -> None:
         if missing := next((path for path in paths if not path.exists()), None):
-            hint = " To retain these words themselves, use --text." * (" " in str(missing))
+            hint = " To retain these words themselves, use --text." if " " in str(missing) else ""
             raise CommandError(f"There is no file or folder {printable(str(missing))}.{hint}")
         listing, counts = list_files(paths, options.document_id), Counter[str]()
         if append and options.document_id:
@@ -90,9 +90,9 @@ class Command(BankCommand):
                 bar.update()
 
         kinds = ", ".join(sorted({suffix_of(path.name) or "no suffix" for path in listing.other_kinds}))
-        self.warn(
-            warnings + [f"Left out {len(listing.other_kinds)} file(s) of other kinds: {kinds}"] * bool(kinds)
-        )
+        if kinds:
+            warnings.append(f"Left out {len(listing.other_kinds)} file(s) of other kinds: {kinds}")
+        self.warn(warnings)
         self.stdout.write(
             f"Retained {counts['retained']} file(s) in '{bank}'; {counts['unchanged']} had not changed."
         )
