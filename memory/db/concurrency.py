@@ -5,6 +5,7 @@ anything else, it gives up that slot and its connection, so a slow bank or a slo
 """
 
 import threading
+import time
 from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -14,7 +15,8 @@ from django.db import connection
 
 from memory.errors import Unavailable
 
-MAX_WAIT_SECONDS = 20
+MAX_WAIT_SECONDS = 50  # within the minute that MCP clients and proxies usually allow
+SHARING_SECONDS = 2
 
 
 class AtCapacity(Unavailable):
@@ -26,7 +28,8 @@ class ConcurrencyLimit:
     """Runs so many pieces of work at once, and gives the next slot to the bank that has the fewest.
 
     While `running` slots are taken, a bank that has none may still start, up to `ceiling`. So one busy
-    bank never makes another wait. Work beyond `per_bank` or `total`, running or waiting, is refused.
+    bank never makes another wait. Just after another bank has been served, no bank takes the last of the
+    `running` slots beside one of its own, so the other finds a free core when it comes back. Work beyond `per_bank` or `total`, running or waiting, is refused.
     """
 
     def __init__(self, running: int, ceiling: int, per_bank: int, total: int) -> None:
@@ -35,6 +38,7 @@ class ConcurrencyLimit:
         self.admitted: Counter[str] = Counter()
         self.active: Counter[str] = Counter()
         self.queues: dict[str, deque[threading.Event]] = {}  # the bank that was served longest ago is first
+        self.last_served: dict[str, float] = {}  # when each of the last two banks began
 
     @property
     def is_full(self) -> bool:
@@ -96,13 +100,22 @@ class ConcurrencyLimit:
     def grant_slots(self) -> None:
         while self.queues:
             bank_id = min(self.queues, key=self.active.__getitem__)
-            if self.active.total() >= (self.running if self.active[bank_id] else self.ceiling):
+            if self.active.total() >= self.room_for(bank_id):
                 return
+            others = [pair for pair in self.last_served.items() if pair[0] != bank_id]
+            self.last_served = dict([*others[-1:], (bank_id, time.monotonic())])
             queue = self.queues.pop(bank_id)
             queue.popleft().set()
             self.active[bank_id] += 1
             if queue:
                 self.queues[bank_id] = queue
+
+    def room_for(self, bank_id: str) -> int:
+        if not self.active[bank_id]:
+            return self.ceiling
+        recently = time.monotonic() - SHARING_SECONDS
+        is_shared = any(other != bank_id and at > recently for other, at in self.last_served.items())
+        return self.running - 1 if is_shared and len(self.active) == 1 else self.running
 
 
 class Slot(NamedTuple):

@@ -21,6 +21,8 @@ MIN_AGREEMENT = 0.97
 
 Kind = Literal["embedder", "reranker"]
 
+RERANKER_NICENESS = 5  # reranking takes ten times as long as the rest of a recall, and must not delay others
+
 
 class LocalModel(Protocol):
     query_prompt: str
@@ -32,7 +34,7 @@ class LocalModel(Protocol):
 def load(kind: Kind, name: str) -> LocalModel:
     threads = settings.BACKSTORY.model_threads or usable_cores()
     if folder := prepare(kind, name):
-        return OnnxModel(folder, threads)
+        return OnnxModel(folder, threads, RERANKER_NICENESS if kind == "reranker" else 0)
     from memory.providers.torch_model import TorchModel
 
     return TorchModel(kind, name, threads)

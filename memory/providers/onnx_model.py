@@ -2,10 +2,12 @@
 
 import json
 import os
+import sys
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -26,8 +28,15 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def lower_priority(niceness: int) -> None:
+    """Lets other threads go before this one. Only Linux gives each thread a priority of its own."""
+    if niceness and sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(niceness)
+
+
 class OnnxModel:
-    def __init__(self, folder: Path, threads: int) -> None:
+    def __init__(self, folder: Path, threads: int, niceness: int = 0) -> None:
         manifest = json.loads((folder / MANIFEST).read_text())
         self.query_prompt: str = manifest["query_prompt"]
         self.passage_prompt: str = manifest["passage_prompt"]
@@ -42,7 +51,7 @@ class OnnxModel:
         self.session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
         self.inputs = [given.name for given in self.session.get_inputs()]
         # One core per batch is faster than several on one batch, and requests queue rather than compete.
-        self.threads, self.pool = threads, ThreadPoolExecutor(threads, "model")
+        self.threads, self.pool = threads, ThreadPoolExecutor(threads, "model", lower_priority, (niceness,))
 
     def run(self, inputs: Sequence[Input], deadline: float | None = None) -> Floats:
         """Returns a row of output for each input. The deadline is on the `time.monotonic` clock."""

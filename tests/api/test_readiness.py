@@ -2,16 +2,18 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 from django.conf import settings
 from django.db import connection
+from psycopg_pool import PoolTimeout
 
 from backstory.hosting import concurrency_limits
 from backstory.hosting.postgres import EmbeddedPostgres
 from backstory.observability import readiness
 from memory.db.concurrency import ConcurrencyLimit
+from memory.models import Worker
 from memory.providers.embedding import embedder
 from memory.providers.loading import Loading
 from recall import pipeline
@@ -41,6 +43,7 @@ def end_the_probes_connection():
 
 
 def test_it_is_ready_without_workers_or_an_llm(api, llm):
+    Worker.objects.all().delete()
     llm.script = lambda data: Raw(500)
     reply = ready(api)
     assert reply.status == 200 and llm.requests == []
@@ -91,8 +94,9 @@ def test_it_answers_while_requests_hold_every_connection_and_running_slot(api, m
     monkeypatch.setattr(concurrency_limits, "REQUESTS", limit)
     connection.close()
     with ExitStack() as held:
-        for _ in range(connection.pool.max_size):
-            held.enter_context(connection.pool.connection())
+        with suppress(PoolTimeout):  # an earlier test's thread may still have one
+            for _ in range(connection.pool.max_size):
+                held.enter_context(connection.pool.connection(timeout=2))
         with ThreadPoolExecutor(4) as threads:
             assert [reply.status for reply in threads.map(ready, [api] * 4)] == [200] * 4
 

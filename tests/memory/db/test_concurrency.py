@@ -43,3 +43,14 @@ def test_work_that_waits_too_long_for_a_slot_is_refused(monkeypatch):
     with limit.slot("a"), ThreadPoolExecutor() as pool, pytest.raises(AtCapacity):
         pool.submit(limit.slot("b").__enter__).result()
     assert not limit.queues and not limit.admitted
+
+
+def test_a_busy_bank_leaves_a_slot_for_one_that_was_just_served(monkeypatch):
+    monkeypatch.setattr("memory.db.concurrency.SHARING_SECONDS", 600)
+    limit = ConcurrencyLimit(running=2, ceiling=4, per_bank=9, total=9)
+    with limit.slot("busy"):
+        assert limit.room_for("busy") == 2
+    with limit.slot("other"):
+        pass
+    with limit.slot("busy"):
+        assert (limit.room_for("busy"), limit.room_for("other")) == (1, 4)
