@@ -24,8 +24,8 @@ Send = Callable[[Message], Awaitable[None]]
 FORM_BYTES = 2**19  # beside the files of an upload
 BODY_LIMITS = {  # by how the path ends
     "/memories": limits.BODY_BYTES,
-    "/files/retain": limits.FILE_BYTES + FORM_BYTES,
-    "/upload": limits.FILE_BYTES + FORM_BYTES,  # from a page
+    "/files/retain": limits.ARCHIVE_BYTES + FORM_BYTES,  # an export's pictures are dropped once it has come
+    "/upload": limits.ARCHIVE_BYTES + FORM_BYTES,  # from a page
     "/transfer/import": limits.ARCHIVE_BYTES,
     "/document-transfer": limits.ARCHIVE_BYTES,
 }

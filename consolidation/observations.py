@@ -30,12 +30,13 @@ class Change:
 
 def create(bank: Bank, scope: Tags, text: str, sources: Sequence[CitedFact], change: Change) -> MemoryUnit:
     facts = [fact for fact, role in sources if role != SourceRole.READ]
-    speakers = {fact.speaker for fact in facts}
+    speakers, roles = {fact.speaker for fact in facts}, {fact.role for fact in facts}
     observation = MemoryUnit(
         bank=bank,
         tags=list(scope),
         novelty=max(fact.novelty for fact in facts),
         speaker=speakers.pop() if len(speakers) == 1 else "",
+        role=roles.pop() if len(roles) == 1 else "other",
         utc_offset=facts[0].utc_offset,
     )
     validity.inherit_decision(observation, facts)
@@ -63,6 +64,7 @@ def draft_of(observation: MemoryUnit, text: str, facts: Iterable[MemoryUnit]) ->
         origin=Origin.CONSOLIDATION,
         fact_type=FactType.OBSERVATION,
         speaker=observation.speaker,
+        role=observation.role,
         mentioned_at=at_offset(max(told, default=None), observation.utc_offset),
         occurred=(min(edges), max(edges)) if edges else None,
     )

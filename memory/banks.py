@@ -5,6 +5,7 @@ from typing import Any
 from django.utils import timezone
 
 from memory.config import revised
+from memory.language.secrets import redact
 from memory.models import Bank
 
 
@@ -24,3 +25,8 @@ def create_or_configure(bank_id: str, updates: dict[str, Any], name: str | None 
 
 def reset_config(bank: Bank) -> Bank:
     return configure(bank, dict.fromkeys(bank.overrides))
+
+
+def without_secrets(bank: Bank, text: str) -> str:
+    """Returns the text as the bank may store it, embed it or show it to an LLM."""
+    return text if bank.config.on_secrets == "allow" else redact(text, set())

@@ -33,6 +33,16 @@ class LabelGroup(LabelField):
     tag: bool = False
 
 
+class DefenseRule(BaseModel):
+    on: Word  # only `sensitive_data` does anything
+    action: Literal["allow", "redact", "block"]
+
+
+class MemoryDefense(BaseModel):
+    enabled: bool = False
+    rules: list[DefenseRule] = Field([], max_length=50)
+
+
 class BankConfig(BaseModel):
     """Each field is described in docs/settings.md."""
 
@@ -43,6 +53,10 @@ class BankConfig(BaseModel):
     retain_mission: Instructions | None = None
     retain_custom_instructions: Instructions | None = None
     retain_translation_language: Word | None = None
+    retain_roles: list[Literal["user", "assistant", "tool", "system", "other"]] = Field(
+        ["user", "assistant", "tool", "other"], min_length=1, max_length=5
+    )
+    memory_defense: MemoryDefense | None = None
     entity_labels: Annotated[list[LabelGroup], Field(max_length=50)] | None = None
     entities_allow_free_form: bool = True
     llm_daily_token_cap: Annotated[int, Field(ge=0)] | None = None
@@ -69,6 +83,12 @@ class BankConfig(BaseModel):
 
     audit_log_enabled: bool = True
     mcp_enabled_tools: Annotated[list[Word], Field(max_length=100)] | None = None
+
+    @property
+    def on_secrets(self) -> str:
+        """Returns what the bank does with a secret: `allow`, `redact` or `block`."""
+        rules = self.memory_defense.rules if self.memory_defense and self.memory_defense.enabled else []
+        return next((rule.action for rule in rules if rule.on == "sensitive_data"), "allow")
 
 
 def revised(overrides: dict[str, Any], updates: dict[str, Any]) -> dict[str, Any]:

@@ -22,6 +22,8 @@ class Memory(NamedTuple):
     fact_type: str
     origin: str
     speaker: str
+    role: str
+    heading: str
     context: str
     tags: list[str]
     metadata: dict[str, str]

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 from django.db import DataError
 
+from memory.banks import without_secrets
 from memory.db import replica
 from memory.db.concurrency import limit_for_cores
 from memory.errors import Unavailable
@@ -12,6 +13,7 @@ from memory.language.tokens import last_tokens
 from memory.models import Bank
 from memory.providers.onnx_model import usable_cores
 from memory.providers.reranking import reranker
+from memory.reading.passages import with_heading
 from recall.memories import Memory, load_memories
 from recall.query import QUESTION_TOKENS, Query, read_query
 from recall.ranking.candidates import Evidence
@@ -47,6 +49,7 @@ class Recalled:
 
 
 def recall(request: RecallRequest) -> Recalled:
+    request = replace(request, query=without_secrets(request.scope.bank, request.query))
     with RECALLS.slot_in_request(request.scope.bank.external_id):
         try:
             return replica.read(request.scope.bank.pk, lambda: recall_once(request))
@@ -87,7 +90,7 @@ def rerank(
         memories |= head
         question, texts = (
             last_tokens(request.query, QUESTION_TOKENS),
-            [memory.text for memory in head.values()],
+            [with_heading(memory.heading, memory.text) for memory in head.values()],
         )
         return dict(zip(head, model.logits(question, texts, RERANK_SECONDS), strict=True)) if head else {}
     return {}

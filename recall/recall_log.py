@@ -45,7 +45,7 @@ def note(recalled: Recalled, body: dict[str, Any]) -> None:
         if bank.config.keep_recalls_days:
             values = {
                 "bank": bank.pk,
-                "request": json.dumps(body),
+                "request": json.dumps(body | {"query": recalled.request.query}),  # which has no secrets
                 "terms": sorted(set(query_terms(recalled.request.query, bank.terms_version))),
                 "results": [memory.uuid for memory, _ in recalled.results],
                 "milliseconds": spent[TOTAL],

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from memory.language.times import at_offset
+from memory.reading.passages import context_with_heading
 from recall.pipeline import Recalled
 from recall.ranking.fusion import ARMS, reciprocal_ranks
 from recall.ranking.scoring import Scored
@@ -123,7 +124,7 @@ class Trace:
         }
         return self.node(scored.id) | {
             "step": rank,
-            "context": memory.context,
+            "context": context_with_heading(memory.context, memory.heading),
             "event_date": at_offset(memory.mentioned_at, memory.utc_offset),
             "is_entry_point": scored.id in self.ranks["semantic"],
             "weights": {"activation": scored.relevance} | weights,
@@ -132,8 +133,9 @@ class Trace:
 
     def result(self, scored: Scored) -> Json:
         memory = self.memories[scored.id]
-        fields = {name: getattr(memory, name) for name in ("text", "fact_type", "context", "tags")} | {
-            "document_id": memory.document_name
+        fields = {name: getattr(memory, name) for name in ("text", "fact_type", "tags")} | {
+            "context": context_with_heading(memory.context, memory.heading),
+            "document_id": memory.document_name,
         }
         scores = {
             "semantic_similarity": scored.semantic,

@@ -29,6 +29,8 @@ SECTIONS: dict[Any, dict[str, Any]] = {
         "retain_translation_language": _(
             "Each fact in another language also gets a translation into this one."
         ),
+        "retain_roles": _("Whose messages become memories, as a JSON list."),
+        "memory_defense": _("Whether secrets are redacted or refused, as JSON."),
         "entity_labels": _("A vocabulary to mark facts with, as JSON."),
         "entities_allow_free_form": _("Whether the LLM may name entities beyond the labels."),
         "llm_daily_token_cap": _("The most tokens to spend in a UTC day. Empty is no limit."),

@@ -18,7 +18,7 @@ from memory.forgetting import targets
 from memory.forgetting.delete import delete
 from memory.models import Document
 from memory.reports import lists
-from memory.retain.extraction import reprocess
+from memory.retain.reprocessing import reprocess
 
 CHUNKS_SHOWN = 2
 
@@ -68,6 +68,14 @@ class DocumentAdmin(ScopedAdmin):
             label=_("Reprocess"),
             explanation=_("Its dates, names and facts are read again. Curators' decisions stay."),
             run=lambda document, given: reprocess(document.bank, document.external_id),
+        ),
+        Action(
+            name="recut",
+            label=_("Cut again"),
+            explanation=_(
+                "It is cut into passages in today's way. Curators' decisions and saved checks stay."
+            ),
+            run=lambda document, given: reprocess(document.bank, document.external_id, recut=True),
         ),
         Action(
             name="erase",

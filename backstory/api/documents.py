@@ -16,10 +16,10 @@ from backstory.api.retain import ObservationScopes
 from memory.curation.documents import retag
 from memory.errors import NotFound
 from memory.forgetting import targets
-from memory.models import Chunk, Document, FactType, MemoryUnit
+from memory.models import Chunk, Document, FactType, MemoryUnit, Operation
 from memory.models.chunk_ids import chunk_id, read_chunk_id
 from memory.reports import counts, lists
-from memory.retain.extraction import reprocess
+from memory.retain.reprocessing import reprocess
 
 
 class DocumentRow(serializers.Serializer):
@@ -121,12 +121,33 @@ class DocumentView(DeletingView):
         return Response(reply_for(f"the document '{document_id}'", outcome) | own)
 
 
+class ReprocessOptions(Input):
+    recut = serializers.BooleanField(
+        default=False,
+        help_text="Cut the text into passages again, in today's way, and read only what changes.",
+    )
+
+
 class ReprocessView(View):
-    @extend_schema(operation_id="reprocess_document", request=None, responses=Reprocessing)
+    @extend_schema(
+        operation_id="reprocess_document", parameters=[ReprocessOptions], request=None, responses=Reprocessing
+    )
     def post(self, request: Request, bank_id: str, document_id: str) -> Response:
         """Reads its dates, names and facts again, under the bank's present settings."""
-        operation, items = reprocess(self.bank, document_id)
-        return Response({"success": True, "operation_id": operation.external_id, "items_count": items})
+        return queued(*reprocess(self.bank, document_id, **self.parameters(ReprocessOptions)))
+
+
+class ReprocessBankView(View):
+    @extend_schema(
+        operation_id="reprocess_bank", parameters=[ReprocessOptions], request=None, responses=Reprocessing
+    )
+    def post(self, request: Request, bank_id: str) -> Response:
+        """Reprocesses every document of the bank."""
+        return queued(*reprocess(self.bank, None, **self.parameters(ReprocessOptions)))
+
+
+def queued(operation: Operation, items: int) -> Response:
+    return Response({"success": True, "operation_id": operation.external_id, "items_count": items})
 
 
 class DocumentChunksView(View):

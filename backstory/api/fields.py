@@ -8,9 +8,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from memory import limits
-from memory.language.times import at_offset
+from memory.language.times import at_offset, read_time
 from memory.models.chunk_ids import chunk_id
-from memory.reading.turns import read_time
 
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 

@@ -12,7 +12,7 @@ from backstory.api.base import View
 from backstory.api.fields import OPTIONAL, Input, Metadata, Strings, Tags, Text, Upload
 from backstory.api.parsing import FormParser, JsonParser
 from backstory.api.problems import InvalidInput
-from backstory.api.retain import TIMELESS, Timestamp
+from backstory.api.retain import TIMELESS, DateOrderField, Timestamp
 from memory import limits
 from memory.retain.files import FileOptions
 from memory.retain.uploads import retain_files
@@ -25,6 +25,7 @@ class FileInput(Input):
     metadata = Metadata(**OPTIONAL)
     timestamp = Timestamp(**OPTIONAL)
     encoding = Text(max_length=40, help_text="Of a text file. By default it is detected.", **OPTIONAL)
+    date_order = DateOrderField()
 
 
 class FilesRequest(Input):
@@ -47,7 +48,7 @@ class FilesInput(Input):
     request = JsonPart(
         required=False,
         help_text="JSON. `files_metadata` has an entry for each file, with any of `document_id`, `context`,"
-        " `tags`, `metadata`, `timestamp` and `encoding`. `document_tags` go to all of them.",
+        " `tags`, `metadata`, `timestamp`, `encoding` and `date_order`. `document_tags` go to all of them.",
     )
 
 

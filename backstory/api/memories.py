@@ -22,6 +22,7 @@ from memory.language.times import at_offset
 from memory.models import BACKLOG, FactType, MemoryUnit, Origin
 from memory.models.chunk_ids import read_chunk_id
 from memory.models.managers import SHOWN, by_id
+from memory.reading.passages import context_with_heading
 from memory.reports import lists
 
 STATES = ["valid", "superseded", "invalidated"]
@@ -52,7 +53,9 @@ class MemoryFields(serializers.Serializer):
     text = serializers.CharField()
     origin = serializers.CharField()
     speaker = serializers.CharField()
-    context = serializers.CharField()  # type: ignore[assignment]
+    role = serializers.CharField()
+    heading = serializers.CharField()
+    context = serializers.SerializerMethodField()  # type: ignore[assignment]
     date = serializers.SerializerMethodField()
     mentioned_at = LocalTime()
     occurred_start = LocalTime()
@@ -75,6 +78,9 @@ class MemoryFields(serializers.Serializer):
     consolidated_at = Time(allow_null=True)
     created_at = Time()
     updated_at = Time()
+
+    def get_context(self, unit: MemoryUnit) -> str:
+        return context_with_heading(unit.context, unit.heading)
 
     def get_invalidation_reason(self, unit: MemoryUnit) -> str | None:
         return unit.curator_reason or None if unit.invalidated_at else None
@@ -151,7 +157,9 @@ class MemoryFilters(TagFilters, PeriodFilters):
         return super().filter_queryset(queryset if given["origin"] or given["q"] else queryset.filter(SHOWN))
 
     def search(self, queryset: QuerySet, name: str, text: str) -> QuerySet:
-        return queryset.filter(Q(text__icontains=text) | Q(context__icontains=text))
+        return queryset.filter(
+            Q(text__icontains=text) | Q(context__icontains=text) | Q(heading__icontains=text)
+        )
 
     def in_chunk(self, queryset: QuerySet, name: str, chunk_id: str) -> QuerySet:
         bank, document, position = read_chunk_id(chunk_id)

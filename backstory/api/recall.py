@@ -18,6 +18,7 @@ from memory.language.times import at_offset
 from memory.models import Bank, FactType
 from memory.models.chunk_ids import chunk_id
 from memory.models.units import state_at
+from memory.reading.passages import context_with_heading
 from memory.scope import TAGS_MATCHES, Scope, tag_scope
 from recall import recall_log
 from recall.memories import Memory, named_entities, source_chunks, source_facts
@@ -115,7 +116,10 @@ class RecallResult(serializers.Serializer):
     type = serializers.CharField()
     origin = serializers.CharField()
     entities = Strings()
-    context = serializers.CharField()  # type: ignore[assignment]
+    speaker = serializers.CharField()
+    role = serializers.CharField(help_text="user, assistant, tool, system or other.")
+    heading = serializers.CharField(help_text="Its document's title and the headings above it.")
+    context = serializers.CharField(help_text="Its item's, and then its heading.")  # type: ignore[assignment]
     occurred_start = LocalTime()
     occurred_end = LocalTime()
     mentioned_at = LocalTime()
@@ -168,7 +172,10 @@ def memory_fields(bank: Bank, memory: Memory, as_of: datetime | None = None) -> 
         "type": memory.fact_type,
         "origin": memory.origin,
         "entities": list(memory.entities),
-        "context": memory.context,
+        "speaker": memory.speaker,
+        "role": memory.role,
+        "heading": memory.heading,
+        "context": context_with_heading(memory.context, memory.heading),
         **{name: time and time.isoformat() for name, time in times.items()},
         "document_id": document,
         "chunk_id": None

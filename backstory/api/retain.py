@@ -1,5 +1,6 @@
 """Retain."""
 
+import json
 from typing import Any
 
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -12,8 +13,11 @@ from backstory.api.fields import OPTIONAL, Input, Metadata, Prose, Tags, Text, T
 from memory import limits
 from memory.errors import Invalid
 from memory.forgetting import targets
+from memory.language.message_times import ORDERS
 from memory.language.names import LONGEST_NAME
 from memory.models import FactType
+from memory.reading.content import holds_messages
+from memory.reading.formats.chat_json import is_message
 from memory.retain.pipeline import retain, retain_later, wait_for_retain
 from memory.retain.staging import Item
 from memory.scope import tags_filter
@@ -22,23 +26,27 @@ from memory.units.entities import Name
 RETAINED_IN_REQUEST = 2**18  # characters; a worker does a longer sync retain, or it would slow every recall
 TIMELESS = "unset"
 SCOPE_WORDS = ("combined", "per_tag", "all_combinations", "shared")
-TEXT_BLOCK = {"type": "object", "properties": {"type": {"const": "text"}, "text": {"type": "string"}}}
+OBJECT = {"type": "object"}
 TAG_LISTS = {"type": "array", "items": {"type": "array", "items": {"type": "string"}}}
 
 
-@extend_schema_field({"oneOf": [{"type": "string"}, {"type": "array", "items": TEXT_BLOCK}]})
+@extend_schema_field({"oneOf": [{"type": "string"}, {"type": "array", "items": OBJECT}, OBJECT]})
 class Content(Prose):
     def to_internal_value(self, data: Any) -> str:
-        if isinstance(data, list):
-            if not all(
-                isinstance(b, dict) and b.get("type") == "text" and isinstance(b.get("text"), str)
-                for b in data
-            ):
-                raise serializers.ValidationError(
-                    "Expected a string, or blocks of type text. Send messages as a JSON string."
-                )
+        if isinstance(data, list) and all(map(is_text_block, data)):
             data = "\n\n".join(block["text"] for block in data)
+        elif isinstance(data, list | dict):
+            if not holds_messages(data):
+                raise serializers.ValidationError(
+                    "Expected a string, blocks of type text, or messages that have a role or a speaker."
+                )
+            data = json.dumps(data, ensure_ascii=False)
         return super().to_internal_value(data)
+
+
+def is_text_block(block: Any) -> bool:
+    is_text = isinstance(block, dict) and block.get("type") == "text" and isinstance(block.get("text"), str)
+    return is_text and not is_message(block)
 
 
 @extend_schema_field({"anyOf": [{"type": "string", "format": "date-time"}, {"const": TIMELESS}]})
@@ -60,13 +68,23 @@ class ObservationScopes(serializers.Field):
         return value
 
 
+class DateOrderField(serializers.ChoiceField):
+    def __init__(self) -> None:
+        super().__init__(ORDERS, help_text="Whether 05/03/2024 has the day or the month first.", **OPTIONAL)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value(data.upper() if isinstance(data, str) else data)
+
+
 class EntityInput(Input):
     text = Prose(max_length=LONGEST_NAME)
     type = Text(max_length=100, allow_blank=True, **OPTIONAL)
 
 
 class ItemInput(Input):
-    content = Content(help_text="Prose, `Speaker: text` lines, a JSON array of messages, or JSON Lines.")
+    content = Content(
+        help_text="Prose, Markdown, code, a transcript, or messages as an array or as JSON text."
+    )
     timestamp = Timestamp(help_text="When it was said; by default, now. `unset` is timeless.", **OPTIONAL)
     context = Text(max_length=limits.CONTEXT, allow_blank=True, **OPTIONAL)  # type: ignore[assignment]
     metadata = Metadata(**OPTIONAL)
@@ -78,6 +96,7 @@ class ItemInput(Input):
     tags = Tags(**OPTIONAL)
     observation_scopes = ObservationScopes(**OPTIONAL)
     update_mode = serializers.ChoiceField(["replace", "append"], **OPTIONAL)
+    date_order = DateOrderField()
 
 
 class RetainInput(Input):
@@ -103,6 +122,9 @@ class RetainReply(serializers.Serializer):
     operation_ids = serializers.ListField(child=serializers.CharField(), allow_null=True)
     usage = TokenUsage(allow_null=True)
     warnings = serializers.ListField(child=serializers.CharField(), default=list)
+    redacted = serializers.ListField(
+        child=serializers.CharField(), default=list, help_text="The kinds of secret that were found."
+    )
 
     def get_fields(self) -> dict[str, serializers.Field]:
         return super().get_fields() | {"async": serializers.BooleanField()}
@@ -130,6 +152,7 @@ def item_from(given: dict[str, Any], document_tags: list[str]) -> Item:
         ],
         resolve_entities=given.get("resolve_entities", True),
         observation_scopes=given.get("observation_scopes"),
+        date_order=given.get("date_order", ""),
     )
 
 
@@ -141,7 +164,9 @@ class RetainView(DeletingView):
         items = [item_from(item, given.get("document_tags", [])) for item in given["items"]]
         reply = {"bank_id": bank_id, "items_count": len(items), "async": given.get("async", False)}
         if reply["async"]:
-            reply["operation_id"] = retain_later(bank_id, items, given.get("operation_id")).external_id
+            queued = retain_later(bank_id, items, given.get("operation_id"))
+            reply |= {"operation_id": queued.external_id, "redacted": queued.result.get("redacted", [])}
+            reply["warnings"] = queued.warnings if reply["redacted"] else []
         else:
             self.ignored += given.keys() & {"operation_id"}
             if sum(len(item.content) for item in items) <= RETAINED_IN_REQUEST:
@@ -152,6 +177,7 @@ class RetainView(DeletingView):
                     parsed.clear()
                 done = wait_for_retain(operation, bank_id)
             reply |= {"usage": done.usage, "warnings": done.warnings, "operation_id": done.unfinished}
+            reply["redacted"] = done.redacted
         return Response(RetainReply(reply).data)
 
     @extend_schema(

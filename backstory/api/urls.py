@@ -67,6 +67,7 @@ in_bank = [
     path("operations/<str:operation_id>", operations.OperationView.as_view()),
     path("operations/<str:operation_id>/retry", operations.RetryView.as_view()),
     path("operations/<str:operation_id>/delete", operations.DeleteOperationView.as_view()),
+    path("reprocess", documents.ReprocessBankView.as_view()),
     path("extract", extraction.ExtractView.as_view()),
     path("prompts/preview", extraction.PreviewView.as_view()),
     path("llm-requests", llm_requests.LlmRequestsView.as_view()),

@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from memory.banks import without_secrets
 from memory.errors import Invalid
 from memory.forgetting.outdated import remake_after_rewording
 from memory.forgetting.repair import repair_after_delete
@@ -17,6 +18,7 @@ from memory.language.times import at_offset
 from memory.models import FACTS, Bank, FactType, MemoryUnit, OperationKind, Origin, Repair
 from memory.models.managers import by_id
 from memory.operations.queue import enqueue_once
+from memory.reading.passages import context_with_heading
 from memory.units.derived import drop_conclusions
 from memory.units.entities import Name, set_mentions
 from memory.units.saving import Draft, relink_in_time, save_unit
@@ -69,7 +71,7 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
         end = start
     if end and (not start or end < start):
         raise Invalid("It needs an occurred_start that is not after it.", "occurred_end")
-    this, text = MemoryUnit.objects.filter(pk=unit.pk), given.text or unit.text
+    this, text = MemoryUnit.objects.filter(pk=unit.pk), without_secrets(bank, given.text or "") or unit.text
     reworded = text != unit.text
     drop_conclusions(this)
     if reworded:
@@ -81,12 +83,16 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
     names = names_after(unit, text, given.entities)
     unit.original_text = unit.original_text or unit.text
     unit.edited_at = unit.curated_at = timezone.now()
-    unit.context, unit.curator_reason = unit.context if given.context is None else given.context, reason
+    unit.curator_reason = reason
+    if given.context not in (None, context_with_heading(unit.context, unit.heading)):
+        unit.context = str(given.context)
     draft = Draft(
         text=text,
         origin=Origin.PASSAGE if unit.origin == Origin.PASSAGE else Origin.CURATED,
         fact_type=given.fact_type or FactType(unit.fact_type),
         speaker=unit.speaker,
+        role=unit.role,
+        heading=unit.heading,
         mentioned_at=given.mentioned_at or at_offset(unit.mentioned_at, unit.utc_offset),
         occurred=(start, end) if start and end else None,
         names=names,
@@ -97,7 +103,7 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
         relink_in_time([unit.pk])
     Repair.objects.get_or_create(bank=bank, unit=unit)
     follow_facts(sources_of(this))
-    if reworded and unit.origin == Origin.PASSAGE:
+    if reworded:
         remake_after_rewording(bank, unit)
     enqueue_once(bank, OperationKind.INDEX)
 

@@ -29,7 +29,8 @@ class ConcurrencyLimit:
 
     While `running` slots are taken, a bank that has none may still start, up to `ceiling`. So one busy
     bank never makes another wait. Just after another bank has been served, no bank takes the last of the
-    `running` slots beside one of its own, so the other finds a free core when it comes back. Work beyond `per_bank` or `total`, running or waiting, is refused.
+    `running` slots beside one of its own, so the other finds a free core when it comes back.
+    Work beyond `per_bank` or `total`, running or waiting, is refused.
     """
 
     def __init__(self, running: int, ceiling: int, per_bank: int, total: int) -> None:

@@ -12,9 +12,10 @@ from django.db.models.functions import Now
 from memory.db import sql
 from memory.db.locks import declare_long_write, locked_transaction
 from memory.errors import NotFound
+from memory.forgetting.copies import items_quoting
 from memory.forgetting.outdated import note_missing_facts, remove_outdated
 from memory.forgetting.plan import Plan, plan_delete
-from memory.forgetting.redact import erase_passages
+from memory.forgetting.redact import drop_hidden_text, erase_passages
 from memory.forgetting.repair import repair_after_delete
 from memory.forgetting.targets import Targets, everything, keys_of
 from memory.models import FACTS, Bank, Chunk, DocumentItem, Operation
@@ -52,6 +53,7 @@ def begin(bank: Bank, plan: Plan) -> Deleted:
 
 
 def carry_out(bank: Bank, plan: Plan) -> None:
+    quoting = set() if plan.targets.everything else items_quoting(bank, plan.units)
     plan.documents.delete()
     DocumentItem.objects.filter(pk__in=sql.among(plan.targets.items)).delete()
     drop_uploads(bank, Q() if plan.targets.everything else Q(pk__in=plan.targets.uploads))
@@ -61,6 +63,7 @@ def carry_out(bank: Bank, plan: Plan) -> None:
         if digests:
             erase_passages(document, digests)
         recount(document)
+    drop_hidden_text(quoting)
     plan.units.delete()
     plan.versions.delete()
     note_missing_facts(Chunk.objects.filter(pk__in=sql.among(losing_facts)))

@@ -20,6 +20,7 @@ from memory.language.borrowing import Loss, words
 from memory.language.terms import terms
 from memory.models import FACTS, Bank, Chunk, MemoryUnit, Operation, Origin, UnitEntity
 from memory.reading.chunking import checksum
+from memory.reading.passages import heading_path
 from memory.units.derived import drop_conclusions, extract_again
 from memory.units.reindexing import drop_mentions
 from memory.units.saving import ROWS_PER_STATEMENT
@@ -36,10 +37,12 @@ class ChunkTexts:
     tags: frozenset[str]
     context: str
     passages: dict[int, str]  # by position
+    headings: dict[int, str]
 
     @property
     def texts(self) -> dict[int, str]:
-        return {checksum(text): text for text in (*self.passages.values(), self.context) if text}
+        shown = (*self.passages.values(), *map(self.headings.get, self.passages), self.context)
+        return {checksum(text): text for text in shown if text}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +67,10 @@ def read_texts(document: int) -> list[ChunkTexts]:
             tags=frozenset(chunk.item.tags),
             context=chunk.item.context,
             passages=dict(enumerate(chunk.passage_texts(), chunk.first_passage)),
+            headings={
+                position: heading_path(chunk.item.title, span.heading)
+                for position, span in enumerate(chunk.read_spans(), chunk.first_passage)
+            },
         )
         for chunk in chunks.order_by("position")
     ]
@@ -113,7 +120,7 @@ def examine(fact: Any, loss: Loss, nearby: Collection[int], found: Outdated) -> 
     """
     shown = fact.shown_to_llm
     lost = loss.words_of(nearby) | loss.words_of_all() if shown is None else loss.words_of(shown)
-    held = lost & words(" ".join([fact.text, fact.original_text, fact.curator_reason, *fact.names]))
+    held = lost & words(" ".join([fact.text, fact.original_text, *curators_notes(fact), *fact.names]))
     if held and not fact.curated_at:
         found.facts.add(fact.pk)
         return
@@ -126,6 +133,10 @@ def examine(fact: Any, loss: Loss, nearby: Collection[int], found: Outdated) -> 
         found.stray_words[fact.pk] = gone
     if shown is not None:
         found.shown[fact.pk] = None if held - gone else [key for key in shown if key in loss.left]
+
+
+def curators_notes(fact: MemoryUnit) -> list[str]:
+    return [fact.curator_reason, fact.context] if fact.edited_at else [fact.curator_reason]
 
 
 def remove_outdated(bank: Bank, outdated: Outdated, operation: Operation | None = None) -> None:
@@ -158,6 +169,7 @@ def remove_stray_words(fact: MemoryUnit, gone: set[str]) -> None:
     MemoryUnit.objects.filter(pk=fact.pk).update(
         original_text="" if holds_one(fact.original_text) else fact.original_text,
         curator_reason="" if holds_one(fact.curator_reason) else fact.curator_reason,
+        context="" if holds_one(fact.context) else fact.context,
         label_tags=[tag for tag in fact.label_tags if tag not in labels],
         tags=[tag for tag in fact.tags if tag not in labels],
     )
@@ -167,17 +179,25 @@ def remove_stray_words(fact: MemoryUnit, gone: set[str]) -> None:
     drop_mentions(fact.mentions.filter(name__in=list(names)))
 
 
-def remake_after_rewording(bank: Bank, passage: MemoryUnit) -> None:
-    """Makes again the uncurated facts that borrowed words which a curator took out of this passage."""
-    assert passage.document_id and passage.chunk_id
-    before = read_texts(passage.document_id)
+def remake_after_rewording(bank: Bank, unit: MemoryUnit) -> None:
+    """Makes again the uncurated facts that borrowed words which a curator took out of a passage or a fact."""
+    assert unit.document_id and unit.chunk_id
+    # A reworded fact and the others from its passage are what that passage now says.
+    beside = MemoryUnit.objects.filter(chunk=unit.chunk_id, position=unit.position).exclude(
+        origin=Origin.PASSAGE
+    )
+    text = "\n".join([unit.text, *beside.values_list("text", flat=True)])
+    before = read_texts(unit.document_id)
     after = [
-        replace(chunk, passages=chunk.passages | {passage.position: passage.text})
-        if chunk.pk == passage.chunk_id
+        replace(chunk, passages=chunk.passages | {unit.position: text})
+        if chunk.pk == unit.chunk_id
         else chunk
         for chunk in before
     ]
-    outdated = find_outdated(passage.document_id, before, after).facts
-    remove_outdated(
-        bank, Outdated(facts=keys_of(MemoryUnit.objects.filter(pk__in=outdated, curated_at=None)))
+    outdated = MemoryUnit.objects.filter(
+        pk__in=find_outdated(unit.document_id, before, after).facts, curated_at=None
     )
+    if unit.origin != Origin.PASSAGE:  # only the words that the curator took out count
+        gone = words(unit.original_text) - words(text)
+        outdated = outdated.filter(pk__in=[fact.pk for fact in outdated if gone & words(fact.text)])
+    remove_outdated(bank, Outdated(facts=keys_of(outdated)))

@@ -1,7 +1,8 @@
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -11,7 +12,9 @@ from memory.errors import NotFound
 from memory.language.times import at_offset
 from memory.models.banks import Bank, BankRow
 from memory.models.operations import Operation
-from memory.reading.chunking import Fingerprint, PassageSpan
+from memory.reading.chunking import Fingerprint, PassageSpan, passages_of_chunk
+from memory.reading.messages import DateOrder, Hints, role_of
+from memory.reading.passages import Passage
 
 
 class DocumentQuerySet(models.QuerySet["Document"]):
@@ -75,9 +78,20 @@ class DocumentItem(BankRow):
     resolve_entities = models.BooleanField(default=True)
     observation_scopes = models.JSONField(null=True, blank=True)
     file_digest = models.CharField(max_length=64, blank=True, db_default="")  # to know its file again
+    title = models.TextField(blank=True, db_default="")  # its file's, which heads its passages
+    date_order = models.CharField(max_length=3, blank=True, db_default="")  # DMY or MDY, if the caller said
+    # None unless it has hidden text, which is in no passage. Then, the pairs of words in its injected blocks.
+    hidden_pairs = ArrayField(models.IntegerField(), null=True, blank=True)
 
     class Meta:
         db_table = "document_items"
+        indexes = [
+            GinIndex(
+                fields=["bank", "hidden_pairs"],
+                condition=Q(hidden_pairs__isnull=False),
+                name="document_items_hidden",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Item {self.position}"
@@ -85,6 +99,11 @@ class DocumentItem(BankRow):
     @property
     def local_time(self) -> datetime | None:
         return at_offset(self.timestamp, self.utc_offset)
+
+    @property
+    def hints(self) -> Hints:
+        name = str(self.metadata.get("file_name", ""))
+        return Hints(name, self.local_time, self.timestamp_given, cast(DateOrder, self.date_order))
 
 
 class Extraction(models.TextChoices):
@@ -129,16 +148,32 @@ class Chunk(BankRow):
 
     def read_spans(self) -> list[PassageSpan]:
         return [
-            PassageSpan(start, end, label, speaker, datetime.fromisoformat(time) if time else None)
-            for start, end, label, speaker, time in self.spans
+            PassageSpan(
+                start,
+                end,
+                label,
+                speaker,
+                datetime.fromisoformat(time) if time else None,
+                *rest or [role_of(speaker)],
+            )
+            for start, end, label, speaker, time, *rest in self.spans
         ]
+
+    def read_passages(self) -> list[Passage]:
+        return passages_of_chunk(self.text, self.read_spans())
 
     def passage_texts(self) -> list[str]:
         return [span.text_in(self.text) for span in self.read_spans()]
 
     @staticmethod
     def write_spans(spans: list[PassageSpan]) -> list[list[Any]]:
-        return [[s.start, s.end, s.label, s.speaker, s.time and s.time.isoformat()] for s in spans]
+        """Returns the spans as rows. The last three fields are left out where they say nothing new."""
+        rows = []
+        for span in spans:
+            row = [span.start, span.end, span.label, span.speaker, span.time and span.time.isoformat()]
+            rest = [span.role, span.heading, span.date_order]
+            rows.append(row if rest == [role_of(span.speaker), "", ""] else [*row, *rest])
+        return rows
 
 
 class Erasure(BankRow):

@@ -1,5 +1,6 @@
 from uuid import uuid4
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Now
@@ -85,6 +86,7 @@ class Operation(BankRow):
     result = models.JSONField(default=dict, blank=True)
     # Counted apart from the result, since another operation may apply this one's items.
     passages_left_out = models.IntegerField(db_default=0)
+    reading_warnings = ArrayField(models.TextField(), db_default=[], blank=True)
     error = models.TextField(blank=True)
     attempts = models.IntegerField(default=0)  # claims since it last made progress
     retry_count = models.IntegerField(default=0)
@@ -120,6 +122,13 @@ class Operation(BankRow):
     @property
     def warnings(self) -> list[str]:
         found = [self.result["warning"]] if self.result.get("warning") else []
+        found += self.reading_warnings if isinstance(self.reading_warnings, list) else []
+        if kinds := self.result.get("redacted"):
+            blocked = self.result.get("items_blocked")
+            done = (
+                f"{blocked} item(s) were not stored, since they hold" if blocked else "These were redacted as"
+            )
+            found.append(f"{done} secrets: {', '.join(kinds)}")
         if self.passages_left_out:
             found.append(
                 f"{self.passages_left_out} passage(s) were left out, because they were erased from their"

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import get_args
 from uuid import uuid4
 
 from django.contrib.postgres.fields import ArrayField, DateTimeRangeField
@@ -13,6 +14,7 @@ from pgvector.django import HalfVectorField
 from memory.models.banks import Bank, BankRow
 from memory.models.documents import Chunk, Document
 from memory.models.managers import EmbeddingManager, SearchManager, UnitManager
+from memory.reading.messages import Role
 
 
 class FactType(models.TextChoices):
@@ -49,6 +51,8 @@ class MemoryUnit(BankRow):
     origin = models.CharField(max_length=16, choices=Origin, default=Origin.PASSAGE)
     text = models.TextField()
     speaker = models.TextField(blank=True)
+    role = models.CharField(max_length=10, choices=[(r, r) for r in get_args(Role)], db_default="other")
+    heading = models.TextField(blank=True, db_default="")  # a passage's document title and heading path
     context = models.TextField(blank=True)
     tags = ArrayField(models.TextField(), default=list, blank=True)
     label_tags = ArrayField(models.TextField(), default=list, blank=True)  # those not from its item

@@ -1,1 +1,5 @@
-"""Turns bytes or text into turns, passages and chunks. Nothing here touches the database."""
+"""Turns bytes or text into messages, passages and chunks. Nothing here touches the database.
+
+A file goes through `files` to text, and any text through `content` to passages. `formats` has a reader for
+each format, and `cutting` decides where a message is cut.
+"""

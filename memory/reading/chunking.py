@@ -3,24 +3,29 @@
 import hashlib
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
-from memory.reading.messages import json_turns
-from memory.reading.passages import Passage, groups, split_turn
-from memory.reading.turns import Turn, transcript_turns
+import regex
+
+from memory.reading.cutting.grouping import groups
+from memory.reading.messages import Role
+from memory.reading.passages import Markup, Passage
 
 
 @dataclass(frozen=True, slots=True)
 class PassageSpan:
-    """The position of a passage in its chunk's text, with its speaker and time."""
+    """The position of a passage in its chunk's text, with what else is known of the passage."""
 
     start: int
     end: int
     label: str  # goes before the span, when the turn began in an earlier passage
     speaker: str
     time: datetime | None
+    role: Role = "other"
+    heading: str = ""
+    date_order: str = ""
 
     def text_in(self, chunk_text: str) -> str:
         return self.label + chunk_text[self.start : self.end]
@@ -52,8 +57,7 @@ class Chunker:
         for fingerprint in self.known:
             self.lengths[fingerprint.opening].add(fingerprint.passages)
 
-    def chunk(self, content: str, left_out: Collection[int] = ()) -> Iterator[Piece]:
-        passages = without(passages_in(content), left_out)
+    def chunk(self, passages: Sequence[Passage]) -> Iterator[Piece]:
         unplaced = at = 0
         while at < len(passages):
             if kept := self.known_at(passages, at):
@@ -72,68 +76,63 @@ class Chunker:
 
     def cut(self, passages: Sequence[Passage]) -> Iterator[Piece]:
         bodies = [passage.body for passage in passages]
-        sizes = [len(passage.gap) + len(passage.text) for passage in passages]
+        sizes = [len(lead_of(passages, at)) + len(passage.text) for at, passage in enumerate(passages)]
         return (join(passages[group]) for group in groups(bodies, sizes, self.size))
 
 
-def read_turns(content: str) -> list[Turn]:
-    text = content.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").strip()
-    return json_turns(text) or list(transcript_turns(text))
+def lead_of(passages: Sequence[Passage], at: int) -> str:
+    """Returns what a chunk's text has before a passage: its gap, or its heading path where that changes."""
+    passage = passages[at]
+    if passage.heading and (not at or passage.heading != passages[at - 1].heading):
+        return f"\n\n# {passage.heading}\n\n"
+    return passage.gap
 
 
-def passages_in(content: str) -> list[Passage]:
-    return [passage for turn in read_turns(content) for passage in split_turn(turn)]
+def join(passages: Sequence[Passage]) -> Piece:
+    text, spans = "", list[PassageSpan]()
+    for at, passage in enumerate(passages):
+        inside_turn = passage.continues and bool(spans)
+        text += lead_of(passages, at) if spans else lead_of(passages, at).lstrip()
+        start = len(text)
+        text += passage.body if inside_turn else passage.text
+        label = passage.label if inside_turn else ""
+        facts = (passage.speaker, passage.time, passage.role, passage.heading, passage.date_order)
+        spans.append(PassageSpan(start, len(text), label, *facts))
+    return Piece(text, tuple(spans), Fingerprint(checksum(passages[0].text), len(spans), digest(text)))
 
 
 def passages_of_chunk(text: str, spans: Sequence[PassageSpan]) -> list[Passage]:
     """Rebuilds a chunk's passages from its text and spans. It is the inverse of `join`."""
-    return [
-        Passage(
-            text[span.start : span.end],
-            span.label,
-            span.speaker,
-            span.time,
-            text[end : span.start] if end else "\n",
-            bool(span.label),
+    passages, end = [], 0
+    for span in spans:
+        lead, body = text[end : span.start], text[span.start : span.end]
+        label = span.label or label_in(body, span.speaker)
+        passages.append(
+            Passage(
+                body=body if span.label else body[len(label) :],
+                label=label,
+                speaker=span.speaker,
+                time=span.time,
+                gap="\n\n" if lead.strip() else lead or "\n",
+                continues=bool(span.label) or bool(end and not span.speaker and "\n" not in lead),
+                role=span.role,
+                heading=span.heading,
+                markup=(Markup(lead.lstrip(), span.heading),) if lead.strip() else (),
+                date_order=span.date_order,
+            )
         )
-        for span, end in zip(spans, [0, *(span.end for span in spans)], strict=False)
-    ]
+        end = span.end
+    return passages
+
+
+def label_in(text: str, speaker: str) -> str:
+    found = speaker and regex.match(rf".{{0,50}}?{regex.escape(speaker)}[* ]*[:：](?:\*\*)?[ \t]*\n?", text)
+    return found[0] if found else ""
 
 
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def without(passages: list[Passage], left_out: Collection[int]) -> list[Passage]:
-    """Returns the passages except those at the `left_out` indexes.
-
-    A passage that follows a removed one names its speaker again.
-    """
-    return [
-        replace(passage, continues=False, gap="\n") if index - 1 in left_out else passage
-        for index, passage in enumerate(passages)
-        if index not in left_out
-    ]
-
-
-def redacted(passages: list[Passage], left_out: Collection[int]) -> str:
-    """Returns a plain transcript of the passages, except those at the `left_out` indexes."""
-    kept = without(passages, left_out)
-    return "".join(p.gap + (p.body if p.continues and n else p.text) for n, p in enumerate(kept)).strip()
-
-
 def checksum(text: str) -> int:
     return zlib.crc32(text.encode())
-
-
-def join(passages: Sequence[Passage]) -> Piece:
-    text, spans = "", list[PassageSpan]()
-    for passage in passages:
-        inside_turn = passage.continues and bool(spans)
-        text += passage.gap if spans else ""
-        start = len(text)
-        text += passage.body if inside_turn else passage.text
-        spans.append(
-            PassageSpan(start, len(text), passage.label if inside_turn else "", passage.speaker, passage.time)
-        )
-    return Piece(text, tuple(spans), Fingerprint(checksum(passages[0].text), len(spans), digest(text)))

@@ -1,46 +1,76 @@
 """Reads a file with the right reader, chosen by the file's first bytes or, failing that, by its name."""
 
 import io
-import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+import regex
+
 from memory import limits
 from memory.language.storable import storable
-from memory.reading import chats, pages, tables
+from memory.reading import zips
+from memory.reading.content import as_stored, conversations_in, json_conversations
+from memory.reading.cutting.source_code import is_source_file
+from memory.reading.formats import mail, pages, tables
+from memory.reading.messages import Conversation, DateOrder, Hints, json_lines
 from memory.reading.text import Section, Unreadable, decode
 
-TEXT_READERS: dict[str, Callable[[str], list[Section]]] = {
+# These turn a file into text. `memory.reading.content` lists the formats that a text may then be in.
+CONVERTERS: dict[str, Callable[[str], list[Section]]] = {
     **dict.fromkeys([".html", ".htm", ".xhtml"], pages.read_html),
     **dict.fromkeys([".csv", ".tsv"], tables.read_csv),
-    **dict.fromkeys([".json", ".jsonl", ".ndjson"], chats.read_json),
 }
+JSON = {".json", ".jsonl", ".ndjson"}
+MAIL = {".eml", ".mbox"}
+SUBTITLES = {".vtt", ".srt"}
 PLAIN = {".txt", ".text", ".md", ".markdown", ".mdx", ".rst", ".org", ".log"}
 BINARY = {".pdf", ".docx", ".xlsx", ".xlsm", ".zip"}
-SUFFIXES = {*TEXT_READERS, *PLAIN, *BINARY, ".xls"}  # the kinds of file that are read from a folder
+SUFFIXES = {*CONVERTERS, *JSON, *MAIL, *SUBTITLES, *PLAIN, *BINARY, ".xls"}  # those read from a folder
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 LOCKED_OFFICE = "EncryptedPackage".encode("utf-16-le")
-CONVERSATIONS = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.json")
+ALWAYS_SPLIT = ("chatgpt/", "claude/")  # an export of one such conversation is read as one of many is
 DAMAGED = "It is damaged, cut short, or not the kind of file that its name says"
+HAS_TITLE = regex.compile(r"\s*+(?:# |---\n(?:[^\n]*+\n){0,30}?title:|[^\n]++\n===)")
 
 
-def read_file(name: str, data: bytes, encoding: str = "") -> list[Section]:
-    """Returns a file's sections, none of them blank, with text that PostgreSQL can store."""
+def read_file(
+    name: str, data: bytes, encoding: str = "", date_order: DateOrder = "", whole: bool = False
+) -> list[Section]:
+    """Returns a file's sections, none of them blank, with text that PostgreSQL can store.
+
+    With `whole`, a text file is one section even if it holds several conversations.
+    """
     check_size(len(data))
     try:
-        sections = [s for s in sections_of(suffix_of(name), data, encoding) if s.text.strip()]
+        found = sections_of(data, encoding, Hints(name, date_order=date_order), whole)
+        sections = [section for section in map(within_limit, found) if section.text.strip()]
     except Unreadable:
         raise
     except Exception as error:  # every parser has errors of its own, whose messages may quote the file
         raise Unreadable(f"{DAMAGED} ({type(error).__name__})") from None
     if not sections:
         raise Unreadable("It has no text")
-    if max(len(section.text) for section in sections) > limits.BODY_BYTES:
-        raise Unreadable(f"Its text is over the limit of {limits.BODY_BYTES:,} characters")
     return [replace(s, text=storable(s.text), title=storable(s.title)) for s in sections]
+
+
+def within_limit(section: Section) -> Section:
+    text = as_stored(section.text) if len(section.text) > limits.BODY_BYTES else section.text
+    if len(text) > limits.BODY_BYTES:
+        raise Unreadable(f"Its text is over the limit of {limits.BODY_BYTES:,} characters")
+    return replace(section, text=text)
+
+
+def title_from_name(name: str, section: Section) -> str:
+    """Returns the file's name as the title of a note or a source file that has no other."""
+    path = PurePosixPath(name)
+    if is_source_file(name):
+        return path.name
+    is_note = path.suffix.lower() in {*PLAIN, ".pdf", ".docx"} and not section.conversation
+    has_words = regex.search(r"\p{L}{3}|\p{Han}", path.stem)
+    return path.stem if is_note and has_words and not HAS_TITLE.match(section.text) else ""
 
 
 def check_size(size: int) -> None:
@@ -52,42 +82,77 @@ def suffix_of(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 
 
-def sections_of(suffix: str, data: bytes, encoding: str) -> Iterable[Section]:
+def sections_of(data: bytes, encoding: str, hints: Hints, whole: bool) -> Iterable[Section]:
+    suffix = suffix_of(hints.file_name)
     if data.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
         return pages.read_pdf(data)
     if data.startswith(b"PK\3\4"):
-        return read_zip(data)
+        return read_zip(data, hints)
     if data.startswith(OLD_OFFICE):
         if LOCKED_OFFICE in data:
-            raise Unreadable("It is locked with a password. Save a copy without one")
+            raise Unreadable(zips.LOCKED)
         if suffix == ".xls":
             return tables.read_xls(data)
     if data.startswith((OLD_OFFICE, b"{\\rtf")):
         raise Unreadable("It is in an older Office format. Save it as .docx or .xlsx")
     if suffix in BINARY and data:
         raise Unreadable(DAMAGED)
+    if suffix in MAIL and not whole and b"\0" not in data[:100]:  # each part of a mail names its own encoding
+        threads = mail.read_bytes(data, encoding)
+        return [replace(section_of(thread), is_whole_file=suffix == ".eml") for thread in threads]
     plain = decode(data, encoding)
     if suffix == ".xls":  # many programs give this suffix to HTML or tab-separated exports
         suffix = ".html" if plain.text.lstrip().startswith("<") else ".csv"
-    sections = TEXT_READERS[suffix](plain.text) if suffix in TEXT_READERS else [plain]
-    return [replace(section, warning=plain.warning) for section in sections]
+    sections = CONVERTERS[suffix](plain.text) if suffix in CONVERTERS else read_text(plain.text, hints, whole)
+    return [replace(section, warning=plain.warning or section.warning) for section in sections]
 
 
-def read_zip(data: bytes) -> Iterator[Section]:
+def read_text(text: str, hints: Hints, whole: bool) -> list[Section]:
+    """Returns a text as it is, unless it holds several conversations."""
+    suffix = suffix_of(hints.file_name)
+    found = (json_conversations if suffix in JSON else conversations_in)(text.strip(), hints)
+    if suffix in SUBTITLES and found[0].is_plain and text.strip():
+        raise Unreadable("It has no cues with times, so it is not WebVTT or SRT")
+    if found[0].name.startswith(ALWAYS_SPLIT) or (len(found) > 1 and not whole):
+        return list(map(section_of, found))
+    if not any(one.messages for one in found) and found[0].name == "" and not found[0].is_plain:
+        return [
+            Section(text.strip() if suffix == ".jsonl" else "")
+        ]  # a session in which nothing was said yet
+    return [
+        Section(
+            text.strip() if suffix in JSON else text, conversation=storable(found[0].name), is_whole_file=True
+        )
+    ]
+
+
+def section_of(conversation: Conversation) -> Section:
+    return Section(
+        json_lines(message for message in conversation.messages if message.text.strip()),
+        conversation.title,
+        conversation=storable(conversation.name),
+        time=conversation.began,
+        warning="; ".join(conversation.warnings),
+    )
+
+
+def read_zip(data: bytes, hints: Hints) -> Iterator[Section]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members, names = archive.infolist(), archive.namelist()
-        exported = [member for member in members if CONVERSATIONS.fullmatch(member.filename)]
-        if any(member.flag_bits & 1 for member in members):
-            raise Unreadable("It is locked with a password. Save a copy without one")
-        if sum(member.file_size for member in exported or members) > limits.UNPACKED_BYTES:
-            raise Unreadable(f"It unpacks to over the limit of {limits.UNPACKED_BYTES >> 20} MiB")
-        if any(name.startswith("word/") for name in names):
-            yield from pages.read_docx(data)
-        elif "xl/workbook.xml" in names:
-            yield from tables.read_xlsx(data)
-        elif not exported:
-            raise Unreadable(
-                "It is a ZIP inside, but not a Word or Excel file, or an export from ChatGPT or Claude"
-            )
-        for member in exported:
-            yield from chats.read_json(decode(archive.read(member)).text)
+        if any(member.flag_bits & 1 for member in archive.infolist()):
+            raise Unreadable(zips.LOCKED)
+        if zips.is_office_file(archive):
+            if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
+                raise Unreadable(f"It unpacks to over the limit of {limits.UNPACKED_BYTES >> 20} MiB")
+            if any(name.startswith("word/") for name in archive.namelist()):
+                return (yield from pages.read_docx(data))
+            if "xl/workbook.xml" in archive.namelist():
+                return (yield from tables.read_xlsx(data))
+        problems: list[str] = []
+        sections = [s for s in map(section_of, zips.read_export(archive, hints, problems)) if s.text]
+    if not sections:
+        raise Unreadable(
+            "; ".join(problems[:3])
+            or "It is a ZIP inside, but not a Word or Excel file, or an export of chats or mail"
+        )
+    yield replace(sections[0], warning="; ".join(filter(None, [sections[0].warning, *problems[:10]])))
+    yield from sections[1:]

@@ -1,89 +1,89 @@
-"""Reads turns from JSON: an array of messages, an object with `messages`, or JSON Lines.
-
-Other fields are kept as text, except for bookkeeping such as ids.
-"""
+"""Defines messages and conversations, which every format is read into."""
 
 import json
-from collections.abc import Iterator
-from typing import Any
-
-import regex
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Literal
 
 from memory.language.storable import storable
-from memory.reading.turns import Turn, read_time
+
+Role = Literal["user", "assistant", "tool", "system", "other"]
+DateOrder = Literal["", "DMY", "MDY"]
 
 LONGEST_SPEAKER = 60
-SPEAKER_KEYS = ("speaker", "name", "author", "sender", "from", "role")
-TEXT_KEYS = ("content", "text", "message", "value", "tool_calls")
-TIME_KEYS = ("timestamp", "time", "created_at", "date")
-BOOKKEEPING = regex.compile(r"role|type|object|index|model|usage|finish_reason|uuid|id|.*_id")
-WHITE_ESCAPE = regex.compile(r"\\\\(*SKIP)(*FAIL)|\\[nrt]")
+ROLE_NAMES: dict[str, Role] = {
+    **dict.fromkeys(["user", "human", "q", "用户", "我", "问"], "user"),
+    **dict.fromkeys(["assistant", "ai", "agent", "bot", "model", "助手", "答"], "assistant"),
+    **dict.fromkeys(["tool", "function", "工具"], "tool"),
+    **dict.fromkeys(["system", "系统"], "system"),
+}
 
 
-def json_turns(text: str) -> list[Turn]:
-    """Returns the turns in a JSON text.
-
-    The list is empty if the text is not JSON, or is JSON that holds no message and reads well as it is.
-    """
-    if not text.startswith(("[", "{")):
-        return []
-    try:
-        try:
-            value = json.loads(text)
-        except json.JSONDecodeError:
-            value = [json.loads(line) for line in text.split("\n") if line.strip()]
-        turns = [turn for turn in turns_in(value) if turn.body]
-    except (ValueError, RecursionError):
-        return []
-    return turns if "\\" in text or any(turn.speaker for turn in turns) else []
+class Kind(StrEnum):
+    TEXT = "text"  # speech or a note, in plain text or Markdown
+    CODE = "code"  # a source or configuration file
+    RECORD = "record"  # a piece of JSON, which is not cut further
+    TOOL_CALL = "tool call"
+    TOOL_OUTPUT = "tool output"
+    REASONING = "reasoning"  # never a memory
+    INJECTED = "injected"  # put there by a program, and never a memory
 
 
-def turns_in(value: Any) -> Iterator[Turn]:
-    if isinstance(value, list):
-        for element in value:
-            yield from turns_in(element)
-    elif isinstance(value, dict) and isinstance(value.get("messages"), list):
-        yield Turn("\n".join(other_fields(value, {"messages"})))
-        yield from turns_in(value["messages"])
-    elif isinstance(value, dict) and (turn := message_turn({key.lower(): v for key, v in value.items()})):
-        yield turn
-    else:
-        yield Turn(text_in(value) if isinstance(value, str) else readable(value))
+@dataclass(frozen=True, slots=True)
+class Message:
+    text: str
+    speaker: str = ""
+    role: Role = "other"
+    time: datetime | None = None
+    kind: Kind = Kind.TEXT
+    label: str = ""  # as written before the text, if that is not just the speaker and a colon
+    heading: tuple[str, ...] = ()
+    front_matter: str = ""
 
 
-def message_turn(message: dict[str, Any]) -> Turn | None:
-    named = next(
-        (key for key in SPEAKER_KEYS if isinstance(message.get(key), str) and message[key].strip()), None
-    )
-    if not named or not message.keys() & TEXT_KEYS:
-        return None
-    speaker = " ".join(storable(message[named]).split())[:LONGEST_SPEAKER]
-    times = {key: time for key in TIME_KEYS if (time := read_time(message.get(key)))}
-    body = text_in([message.get(key) for key in TEXT_KEYS]).strip()
-    if body.casefold().startswith(f"{speaker.casefold()}:"):
-        body = body[len(speaker) + 1 :].lstrip()
-    body = "\n".join([body, *other_fields(message, {named, *TEXT_KEYS, *times})]).strip()
-    return Turn(body, f"{speaker}: ", speaker, next(iter(times.values()), None))
+@dataclass(frozen=True)
+class Conversation:
+    messages: list[Message]
+    name: str = ""  # the id of its document, which stays the same as the conversation grows
+    title: str = ""
+    began: datetime | None = None
+    warnings: list[str] = field(default_factory=list)
+    is_plain: bool = False  # whether its text is simply its messages, one after another
 
 
-def other_fields(fields: dict[str, Any], used: set[str]) -> list[str]:
-    wanted = (key for key in fields if key not in used and not BOOKKEEPING.fullmatch(key.lower()))
-    return [
-        f"{storable(key)}: {text}" for key in wanted if fields[key] != {} and (text := text_in(fields[key]))
-    ]
+@dataclass(frozen=True)
+class Hints:
+    """What is known of a text, apart from its words."""
+
+    file_name: str = ""
+    time: datetime | None = None  # the caller's
+    time_given: bool = False  # also true if the caller said that it is timeless
+    date_order: DateOrder = ""
 
 
-def text_in(content: Any) -> str:
-    """Returns the text of a message's content. Other blocks, such as tool calls, are kept as their JSON."""
-    if content is None or isinstance(content, str):
-        return storable(content or "")
-    if isinstance(content, list):
-        return "\n".join(filter(None, map(text_in, content)))
-    if isinstance(content, dict) and isinstance(content.get("text"), str):
-        return "\n".join([storable(content["text"]), *other_fields(content, {"text"})])
-    return readable(content)
+def role_of(speaker: str) -> Role:
+    return ROLE_NAMES.get(speaker.casefold(), "other")
 
 
-def readable(value: Any) -> str:
-    """Returns the value as JSON, without the escapes that would hide its words from a search."""
-    return storable(WHITE_ESCAPE.sub(" ", json.dumps(value, ensure_ascii=False)))
+def speaker_name(name: object) -> str:
+    """Returns a name on one line and of a bounded length, or an empty string for anything but text."""
+    return " ".join(storable(name).split())[:LONGEST_SPEAKER] if isinstance(name, str) else ""
+
+
+def json_lines(messages: Iterable[Message]) -> str:
+    """Writes messages as JSON Lines that are read back with the same speakers, roles, times and kinds."""
+    return "\n".join(json.dumps(as_json(message), ensure_ascii=False) for message in messages)
+
+
+def as_json(message: Message) -> Any:
+    if not message.speaker and not message.time:
+        return message.text
+    time = message.time and message.time.isoformat()
+    fields = {"speaker": message.speaker, "text": message.text, "timestamp": time}
+    if message.role != role_of(message.speaker):
+        fields["role"] = message.role
+    if message.kind != Kind.TEXT:
+        fields["kind"] = message.kind
+    return fields

@@ -1,33 +1,19 @@
-"""Splits turns into passages: verbatim pieces, each small enough to embed whole, each naming its speaker."""
+"""Defines a passage: a verbatim piece of a text that makes sense alone, and becomes one memory."""
 
-import zlib
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
-import regex
+from memory.reading.messages import Role
 
-from memory.language.sentences import SENTENCE_END, cut_after
-from memory.language.tokens import count_tokens
-from memory.reading.turns import Turn
+HEADING_SEPARATOR = " > "
 
-TURN_TOKENS = 200  # well inside the default model's window of 512, and cheap to return whole
-PROSE_TOKENS = 60  # few enough sentences that one on another subject still shows in the vector
-HEADING_TOKENS = 12
-LONGEST_WORD = 48
-LONGEST_PASSAGE = 1000  # characters, for text that is mostly spaces
 
-# Where text may be cut, best first. A cut falls after the match.
-BREAKS = (
-    SENTENCE_END,
-    regex.compile(r"\n\s*+"),
-    regex.compile(r"[,;:]\s++|[，；、：]"),
-    regex.compile(r"\s++"),
-    regex.compile(r"[^\p{L}\p{N}\p{M}_-]"),
-    regex.compile(rf"(?s).{{{LONGEST_WORD}}}"),
-)
-PARAGRAPH_BREAK = regex.compile(r"\n[ \t]*+\n\s*+")
-ENDS_SENTENCE = regex.compile(r"(?r)[.!?。！？]\W{0,3}\Z")
+class Markup(NamedTuple):
+    """Text between passages that is no memory: a heading, a rule or front matter."""
+
+    text: str
+    title: str = ""  # a heading's words
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,70 +23,35 @@ class Passage:
     speaker: str
     time: datetime | None
     gap: str  # the white space between the passage before and this one
-    continues: bool  # whether it is in the same turn as the passage before
+    continues: bool  # whether it is in the same message as the passage before
+    role: Role = "other"
+    heading: str = ""  # the path of headings that it stands under
+    markup: tuple[Markup, ...] = ()  # what stands between the passage before and this one
+    table_header: str = ""  # the start of `body`, if that is a copy of its table's header
+    date_order: str = ""  # of its dates in digits: DMY, MDY, `unknown`, or empty to go by its language
 
     @property
     def text(self) -> str:
         return self.label + self.body
 
 
-def split_turn(turn: Turn) -> Iterator[Passage]:
-    if turn.speaker:
-        room = max(TURN_TOKENS - count_tokens(turn.label), LONGEST_WORD)
-        pieces = list(split(turn.body, room))
-    else:
-        pieces = [piece for paragraph in paragraphs(turn.body) for piece in split(paragraph, PROSE_TOKENS)]
-    gap, continues = "\n", False
-    for piece in pieces:
-        body = piece.rstrip()
-        if body or len(pieces) == 1:
-            yield Passage(body, turn.label, turn.speaker, turn.time, gap, continues)
-            gap, continues = piece[len(body) :], True
+def heading_path(*titles: str) -> str:
+    """Joins titles or paths into one path, without a title that repeats the one before it."""
+    path: list[str] = []
+    for title in (part for given in titles if given for part in given.split(HEADING_SEPARATOR)):
+        if not path or title.casefold() != path[-1].casefold():
+            path.append(title)
+    return HEADING_SEPARATOR.join(path)
 
 
-def paragraphs(text: str) -> Iterator[str]:
-    """Yields a text's paragraphs, keeping a heading with the paragraph under it."""
-    heading = ""
-    for paragraph in cut_after(PARAGRAPH_BREAK, text):
-        short = len(paragraph) < LONGEST_PASSAGE and count_tokens(paragraph) <= HEADING_TOKENS
-        if short and not heading and not ENDS_SENTENCE.search(paragraph.rstrip()):
-            heading = paragraph
-        else:
-            yield heading + paragraph
-            heading = ""
-    if heading:
-        yield heading
+def with_heading(heading: str, text: str) -> str:
+    """Returns a memory as a model reads it, so that its heading counts in search."""
+    return f"{heading}\n{text}" if heading else text
 
 
-def split(text: str, room: int, level: int = 0) -> Iterator[str]:
-    """Splits text into pieces of at most `room` tokens, at the best kind of break that makes them fit.
-
-    Joined together, the pieces give the text back.
-    """
-    if level == len(BREAKS) or (len(text) <= LONGEST_PASSAGE and count_tokens(text) <= room):
-        yield text
-        return
-    parts = cut_after(BREAKS[level], text)
-    sizes = [max(count_tokens(part), -(-len(part) * room // LONGEST_PASSAGE)) for part in parts]
-    for group in groups(parts, sizes, room):
-        joined = "".join(parts[group])
-        yield from split(joined, room, level + 1) if sizes[group.start] > room else [joined]
-
-
-def groups(parts: Sequence[str], sizes: Sequence[int], room: int) -> Iterator[slice]:
-    """Yields slices of consecutive parts whose sizes fit in `room`, with ends chosen by content.
-
-    Of the ends that leave a slice more than half full, the one whose part hashes lowest is taken. After an
-    edit, the slices therefore soon fall on the same ends as before.
-    """
-    start = 0
-    while start < len(parts):
-        end, size, ends = start + 1, sizes[start], []
-        while end < len(parts) and size + sizes[end] <= room:
-            if 5 * size >= 3 * room:
-                ends.append(end)
-            size, end = size + sizes[end], end + 1
-        if end < len(parts):
-            end = min([end, *ends], key=lambda at: zlib.crc32(parts[at - 1].encode()))
-        yield slice(start, end)
-        start = end
+def context_with_heading(context: str, heading: str) -> str:
+    """Returns the context that a caller is shown. A file's title may be in both, and is given once."""
+    before, _, last = context.rpartition("\n")
+    if heading and f"{heading}{HEADING_SEPARATOR}".startswith(f"{last}{HEADING_SEPARATOR}"):
+        context = before
+    return "\n".join(filter(None, [context, heading]))

@@ -25,6 +25,7 @@ class Section:
     title: str = ""
     metadata: dict[str, str] = field(default_factory=dict)
     conversation: str = ""  # the conversation's id, when the section is a document by itself
+    is_whole_file: bool = False  # so the file's own document id will do, if it has one
     time: datetime | None = None
     warning: str = ""
 
@@ -32,8 +33,9 @@ class Section:
 def decode(data: bytes, encoding: str | None = None) -> Section:
     """Decodes bytes as a section of text. If the encoding was only guessed, its warning names it."""
     used = encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
+    used = used or "utf-8"
     try:
-        text = data.decode(used := used or "utf-8")
+        text = data.decode(used)
     except LookupError:
         raise Unreadable(f"There is no text encoding called {used}") from None
     except UnicodeError:

@@ -20,12 +20,13 @@ from memory.models import (
     LlmRequestSource,
     MemoryUnit,
     Operation,
-    Origin,
     Status,
 )
 from memory.operations.job import Job
 from memory.reading.chunking import Chunker, Piece
-from memory.retain.erased import LeftOut, find_erased, leave_out
+from memory.retain.carry_over import Successors, carry_over, find_in_resent
+from memory.retain.erased import LeftOut, save_left_out, take_out_erased
+from memory.retain.item_texts import ItemText, read_item, save_reading
 from memory.retain.layout import lay_out, scopes_of
 from memory.units.derived import drop_conclusions
 from memory.units.documents import apply_items, follow_chunks
@@ -41,8 +42,10 @@ class Revision:
     document: Document
     staged: list[int]
     replaces: bool
+    texts: list[ItemText]
     pieces: list[tuple[DocumentItem, list[Piece]]]
     left_out: LeftOut | None  # None if nothing was ever erased from the document
+    successors: Successors
 
 
 def apply_staged(job: Job) -> None:
@@ -62,18 +65,26 @@ def staged_in(document: Document) -> QuerySet[DocumentItem]:
 def plan(bank: Bank, document: Document, last_item: int) -> Revision:
     staged = dict(staged_in(document).filter(pk__lte=last_item).order_by("pk").values_list("pk", "replaces"))
     replacing = max((pk for pk, replaces in staged.items() if replaces), default=0)
-    known = document.chunks.defer("text") if replacing and document.version else []
-    chunker = Chunker(bank.config.retain_chunk_size, (chunk.fingerprint for chunk in known))
     items = list(DocumentItem.objects.filter(pk__in=staged, pk__gte=replacing).order_by("pk"))
-    left_out = None
-    if items and document.version and document.erasures.exists():
+    has_erasures = bool(items and document.version) and document.erasures.exists()
+    if has_erasures:
         # A later append is not part of a transcript that is sent again, so each write is judged by itself.
         items = [item for item in items if item.operation_id == items[0].operation_id]
         staged = {pk: replaces for pk, replaces in staged.items() if pk <= items[-1].pk}
-        left_out = find_erased(document, items, bool(replacing))
-    indexes = left_out.indexes if left_out else {}
-    pieces = [(item, list(chunker.chunk(item.content, indexes.get(item.pk, ())))) for item in items]
-    return Revision(document, list(staged), bool(replacing), pieces, left_out)
+    texts = [read_item(bank, item) for item in items]
+    replaces = bool(replacing and document.version)
+    successors = find_in_resent(document, texts) if replaces else {}
+    left_out = take_out_erased(document, texts, replaces) if has_erasures else None
+    pieces = chunked(bank, texts, document if replaces else None)
+    return Revision(document, list(staged), bool(replacing), texts, pieces, left_out, successors)
+
+
+def chunked(
+    bank: Bank, texts: list[ItemText], replaced: Document | None
+) -> list[tuple[DocumentItem, list[Piece]]]:
+    known = replaced.chunks.defer("text") if replaced else []
+    chunker = Chunker(bank.config.retain_chunk_size, (chunk.fingerprint for chunk in known))
+    return [(text.item, list(chunker.chunk(text.passages))) for text in texts]
 
 
 def is_current(revision: Revision) -> bool:
@@ -87,22 +98,26 @@ def apply(bank: Bank, revision: Revision, operation: Operation) -> None:
     document, items = revision.document, [item for item, _ in revision.pieces]
     replaces = revision.replaces and bool(document.version)
     start = (0, 0) if replaces or not document.version else end_of(document)
+    for text in revision.texts:
+        save_reading(text)
     if revision.left_out:
         if not replaces:  # what is appended comes after every erasure
             document.erasures.filter(position__gt=start[1]).update(position=start[1])
-        leave_out(document, items, revision.left_out)
+        save_left_out(document, revision.texts, revision.left_out)
     layout = lay_out(bank, revision.pieces, old_chunks(document) if replaces else [], *start)
     may_outdate = (layout.dropped or layout.changed_items) and document.chunks.filter(has_facts=True).exists()
     before = read_texts(document.pk) if may_outdate else []
 
     bulk_insert(layout.added)
     if layout.dropped:
-        rescue_curated(layout.dropped, layout.added)
+        carry_over(bank, layout.dropped, layout.added, revision.successors)
     if layout.kept:
         drop_what_items_gave(layout.changed_items)
         changing = ["item", "position", "first_passage", "spans", "has_passages", "extraction", "operation"]
         Chunk.objects.bulk_update(layout.kept, changing, ROWS_PER_STATEMENT)
         follow_chunks([chunk.pk for chunk in layout.kept], layout.shifts)
+    if layout.dropped:  # an item that is cut again stays, so its old chunks do not go with it
+        Chunk.objects.filter(pk__in=[chunk.pk for chunk in layout.dropped]).delete()
     apply_items(document.pk, revision.staged, [item.pk for item in items], revision.replaces)
     if before:
         remove_outdated(bank, find_outdated(document.pk, before, read_texts(document.pk)), operation)
@@ -129,17 +144,3 @@ def drop_what_items_gave(old_items: dict[Chunk, DocumentItem]) -> None:
     for chunk, old in old_items.items():
         names = {e["text"] for e in old.entities} - {e["text"] for e in chunk.item.entities}
         drop_given_names(chunk.units.all(), names)
-
-
-def rescue_curated(dropped: list[Chunk], added: list[Chunk]) -> None:
-    """Moves each curated passage, with its facts, to the new chunk that still has its text."""
-    curated = MemoryUnit.objects.filter(chunk__in=dropped, origin=Origin.PASSAGE, curated_at__isnull=False)
-    waiting = {passage.original_text or passage.text: passage for passage in curated}
-    for chunk in added if waiting else ():
-        for index, span in enumerate(chunk.read_spans()):
-            if passage := waiting.pop(span.text_in(chunk.text), None):
-                family = MemoryUnit.objects.filter(chunk=passage.chunk_id, position=passage.position)
-                drop_conclusions(family)
-                chunk.has_facts |= family.update(chunk=chunk, position=chunk.first_passage + index) > 1
-                chunk.save(update_fields=["has_facts"])
-                follow_chunks([chunk.pk])

@@ -1,5 +1,6 @@
 """Keeps erased passages from coming back when their document is retained again."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -7,43 +8,61 @@ from django.db.models import F
 
 from memory.forgetting.outdated import read_texts
 from memory.forgetting.redact import redact_item
-from memory.models import Document, DocumentItem, Erasure, Operation
-from memory.reading.chunking import digest, passages_in
+from memory.models import Document, Erasure, Operation
+from memory.reading import first_release
+from memory.reading.chunking import digest
 from memory.reading.erasures import Erased, Screen
+from memory.reading.overlap import with_old_passages, without_headings
+from memory.reading.rewriting import without
+from memory.retain.item_texts import ItemText
 
 
 @dataclass(frozen=True)
 class LeftOut:
-    indexes: dict[int, set[int]] = field(default_factory=dict)  # among each item's passages, by its key
+    counts: Counter[int] = field(default_factory=Counter)  # of passages, by their item's key
     erasures: list[Erased] | None = None  # what the document has afterwards, if that changes
 
 
-def find_erased(document: Document, items: Sequence[DocumentItem], replaces: bool) -> LeftOut:
-    """Returns which passages of one write's items are erased ones that have been sent again."""
-    erasures = [
-        Erased(*row)
-        for row in document.erasures.order_by("pk").values_list("digest", "position", "erased_at")
-    ]
-    places = [(item.pk, *pair) for item in items for pair in enumerate(passages_in(item.content))]
-    incoming = [passage for _, _, passage in places]
-    if not replaces and {one.digest for one in erasures}.isdisjoint(digest(p.text) for p in incoming):
+def take_out_erased(document: Document, texts: Sequence[ItemText], replaces: bool) -> LeftOut:
+    """Takes, from the passages of one write's items, the erased ones that have been sent again."""
+    rows = document.erasures.order_by("pk").values_list("digest", "position", "erased_at")
+    erasures = [Erased(*row) for row in rows]
+    digests = {one.digest for one in erasures}
+    absent = digests - {digest(passage.text) for text in texts for passage in text.passages}
+    if not replaces and absent == digests:
         return LeftOut()
+    for text in texts if replaces and absent else ():
+        restore_first_edges(text, absent)
+
     stored = [(at, digest(text)) for chunk in read_texts(document.pk) for at, text in chunk.passages.items()]
-    screen = Screen(stored, erasures, incoming)
+    screen = Screen(stored, erasures, [passage for text in texts for passage in text.passages])
     screening = screen.replacement() if replaces else screen.append()
-    left_out = LeftOut(erasures=screening.erasures)
-    for item, index, _ in (places[at] for at in screening.left_out):
-        left_out.indexes.setdefault(item, set()).add(index)
+    left_out, start = LeftOut(erasures=screening.erasures), 0
+    for text in texts:
+        own = {index for index in range(len(text.passages)) if start + index in screening.left_out}
+        start += len(text.passages)
+        with_headings = [
+            text.passages[index].text for index in own if digest(text.passages[index].text) in absent
+        ]
+        text.passages = without_headings(without(text.passages, own), with_headings)
+        left_out.counts[text.item.pk] = len(own)
     return left_out
 
 
-def leave_out(document: Document, items: Sequence[DocumentItem], left_out: LeftOut) -> None:
-    """Cuts the passages from their staged items, and counts them for their operation's warning."""
-    for item in items:
-        if indexes := left_out.indexes.get(item.pk):
-            redact_item(item, passages_in(item.content), indexes)
-            sender = Operation.objects.filter(pk=item.operation_id or 0)
-            sender.update(passages_left_out=F("passages_left_out") + len(indexes))
+def restore_first_edges(text: ItemText, digests: set[str]) -> None:
+    """Makes passages again of those with these digests, if the first release would have cut them so."""
+    earlier = first_release.passages_in(text.sent)
+    if wanted := [index for index, passage in enumerate(earlier) if digest(passage.text) in digests]:
+        text.passages = with_old_passages(earlier, text.passages, wanted)
+
+
+def save_left_out(document: Document, texts: Sequence[ItemText], left_out: LeftOut) -> None:
+    """Cuts the passages and any hidden text from their items, and counts them for a warning."""
+    for text in texts if left_out.counts.total() else ():
+        if (count := left_out.counts[text.item.pk]) or text.item.hidden_pairs is not None:
+            redact_item(text.item, text.passages, text.is_plain)
+            sender = Operation.objects.filter(pk=text.item.operation_id or 0)
+            sender.update(passages_left_out=F("passages_left_out") + count)
     if left_out.erasures is not None:
         document.erasures.all().delete()
         Erasure.objects.bulk_create(

@@ -17,7 +17,6 @@ from memory.models import (
     FACTS,
     Bank,
     Chunk,
-    Document,
     Extraction,
     LinkType,
     LlmRequestSource,
@@ -57,17 +56,6 @@ def extract_later(bank: Bank, claimed: bool = False) -> tuple[Operation, int]:
         return operation, hand_to(
             operation, Chunk.objects.filter(bank=bank).exclude(extraction=Extraction.DONE)
         )
-
-
-def reprocess(bank: Bank, document_id: str) -> tuple[Operation, int]:
-    """Reads a document's dates, names and facts again, under today's settings. Gives its count of items."""
-    with bank.locked() as bank:
-        document = Document.objects.written().named(bank, document_id)
-        operation = enqueue(bank, OperationKind.EXTRACT, payload={"documents": [document.pk]})
-        document.chunks.update(has_passages=False)
-        if wants_facts(bank):
-            hand_to(operation, document.chunks.all())
-        return operation, document.items.filter(operation=None).count()
 
 
 def extract_facts(job: Job) -> Exception | None:

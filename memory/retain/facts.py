@@ -8,6 +8,7 @@ from uuid import uuid4
 
 from dateutil.relativedelta import relativedelta
 
+from memory.banks import without_secrets
 from memory.config import BankConfig
 from memory.language.names import LONGEST_NAME
 from memory.language.terms import terms
@@ -18,6 +19,9 @@ from memory.providers import llm
 from memory.providers.metering import Call, Usage, total_usage
 from memory.providers.replies import CutOff
 from memory.reading.chunking import Chunker, PassageSpan
+from memory.reading.content import as_stored, read_content
+from memory.reading.messages import Hints
+from memory.reading.passages import heading_path
 from memory.retain.labels import read_labels
 from memory.retain.prompt import Fact, Facts, Said, extraction_prompt
 from memory.units.entities import Name
@@ -39,9 +43,17 @@ class Extracted:
     translation: str
 
 
-def said_in(chunk_text: str, spans: Sequence[PassageSpan]) -> list[Said]:
+def said_in(chunk_text: str, spans: Sequence[PassageSpan], title: str = "") -> list[Said]:
     return [
-        Said(index, span.text_in(chunk_text), span.speaker, span.time) for index, span in enumerate(spans)
+        Said(
+            index,
+            span.text_in(chunk_text),
+            span.speaker,
+            span.time,
+            span.role,
+            heading_path(title, span.heading),
+        )
+        for index, span in enumerate(spans)
     ]
 
 
@@ -97,6 +109,7 @@ def checked(
         origin=Origin.FACT,
         fact_type=FactType(fact.type),
         speaker=first.speaker,
+        role=first.role,
         mentioned_at=first.time,
         occurred=when(fact, first.time),
         names=(*names[:MAX_ENTITIES], *(Name(label.text, "label") for label in labels)),
@@ -137,7 +150,9 @@ def dry_run(
 ) -> tuple[list[tuple[str, list[Draft]]], Usage]:
     """Returns each chunk's text with the facts that a retain would store. Only the calls' counts are kept."""
     call, chunks, earlier = Call(bank, "dry_run_extract", str(uuid4())), [], ""
-    for piece in Chunker(config.retain_chunk_size).chunk(content):
+    content, context = (without_secrets(bank, text) for text in (content, context))
+    reading = read_content(as_stored(content), Hints(time=time), config.retain_roles)
+    for piece in Chunker(config.retain_chunk_size).chunk(reading.passages):
         passages = said_in(piece.text, [replace(span, time=span.time or time) for span in piece.spans])
         if config.retain_extraction_mode == "chunks":
             drafts = [Draft(text=said.text, index=said.index) for said in passages]

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
 from pathlib import PurePosixPath
@@ -12,7 +13,9 @@ from pydantic import BaseModel
 from memory import limits
 from memory.language.storable import storable
 from memory.models import Chunk, Document, DocumentItem, MemoryUnit
-from memory.reading.files import read_file
+from memory.reading.content import LONGEST_TITLE
+from memory.reading.files import read_file, title_from_name
+from memory.reading.messages import DateOrder
 from memory.reading.text import Section
 from memory.retain.staging import Item
 
@@ -27,23 +30,39 @@ class FileOptions(BaseModel):
     timestamp: datetime | None = None
     timeless: bool = False
     encoding: str = ""  # of a text file; by default it is detected
+    date_order: DateOrder = ""
 
 
 def digest_of(parts: Iterable[bytes], options: FileOptions) -> str:
-    digest = hashlib.sha256(options.model_dump_json().encode())
+    # A later option counts only when it is set, so that a file keeps its digest over an upgrade.
+    unset = None if options.date_order else {"date_order"}
+    digest = hashlib.sha256(options.model_dump_json(exclude=unset).encode())
     for part in parts:
         digest.update(part)
     return digest.hexdigest()
 
 
 def changed_items(
-    bank_id: str, name: str, data: bytes, document_id: str, options: FileOptions, append: bool = False
+    bank_id: str,
+    name: str,
+    data: bytes,
+    document_id: str,
+    options: FileOptions,
+    append: bool = False,
+    by_content: bool = False,
 ) -> tuple[list[Item], list[str]]:
-    """Returns a file's new or changed items, and any warnings. A file that has not changed is not read."""
+    """Returns a file's new or changed items, and any warnings. A file that has not changed is not read.
+
+    With `by_content`, the id was made from the file's bytes, so a conversation's own id is taken instead.
+    """
     digest = digest_of([data], options)
     if not append and unchanged(bank_id, {document_id: digest}):
         return [], []
-    sections = read_file(name, data, options.encoding)
+    # A file that is a document already stays one, so that its erasures and its curators' decisions hold.
+    exists = Document.objects.written().filter(bank__external_id=bank_id, external_id=document_id).exists()
+    sections = read_file(name, data, options.encoding, options.date_order, whole=exists)
+    if exists or options.document_id or not by_content:
+        sections = [replace(one, conversation="") if one.is_whole_file else one for one in sections]
     last = {section.conversation: section for section in sections}  # of one that an export has twice
     items = [
         item_of(section, name, document_id, digest, options, append)
@@ -65,6 +84,7 @@ def item_of(
     if section.conversation:
         document_id = "/".join(filter(None, [options.document_id, section.conversation]))
         digest = digest_of([storable(f"{section.title}\n{section.text}").encode()], options)
+    title = section.title or ("" if options.context else title_from_name(name, section))
     return Item(
         content=section.text,
         document_id=document_id[-limits.DOCUMENT_ID :],
@@ -75,6 +95,8 @@ def item_of(
         tags=options.tags,
         metadata={"file_name": short_name(name), **section.metadata, **options.metadata},
         file_digest="" if append else digest,
+        title=" ".join(title.split())[:LONGEST_TITLE],
+        date_order=options.date_order,
     )
 
 

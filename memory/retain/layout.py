@@ -44,7 +44,7 @@ def lay_out(
                 if given_by(chunk.item) != given_by(item):
                     layout.changed_items[chunk] = chunk.item
                 layout.shifts.append(first_passage - chunk.first_passage)
-                layout.kept.append(carry_over(bank, chunk, item, piece))
+                layout.kept.append(keep_chunk(bank, chunk, item, piece))
             else:
                 chunk = new_chunk(bank, item, piece)
                 layout.added.append(chunk)
@@ -60,7 +60,7 @@ def scopes_of(item: DocumentItem) -> tuple[object, ...]:
 
 def given_by(item: DocumentItem) -> tuple[object, ...]:
     """Returns what an item gives, beside its text, to whatever is derived from it."""
-    return scopes_of(item), item.context, item.entities
+    return scopes_of(item), item.context, item.entities, item.title
 
 
 def take(candidates: list[Chunk], piece: Piece) -> Chunk | None:
@@ -68,7 +68,8 @@ def take(candidates: list[Chunk], piece: Piece) -> Chunk | None:
     if not candidates:
         return None
     old, new = (
-        [replace(span, time=None) for span in spans] for spans in (candidates[-1].read_spans(), piece.spans)
+        [(span.start, span.end, span.label, span.speaker, span.heading) for span in spans]
+        for spans in (candidates[-1].read_spans(), piece.spans)
     )
     return candidates.pop() if old == new else None
 
@@ -88,19 +89,21 @@ def new_chunk(bank: Bank, item: DocumentItem, piece: Piece) -> Chunk:
     return chunk
 
 
-def carry_over(bank: Bank, chunk: Chunk, item: DocumentItem, piece: Piece) -> Chunk:
+def keep_chunk(bank: Bank, chunk: Chunk, item: DocumentItem, piece: Piece) -> Chunk:
     """Puts an unchanged chunk under its new item.
 
     It goes to the LLM again only for a new day or new entities.
     """
     before = chunk.read_spans()
     after = [
-        old if old.time and not (new.time or item.timestamp_given) else timed(new, item)
+        replace(new, time=old.time)
+        if old.time and not (new.time or item.timestamp_given)
+        else timed(new, item)
         for old, new in zip(before, piece.spans, strict=True)
     ]
     spans = Chunk.write_spans(after)
     renamed = item.entities != chunk.item.entities
-    if spans != chunk.spans or renamed:
+    if spans != chunk.spans or renamed or item.title != chunk.item.title:
         chunk.has_passages = False
     chunk.item, chunk.spans = item, spans
     outdated = chunk.extraction != Extraction.DONE or days(before) != days(after) or renamed

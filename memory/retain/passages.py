@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from memory.language.lexicon import ROLES
+from memory.language.message_times import with_iso_dates
 from memory.language.names import evident_names
 from memory.models import Bank, Chunk, MemoryUnit, Origin
 from memory.operations.job import Job
+from memory.reading.passages import heading_path, with_heading
 from memory.retain.entities import given_names
 from memory.units.entities import Name
 from memory.units.prefetch import EmbeddingPrefetch
-from memory.units.saving import Draft, add_units, first_date, relink_in_time, rewrite_units
+from memory.units.reindexing import reindex
+from memory.units.saving import Draft, add_units, drop_vectors, first_date, relink_in_time, rewrite_units
 
 CHUNKS_PER_COMMIT = 32
 
@@ -26,7 +29,9 @@ def store_passages(
         job.give_way_if_due()
         drafts = {(chunk.pk, chunk.item_id): list(passages_of(chunk)) for chunk in batch}
         if prefetch:
-            prefetch.begin(job.bank, [draft.text for own in drafts.values() for draft in own])
+            prefetch.begin(
+                job.bank, [with_heading(d.heading, d.text) for own in drafts.values() for d in own]
+            )
         with job.commit() as bank:
             # One that another process has stored, or that a newer write has moved, is left out.
             fresh = waiting.filter(pk__in=[chunk.pk for chunk in batch]).order_by("pk")
@@ -44,7 +49,7 @@ def with_items(chunks: QuerySet[Chunk]) -> QuerySet[Chunk]:
 def store(bank: Bank, ready: dict[Chunk, list[Draft]]) -> int:
     """Stores the chunks' passages, and returns how many are new.
 
-    A chunk that has passages already was given a new time or new entities, and keeps their ids.
+    A chunk that has passages already was given a new time, heading or entities, and keeps their ids.
     """
     passages = MemoryUnit.objects.filter(chunk__in=ready, origin=Origin.PASSAGE)
     existing = {(unit.chunk_id, unit.position): unit for unit in passages}
@@ -55,6 +60,10 @@ def store(bank: Bank, ready: dict[Chunk, list[Draft]]) -> int:
                 new.append((chunk, draft))
             elif not unit.curated_at:
                 changed.append((unit, chunk, draft))
+            elif (unit.heading, unit.role) != (draft.heading, draft.role):
+                passages.filter(pk=unit.pk).update(heading=draft.heading, role=draft.role)
+                reindex([unit.pk])
+                drop_vectors([unit.pk])
     add_units(bank, new)
     if changed:
         rewrite_units(bank, changed)
@@ -70,12 +79,15 @@ def passages_of(chunk: Chunk) -> Iterator[Draft]:
     for index, span in enumerate(chunk.read_spans()):
         text = span.text_in(chunk.text)
         body = text.partition(span.speaker)[2] if span.speaker else text
-        speakers = [Name(span.speaker, "person")] if span.speaker.casefold() not in {"", *ROLES} else []
+        is_somebody = span.role != "tool" and span.speaker.casefold() not in {"", *ROLES}
+        speakers = [Name(span.speaker, "person")] if is_somebody else []
         yield Draft(
             text=text,
             index=index,
             speaker=span.speaker,
+            role=span.role,
+            heading=heading_path(chunk.item.title, span.heading),
             mentioned_at=span.time,
-            occurred=first_date(body, span.time),
+            occurred=first_date(with_iso_dates(body, span.date_order), span.time),
             names=(*given_names(chunk, text), *speakers, *map(Name, evident_names(body))),
         )

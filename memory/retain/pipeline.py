@@ -23,6 +23,7 @@ from memory.providers.onnx_model import usable_cores
 from memory.retain.apply_staged import apply_staged
 from memory.retain.extraction import extract_facts
 from memory.retain.passages import store_passages
+from memory.retain.reprocessing import recut_documents
 from memory.retain.staging import Item, stage
 from memory.units.prefetch import EmbeddingPrefetch
 from memory.units.vectors import embed_or_defer, embed_waiting
@@ -36,6 +37,8 @@ def run_retain(job: Job) -> None:
     """Runs a retain's steps. An `extract` operation runs them too, with no items of its own."""
     documents = job.operation.payload.get("documents")
     apply_staged(job)
+    if job.operation.payload.get("recut"):
+        recut_documents(job)
     prefetch = EmbeddingPrefetch()
     store_passages(job, documents, prefetch)
     embed_or_defer(job, documents, prefetch)
@@ -55,6 +58,7 @@ class Retained:
     usage: Usage
     warnings: list[str]
     unfinished: str | None  # the id of an operation to poll or retry, when something is left to do
+    redacted: Sequence[str] = ()  # the kinds of secret that were found
 
 
 def retain_later(bank_id: str, items: Sequence[Item], operation_id: str | None = None) -> Operation:
@@ -89,7 +93,8 @@ def outcome_of(operation: Operation, bank_id: str) -> Retained:
         raise NotFound(f"Bank '{bank_id}' was deleted during the retain") from None
     usage = usage_of(operation) if llm.is_configured() else Usage()
     warnings = list(filter(None, [*operation.warnings, operation.error]))
+    redacted = operation.result.get("redacted", ())
     if operation.status != Status.COMPLETED:
-        return Retained(usage, warnings, operation.external_id)
+        return Retained(usage, warnings, operation.external_id, redacted)
     operation.delete()  # the caller has its answer, so there is nothing to poll
-    return Retained(usage, warnings, None)
+    return Retained(usage, warnings, None, redacted)

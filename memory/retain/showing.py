@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from memory.language.tokens import last_tokens
 from memory.models import Chunk, Origin
 from memory.reading.chunking import checksum
+from memory.reading.passages import heading_path
 from memory.retain.facts import EARLIER_TOKENS, said_in
 from memory.retain.prompt import Said
 
@@ -24,15 +25,18 @@ class Showing:
 def showing_for(chunk: Chunk) -> Showing:
     """Leaves out curated passages, whose facts stand as they are, and any text under other tags."""
     decided = curated_passages(chunk)
-    passages = [said for said in said_in(chunk.text, chunk.read_spans()) if said.index not in decided]
+    every = said_in(chunk.text, chunk.read_spans(), chunk.item.title)
+    passages = [said for said in every if said.index not in decided]
     texts, earlier, chunks = [chunk.item.context, *(said.text for said in passages)], "", [chunk.pk]
+    texts += [said.heading for said in passages]
     tags = chunk.item.tags
     same_tags = Chunk.objects.filter(item__tags__contains=tags, item__tags__contained_by=tags)
     before = same_tags.filter(document=chunk.document_id, position=chunk.position - 1).first()
     if before and not curated_passages(before):
         earlier = last_tokens(before.text, EARLIER_TOKENS)
         start = len(before.text) - len(earlier)
-        texts += [span.text_in(before.text) for span in before.read_spans() if span.end > start]
+        for span in (span for span in before.read_spans() if span.end > start):
+            texts += [span.text_in(before.text), heading_path(chunk.item.title, span.heading)]
         chunks.append(before.pk)
     return Showing(
         chunk=chunk,

@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Any
 from uuid import uuid4
 
 from django.utils import timezone
 
 from memory.db.bulk_insert import bulk_insert
-from memory.errors import Conflict
+from memory.errors import Conflict, Invalid
+from memory.language.secrets import redact
 from memory.language.times import offset_of
 from memory.models import Bank, Document, DocumentItem, Operation, OperationKind
 from memory.models.operations import ACTIVE, new_operation_id
@@ -33,6 +35,8 @@ class Item:
     resolve_entities: bool = True
     observation_scopes: str | list[list[str]] | None = None
     file_digest: str = ""
+    title: str = ""
+    date_order: str = ""  # DMY or MDY, for dates in digits that could be either
 
 
 def stage(bank_id: str, items: Sequence[Item], operation_id: str | None, claimed: bool) -> Operation:
@@ -46,6 +50,7 @@ def stage(bank_id: str, items: Sequence[Item], operation_id: str | None, claimed
         capacity.require_disk()
         if not claimed:
             capacity.require_room_in_queue(bank)
+        items, secrets = screened(bank, items)
         shared_id = str(uuid4())
         documents = ensure_documents(bank, {item.document_id or shared_id for item in items})
         operation = enqueue(
@@ -54,10 +59,39 @@ def stage(bank_id: str, items: Sequence[Item], operation_id: str | None, claimed
             claimed,
             external_id=operation_id or new_operation_id(),
             payload={"documents": sorted(documents.values()), **digests},
-            result={"items_count": len(items), "unit_ids_count": 0, "extraction_errors_count": 0},
+            result={"items_count": len(items), "unit_ids_count": 0, "extraction_errors_count": 0, **secrets},
         )
         add_items(operation, [(documents[item.document_id or shared_id], item) for item in items])
         return operation
+
+
+def screened(bank: Bank, items: Sequence[Item]) -> tuple[Sequence[Item], dict[str, Any]]:
+    """Returns the items as the bank's memory defense lets them in, and what to report of their secrets."""
+    if (action := bank.config.on_secrets) == "allow":
+        return items, {}
+    kinds: set[str] = set()
+    cleaned = [without_secrets(item, kinds) for item in items]
+    if not kinds or action == "redact":
+        return cleaned, {"redacted": sorted(kinds)} if kinds else {}
+    if not (clean := [item for item, own in zip(items, cleaned, strict=True) if item == own]):
+        raise Invalid(
+            f"The bank refuses secrets, and every item has one: {', '.join(sorted(kinds))}.", "items"
+        )
+    return clean, {"redacted": sorted(kinds), "items_blocked": len(items) - len(clean)}
+
+
+def without_secrets(item: Item, kinds: set[str]) -> Item:
+    found: set[str] = set()
+    cleaned = replace(
+        item,
+        content=redact(item.content, found),
+        context=redact(item.context, found),
+        title=redact(item.title, found),
+        metadata=json.loads(redact(json.dumps(item.metadata, ensure_ascii=False), found)),
+        entities=[replace(name, text=redact(name.text, found)) for name in item.entities],
+    )
+    kinds |= found
+    return cleaned if found else item
 
 
 def add_items(operation: Operation, items: Sequence[tuple[int, Item]]) -> None:
@@ -128,4 +162,6 @@ def item_row(item: Item, now: datetime, operation: Operation, document: int, rep
         resolve_entities=item.resolve_entities,
         observation_scopes=item.observation_scopes,
         file_digest=item.file_digest,
+        title=item.title,
+        date_order=item.date_order,
     )

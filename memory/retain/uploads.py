@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import Any
 
 from django.core.files import File
+from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models import Q
 
@@ -16,9 +17,10 @@ from memory.operations import capacity, stored_files
 from memory.operations.job import Failed, Job
 from memory.operations.queue import enqueue
 from memory.reading.text import Unreadable
+from memory.reading.zips import without_pictures
 from memory.retain.files import FileOptions, changed_items, digest_of, short_name
 from memory.retain.pipeline import run_retain
-from memory.retain.staging import add_items, ensure_documents
+from memory.retain.staging import Item, add_items, ensure_documents, screened
 
 DIGEST_IN_ID = 12
 
@@ -30,14 +32,19 @@ def retain_files(
     """Queues an operation for each file. `tags` go to all of them, and `options`, if given, one to each."""
     if not 0 < len(files) <= limits.FILES:
         raise Invalid(f"Send 1 to {limits.FILES} files.", "files")
+    files = list(map(text_alone, files))
     if sum(file.size for file in files) > limits.FILE_BYTES:
-        raise Invalid(f"One upload holds at most {limits.FILE_BYTES >> 20} MiB.", "files")
+        most = limits.FILE_BYTES >> 20
+        raise Invalid(f"One upload holds at most {most} MiB, apart from an export's pictures.", "files")
     if len(options) not in (0, len(files)):
         raise Invalid(f"It has {len(options)} entries, for {len(files)} files.", "request", "files_metadata")
     capacity.require_disk()
     bank = Bank.objects.ensure_unless_busy(bank_id)
     capacity.require_room_in_queue(bank)
-    stored = [store(bank, file, own or FileOptions(), tags) for file, own in zip_longest(files, options)]
+    given = [(file, with_tags(own or FileOptions(), tags)) for file, own in zip_longest(files, options)]
+    if bank.config.on_secrets != "allow":
+        return read_at_once(bank, given)
+    stored = [(store(bank, file, own), document_id_of(file, own)) for file, own in given]
 
     operations = []
     with bank.locked():
@@ -49,12 +56,26 @@ def retain_files(
     return operations
 
 
-def store(bank: Bank, file: Any, options: FileOptions, tags: Sequence[str]) -> tuple[StoredFile, str]:
-    """Stores an upload, and returns it with its document's id.
+def text_alone(file: Any) -> File:
+    """Returns a large export without its pictures, and any other file as it is."""
+    try:
+        slim = without_pictures(file, file.size)
+    except Unreadable as error:
+        raise Invalid(f"{short_name(file.name or 'file')}: {error}.", "files") from None
+    return ContentFile(slim, file.name) if slim else file
 
-    By default the same file gets the same id, and no other file does.
-    """
-    options = options.model_copy(update={"tags": [*options.tags, *tags]})
+
+def with_tags(options: FileOptions, tags: Sequence[str]) -> FileOptions:
+    return options.model_copy(update={"tags": [*options.tags, *tags]})
+
+
+def document_id_of(file: File, options: FileOptions) -> str:
+    """Returns the caller's id, or else one that the same file always gets, and no other file does."""
+    name = short_name(file.name or "file")
+    return options.document_id or f"{name}@{digest_of(file.chunks(), options)[:DIGEST_IN_ID]}"
+
+
+def store(bank: Bank, file: Any, options: FileOptions) -> StoredFile:
     upload = StoredFile.objects.create(
         bank=bank,
         purpose=StoredFile.Purpose.UPLOAD,
@@ -63,12 +84,43 @@ def store(bank: Bank, file: Any, options: FileOptions, tags: Sequence[str]) -> t
         options=options.model_dump(mode="json"),
     )
     stored_files.write(upload, file)
-    return upload, options.document_id or f"{upload.name}@{digest_of(file.chunks(), options)[:DIGEST_IN_ID]}"
+    return upload
+
+
+def read_at_once(bank: Bank, files: Sequence[tuple[File, FileOptions]]) -> list[Operation]:
+    """Reads the files in the request, for a bank that must never hold a secret, even while a file waits."""
+    readings = []
+    for file, options in files:
+        name, document_id = short_name(file.name or "file"), document_id_of(file, options)
+        try:
+            data = b"".join(file.chunks())
+            found, warnings = changed_items(str(bank), name, data, document_id, options, by_content=True)
+            items, secrets = screened(bank, found)
+            readings.append((document_id, items, result_of(items, warnings) | secrets, ""))
+        except Invalid as error:
+            readings.append((document_id, [], {}, f"{name}: {error}"))
+    operations = []
+    with bank.locked():
+        for document_id, items, result, problem in readings:
+            documents = ensure_documents(bank, {str(item.document_id) for item in items})
+            payload = {"document": documents.get(document_id, 0), "documents": sorted(documents.values())}
+            payload |= {"problem": problem} if problem else {}
+            operations.append(enqueue(bank, OperationKind.RETAIN_FILE, payload=payload, result=result))
+            add_items(operations[-1], [(documents[str(item.document_id)], item) for item in items])
+    return operations
+
+
+def result_of(items: Sequence[Item], warnings: Sequence[str]) -> dict[str, Any]:
+    counts = {"items_count": len(items), "unit_ids_count": 0, "extraction_errors_count": 0}
+    return counts | ({"warning": "; ".join(warnings)} if warnings else {})
 
 
 def run(job: Job) -> None:
     if "documents" not in job.operation.payload:
         stage_file(job)
+    if problem := job.operation.payload.get("problem"):
+        raise Failed(problem)
+    if job.operation.queue == Queue.FILES:
         job.move_to(Queue.STORAGE)
     run_retain(job)
 
@@ -80,10 +132,13 @@ def stage_file(job: Job) -> None:
         raise gone
     try:
         data, options = b"".join(stored_files.parts_of(upload)), FileOptions(**upload.options)
-        items, warnings = changed_items(str(job.bank), upload.name, data, str(upload.document), options)
+        found, warnings = changed_items(
+            str(job.bank), upload.name, data, str(upload.document), options, by_content=True
+        )
+        items, secrets = screened(job.bank, found)  # the bank's setting may be newer than the upload
     except stored_files.Gone:
         raise gone from None
-    except Unreadable as error:
+    except Invalid as error:
         with job.commit() as bank:
             stored_files.drop_uploads(bank, Q(pk=upload.pk))
         raise Failed(f"{upload.name}: {error}") from None
@@ -98,5 +153,4 @@ def stage_file(job: Job) -> None:
         stored_files.drop_uploads(bank, Q(pk=upload.pk) | earlier)
         job.operation.payload["documents"] = sorted(documents.values())
         job.row.update(payload=job.operation.payload)
-        job.result |= {"items_count": len(items), "unit_ids_count": 0, "extraction_errors_count": 0}
-        job.result |= {"warning": "; ".join(warnings)} if warnings else {}
+        job.result |= result_of(items, warnings) | secrets

@@ -144,8 +144,9 @@ CREATE OR REPLACE TRIGGER added AFTER INSERT ON memory_units REFERENCING NEW TAB
     FOR EACH STATEMENT EXECUTE FUNCTION count_units('1');
 CREATE OR REPLACE TRIGGER removed AFTER DELETE ON memory_units REFERENCING OLD TABLE AS changed
     FOR EACH STATEMENT EXECUTE FUNCTION count_units('-1');
-CREATE OR REPLACE TRIGGER changed AFTER UPDATE OF search_vector ON memory_units
-    FOR EACH ROW WHEN (old.search_vector <> new.search_vector) EXECUTE FUNCTION count_changed_unit();
+CREATE OR REPLACE TRIGGER changed AFTER UPDATE OF search_vector, term_count ON memory_units
+    FOR EACH ROW WHEN (old.search_vector <> new.search_vector OR old.term_count <> new.term_count)
+    EXECUTE FUNCTION count_changed_unit();
 CREATE OR REPLACE TRIGGER added AFTER INSERT ON unit_entities REFERENCING NEW TABLE AS added
     FOR EACH STATEMENT EXECUTE FUNCTION count_added_mentions();
 CREATE OR REPLACE TRIGGER removed AFTER DELETE ON unit_entities REFERENCING OLD TABLE AS removed

@@ -76,8 +76,10 @@ class Archive:
             version, known = self.manifest.get("version"), VERSION
         else:
             raise Damaged("it was not exported by Backstory or by Hindsight")
-        if version != known:
-            raise Damaged(f"its format is not version {known}, which this Backstory reads. Upgrade Backstory")
+        if version not in range(1, known + 1):
+            raise Damaged(
+                f"its format is not version {known} or earlier, which this Backstory reads. Upgrade Backstory"
+            )
 
     @property
     def bank_id(self) -> str:

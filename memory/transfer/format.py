@@ -1,4 +1,4 @@
-"""Defines version 1 of the archive, a ZIP of a manifest and JSON Lines files, as docs/archive.md describes.
+"""Defines version 2 of the archive, a ZIP of a manifest and JSON Lines files, as docs/archive.md describes.
 
 Names here are kept for ever. A column that a model gains is left out until it is listed here.
 """
@@ -16,10 +16,11 @@ from typing_extensions import TypedDict
 from memory import limits, models
 from memory.errors import Invalid
 from memory.language.times import WIDEST_OFFSET, YEARS
+from memory.reading.messages import DateOrder, Role
 from memory.scope import TagsMatch, groups_filter
 from memory.webhooks.registry import HttpConfig
 
-FORMAT, VERSION = "backstory", 1
+FORMAT, VERSION = "backstory", 2
 MANIFEST = "manifest.json"
 VECTORS = "embeddings"
 
@@ -47,7 +48,8 @@ def readable_groups(groups: Any) -> Any:
 Time = Annotated[AwareDatetime, AfterValidator(in_range)]
 Offset = Annotated[int, Field(ge=-WIDEST_OFFSET.total_seconds(), le=WIDEST_OFFSET.total_seconds())]
 Scopes = Literal["combined", "per_tag", "all_combinations", "shared"] | list[list[str]] | None
-SpanRow = tuple[int, int, str, str, Annotated[str, AfterValidator(readable_time)] | None]
+SpanTime = Annotated[str, AfterValidator(readable_time)] | None
+SpanRow = tuple[int, int, str, str, SpanTime] | tuple[int, int, str, str, SpanTime, Role, str, str]
 
 
 class GivenEntity(TypedDict):
@@ -66,6 +68,8 @@ class Trigger(TypedDict, total=False):
 TYPES_BY_COLUMN: dict[str, Any] = {
     "entities": list[GivenEntity],
     "http_config": Annotated[HttpConfig, AfterValidator(lambda config: config.model_dump())],
+    "date_order": DateOrder,
+    "hidden_pairs": list[int],
     "input": Any,
     "metadata": dict[str, Any],
     "observation_scopes": Scopes,
@@ -74,8 +78,12 @@ TYPES_BY_COLUMN: dict[str, Any] = {
     "trigger": Trigger,
     "utc_offset": Offset,
 }
-# Older archives lack these columns, which are then null.
-OPTIONAL = {("erasures", "position"), ("memory_units", "shown_to_llm")}
+# Version 1 lacks these columns, which then have these values.
+ADDED: dict[str, dict[str, Any]] = {
+    "document_items": {"title": "", "date_order": "", "hidden_pairs": None},
+    "erasures": {"position": None},
+    "memory_units": {"shown_to_llm": None, "role": "", "heading": ""},
+}
 TYPES_BY_FIELD: dict[str, Any] = {
     "ArrayField": list[str],
     "BooleanField": bool,
@@ -121,7 +129,7 @@ def type_of(column: Any) -> Any:
     if column.choices:
         kind = Literal[tuple(value for value, _ in column.choices)]
     kind = kind | None if column.null else kind
-    return NotRequired[kind] if (column.model._meta.db_table, column.name) in OPTIONAL else kind
+    return NotRequired[kind] if column.name in ADDED.get(column.model._meta.db_table, ()) else kind
 
 
 # Each table comes after those that it refers to.
@@ -133,7 +141,7 @@ TABLES = (
         models.DocumentItem,
         "data",
         "id document_id position content context timestamp timestamp_given utc_offset tags metadata entities"
-        " resolve_entities observation_scopes file_digest",
+        " resolve_entities observation_scopes file_digest title date_order hidden_pairs",
     ),
     Table(
         models.Chunk,
@@ -149,7 +157,7 @@ TABLES = (
         " mentioned_at occurred_start occurred_end utc_offset proof_count search_vector token_count"
         " term_count novelty asking fingerprint confidence consolidated_at consolidation_failed_at"
         " consolidation_error timeline corrected_by valid_from valid_until invalidated_at curated_at held"
-        " edited_at original_text curator_reason created_at updated_at shown_to_llm",
+        " edited_at original_text curator_reason created_at updated_at shown_to_llm role heading",
     ),
     Table(models.UnitSource, "data", "unit_id source_id role"),
     Table(models.MemoryLink, "data", "from_unit_id to_unit_id link_type weight"),

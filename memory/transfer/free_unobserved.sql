@@ -1,7 +1,7 @@
 -- Of these units, a fact whose observations did not come with it is consolidated again, and so are its kin.
 WITH observed AS (
     SELECT source_id AS id FROM unit_sources JOIN memory_units observation ON observation.id = unit_id
-    WHERE unit_id = ANY(%(units)s::bigint[]) AND origin = 'consolidation' AND role IN ('source', 'echo')
+    WHERE unit_id = ANY(%(units)s::bigint[]) AND origin = 'consolidation' AND unit_sources.role IN ('source', 'echo')
 ), covered AS (
     SELECT id FROM observed
     UNION SELECT source_id FROM unit_sources JOIN observed ON observed.id = unit_id

@@ -28,7 +28,10 @@ from memory.models import (
     Origin,
     UnitSource,
 )
+from memory.reading import first_release
 from memory.reading.chunking import Chunker
+from memory.reading.content import as_stored
+from memory.retain.item_texts import read_item
 from memory.retain.layout import new_chunk
 from memory.retain.passages import passages_of
 from memory.transfer import hindsight_format as theirs
@@ -91,7 +94,7 @@ def item_of(
         told = given.event_date  # event_date has the speaker's UTC offset
     return DocumentItem(
         bank=bank,
-        content=content,
+        content=as_stored(content),
         context=facts[0].context if facts else given.context,
         metadata=facts[0].metadata if facts else given.metadata,
         timestamp=told if told or facts else document.created_at,
@@ -102,6 +105,8 @@ def item_of(
         resolve_entities=False,
         observation_scopes=facts[0].observation_scopes if facts else None,
         file_digest="",
+        title="",
+        date_order="",
     )
 
 
@@ -124,6 +129,8 @@ def store_documents(
     bulk_insert([part.item for parts in parted for part in parts])
     for parts in parted:
         cut(bank, parts)
+    with_hidden_text = [part.item for parts in parted for part in parts if part.item.hidden_pairs is not None]
+    DocumentItem.objects.bulk_update(with_hidden_text, ["hidden_pairs"])
     bulk_insert([chunk for parts in parted for part in parts for chunk in part.chunks])
     return store_units(bank, [part for parts in parted for part in parts])
 
@@ -145,7 +152,9 @@ def cut(bank: Bank, parts: Sequence[Part]) -> None:
     position = first_passage = 0
     for part in parts:
         read = any(fact.text.strip() not in part.whole_chunks for fact in part.facts)
-        for piece in Chunker(bank.config.retain_chunk_size).chunk(part.item.content):
+        # Every fact needs a passage to rest on, whichever role said it.
+        passages = read_item(bank, part.item).passages or first_release.passages_in(part.item.content)
+        for piece in Chunker(bank.config.retain_chunk_size).chunk(passages):
             chunk = new_chunk(bank, part.item, piece)
             part.chunks.append(chunk)
             chunk.item, chunk.position, chunk.first_passage = part.item, position, first_passage
@@ -190,6 +199,7 @@ def draft_of(fact: theirs.Fact, said: Draft, item: DocumentItem) -> Draft:
         origin=Origin.FACT,
         fact_type=FactType.EXPERIENCE if fact.fact_type == FactType.EXPERIENCE else FactType.WORLD,
         speaker=said.speaker,
+        role=said.role,
         mentioned_at=fact.mentioned_at and fact.mentioned_at.astimezone(zone or fact.mentioned_at.tzinfo),
         occurred=fact.occurred,
         names=tuple(Name(name.strip()[:LONGEST_NAME]) for name in fact.entities if name.strip()),

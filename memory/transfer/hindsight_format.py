@@ -8,8 +8,7 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 from pydantic import AfterValidator, AliasPath, BaseModel, BeforeValidator, Field, model_validator
 
-from memory.language.times import YEARS
-from memory.reading.turns import read_time
+from memory.language.times import YEARS, read_time
 from memory.transfer.format import Scopes, Trigger
 from memory.webhooks.registry import HttpConfig
 

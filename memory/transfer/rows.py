@@ -18,10 +18,11 @@ from memory.db import sql
 from memory.language.tokenisers import TOKENISERS, UNKNOWN_VERSION
 from memory.models import FACTS, Document, Entity, EntityAlias, FactType, MemoryUnit
 from memory.providers.embedding import embedders
+from memory.reading.messages import role_of
 from memory.transfer.archive import Archive, Damaged, reading
 from memory.transfer.destination import Arrival
 from memory.transfer.exporting import BUFFER_BYTES, Progress
-from memory.transfer.format import MANIFEST, TABLES, VECTORS, Manifest, Table, Vector
+from memory.transfer.format import ADDED, MANIFEST, TABLES, VECTORS, Manifest, Table, Vector
 from memory.units import validity
 from memory.units.reindexing import reindex_if_outdated
 
@@ -93,7 +94,8 @@ class Loader:
             raise Damaged(f"{name}.jsonl does not have the {expected} rows that the manifest says")
 
     def rows(self, table: Table) -> Iterator[Row]:
-        return map(table.rows.validator.validate_json, self.lines(table.name))
+        rows = map(table.rows.validator.validate_json, self.lines(table.name))
+        return (defaults | row for row in rows) if (defaults := ADDED.get(table.name)) else rows
 
     def copy(self, table: Table) -> None:
         """Loads one table with COPY. Whatever else needs the database is done before the COPY begins."""
@@ -173,6 +175,7 @@ class Loader:
         def revise(row: Row) -> Row:
             if not row["text"] or (row["origin"] in (*FACTS, "passage") and row["chunk_id"] is None):
                 raise Damaged("memory_units.jsonl has a memory with no text, or with no source")
+            row["role"] = row["role"] or role_of(row["speaker"])
             if row["timeline"]:
                 row["timeline"] = uuid5(salt, row["timeline"].hex)
                 self.timelines.add(row["timeline"])

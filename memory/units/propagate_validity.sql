@@ -6,7 +6,7 @@ SET (timeline, valid_from, valid_until, invalidated_at) = (
            CASE WHEN bool_and(valid_until IS NOT NULL) THEN max(valid_until) END,
            CASE WHEN bool_and(invalidated_at IS NOT NULL) THEN max(invalidated_at) END
     FROM unit_sources JOIN memory_units observation ON observation.id = unit_id
-    WHERE source_id = fact.id AND fact_type = 'observation' AND role <> 'read'
+    WHERE source_id = fact.id AND fact_type = 'observation' AND unit_sources.role <> 'read'
 )
 WHERE NOT held AND origin IN ('fact', 'curated') AND id = ANY(ARRAY(
     SELECT source_id FROM unit_sources WHERE unit_id = ANY(%(members)s::bigint[])

@@ -13,6 +13,7 @@ from memory.operations import queue
 from memory.operations.job import Failed, Job, Reschedule
 from memory.providers.embedding import Embedder, embedder, vector_literal
 from memory.providers.probes import PROBES
+from memory.reading.passages import with_heading
 from memory.units.vectors import UNITS_PER_COMMIT, drop_index, embed_waiting, needs_vector_index
 
 WAIT_SECONDS = 5
@@ -52,12 +53,13 @@ def left_to_do(bank: Bank) -> QuerySet[MemoryUnit]:
 
 
 def gather(job: Job, model: Embedder, width: int) -> None:
-    waiting = left_to_do(job.bank).order_by("pk").values_list("pk", "fingerprint", "text")
+    waiting = left_to_do(job.bank).order_by("pk").values_list("pk", "fingerprint", "heading", "text")
     last = job.result.get("last_unit", 0)
     left = waiting.filter(pk__gt=last).count()
     while batch := list(waiting.filter(pk__gt=last)[:UNITS_PER_COMMIT]):
         job.give_way_if_due()
-        units, fingerprints, texts = map(list, zip(*batch, strict=True))
+        units, fingerprints = [row[0] for row in batch], [row[1] for row in batch]
+        texts = [with_heading(heading, text) for _, _, heading, text in batch]
         if (vectors := model.passages(texts)).shape[1] != width:
             raise Unavailable(f"{model.name} gave vectors of two widths")
         last, left = units[-1], max(0, left - len(units))

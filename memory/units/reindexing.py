@@ -71,6 +71,7 @@ def draft_of(unit: MemoryUnit, names: list[Name]) -> Draft:
     return Draft(
         text=unit.text,
         speaker=unit.speaker,
+        heading=unit.heading,
         mentioned_at=at_offset(unit.mentioned_at, unit.utc_offset),
         occurred=(start, start) if start else None,
         names=tuple(names),

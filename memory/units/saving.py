@@ -15,10 +15,27 @@ from memory.language.terms import characters, fingerprint, readable_month, speak
 from memory.language.times import YEARS, offset_of
 from memory.language.tokenisers import index_terms
 from memory.language.tokens import count_tokens
-from memory.models import Bank, Chunk, Embedding, FactType, LinkType, MemoryLink, MemoryUnit, Origin, Term
+from memory.models import (
+    Bank,
+    Chunk,
+    Embedding,
+    FactType,
+    LinkType,
+    MemoryLink,
+    MemoryUnit,
+    NextEmbedding,
+    Origin,
+    Term,
+)
+from memory.reading.messages import role_of
 from memory.units.entities import Name, set_mentions
 
 ROWS_PER_STATEMENT = 500
+FROM_A_DRAFT = (
+    *("text", "speaker", "role", "heading", "fingerprint", "token_count", "asking"),
+    *("mentioned_at", "occurred_start", "occurred_end", "utc_offset"),
+    *("search_vector", "term_count", "updated_at"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +45,8 @@ class Draft:
     origin: Origin = Origin.PASSAGE
     fact_type: FactType = FactType.WORLD
     speaker: str = ""
+    role: str = ""  # by default, the one that the speaker's name implies
+    heading: str = ""
     mentioned_at: datetime | None = None
     occurred: tuple[datetime, datetime] | None = None
     names: tuple[Name, ...] = ()
@@ -65,10 +84,12 @@ def insert_units(bank: Bank, units: list[MemoryUnit], drafts: Sequence[Draft]) -
 
 
 def rewrite_units(bank: Bank, changes: Sequence[tuple[MemoryUnit, Chunk, Draft]]) -> None:
-    """Gives stored memories a new time or new names. Their text stays, and so does their vector."""
+    """Gives stored memories what their drafts now say. A new text or heading waits for a new vector."""
+    drop_vectors(
+        [unit.pk for unit, _, draft in changes if (unit.text, unit.heading) != (draft.text, draft.heading)]
+    )
     units = [place_in_chunk(unit, chunk, draft) for unit, chunk, draft in changes]
-    times = ["mentioned_at", "occurred_start", "occurred_end", "utc_offset", "updated_at"]
-    MemoryUnit.objects.bulk_update(units, [*times, "search_vector", "term_count"], ROWS_PER_STATEMENT)
+    MemoryUnit.objects.bulk_update(units, FROM_A_DRAFT, ROWS_PER_STATEMENT)
     set_mentions(bank, {unit.pk: draft.names for unit, _, draft in changes}, replacing=True)
     relink_in_time([unit.pk for unit in units])
 
@@ -88,8 +109,16 @@ def save_unit(unit: MemoryUnit, draft: Draft) -> None:
     if is_new:
         Embedding.objects.create(bank_id=unit.bank_id, unit=unit)
     elif changed:
-        Embedding.objects.filter(unit=unit).update(vector=None)
-        MemoryLink.objects.filter(Q(from_unit=unit) | Q(to_unit=unit), link_type=LinkType.SEMANTIC).delete()
+        drop_vectors([unit.pk])
+
+
+def drop_vectors(units: Sequence[int]) -> None:
+    """Leaves these memories to wait for new vectors, and for the semantic links that come with them."""
+    if units:
+        Embedding.objects.filter(unit__in=units).update(vector=None)
+        NextEmbedding.objects.filter(unit__in=units).delete()
+        semantic = MemoryLink.objects.filter(link_type=LinkType.SEMANTIC)
+        semantic.filter(Q(from_unit__in=units) | Q(to_unit__in=units)).delete()
 
 
 def place_in_chunk(unit: MemoryUnit, chunk: Chunk, draft: Draft) -> MemoryUnit:
@@ -105,6 +134,7 @@ def place_in_chunk(unit: MemoryUnit, chunk: Chunk, draft: Draft) -> MemoryUnit:
 def apply_draft(unit: MemoryUnit, draft: Draft) -> MemoryUnit:
     """Sets the unit's text and times, and all that is worked out from them."""
     unit.text, unit.speaker, unit.fingerprint = draft.text, draft.speaker, fingerprint(draft.text)
+    unit.role, unit.heading = draft.role or role_of(draft.speaker), draft.heading
     unit.origin, unit.fact_type = draft.origin, draft.fact_type
     unit.mentioned_at, unit.utc_offset = draft.mentioned_at, offset_of(draft.mentioned_at)
     unit.occurred_start, unit.occurred_end = draft.occurred or (None, None)
@@ -116,10 +146,16 @@ def apply_draft(unit: MemoryUnit, draft: Draft) -> MemoryUnit:
 
 
 def search_terms(draft: Draft) -> list[str]:
-    """Returns the text's terms, and those of its entities and months that it does not spell out."""
+    """Returns the text's terms, and those of its heading, entities and months that it does not spell out."""
     times = filter(None, [draft.mentioned_at, draft.occurred and draft.occurred[0]])
     signals = index_terms(" ".join([*(name.text for name in draft.names), *map(readable_month, times)]))
-    extra = {*signals, *characters(draft.terms), *([speaker_term(draft.speaker)] if draft.speaker else [])}
+    heading = index_terms(draft.heading) if draft.heading else []
+    extra = {
+        *signals,
+        *heading,
+        *characters([*draft.terms, *heading]),
+        *([speaker_term(draft.speaker)] if draft.speaker else []),
+    }
     return draft.terms + sorted(extra.difference(draft.terms))
 
 

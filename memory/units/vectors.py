@@ -11,6 +11,7 @@ from memory.models.managers import indexed_vector
 from memory.operations.job import Job
 from memory.operations.queue import enqueue_once
 from memory.providers.embedding import Embedder, embedder, embedders, vector_literal
+from memory.reading.passages import with_heading
 from memory.units.prefetch import EmbeddingPrefetch
 
 UNITS_PER_COMMIT = 64
@@ -58,7 +59,8 @@ def embed_waiting(
     if documents is not None:
         waiting = waiting.filter(unit__document__in=documents)
     done = 0
-    while texts := dict(waiting.filter(unit__gt=done).values_list("unit", "unit__text")[:UNITS_PER_COMMIT]):
+    rows = waiting.values_list("unit", "unit__heading", "unit__text")
+    while texts := {key: with_heading(*own) for key, *own in rows.filter(unit__gt=done)[:UNITS_PER_COMMIT]}:
         job.give_way_if_due()
         model = embedder_for(job.bank)
         vectors = (prefetch or EmbeddingPrefetch()).passages(model, list(texts.values()))

@@ -69,6 +69,7 @@ def shown(memories: Sequence[Memory]) -> list[dict[str, Any]]:
         }
         weight = {"proofs": memory.proof_count} if memory.fact_type == FactType.OBSERVATION else {}
         belief = {} if memory.confidence is None else {"confidence": round(memory.confidence, 2)}
-        return {"n": number, "text": memory.text, **days, **weight, **belief}
+        place = {"under": memory.heading} if memory.heading else {}
+        return {"n": number, **place, "text": memory.text, **days, **weight, **belief}
 
     return [entry(number, memory) for number, memory in enumerate(memories, 1)]

@@ -3,13 +3,14 @@
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 from uuid import uuid4
 
 from django.utils import timezone
 
+from memory.banks import without_secrets
 from memory.db.locks import BankBusy
 from memory.language.tokens import count_tokens, first_tokens
 from memory.models import Directive, MemoryUnit, MentalModelSource, MentalModelVersion, OperationKind
@@ -76,6 +77,8 @@ def reflect(request: ReflectRequest) -> Reflection:
         raise llm.NotConfigured
     if request.response_schema is not None:
         check_schema(request.response_schema)
+    query, context = (without_secrets(request.scope.bank, text) for text in (request.query, request.context))
+    request = replace(request, query=query, context=context)
     work, queries, last = begin(request), [request.query], STEPS[request.budget]
     for number in range(1, last + 1):
         for query in queries:

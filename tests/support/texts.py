@@ -1,5 +1,6 @@
 """Seeded filler prose."""
 
+import base64
 import random
 
 SUBJECTS = ["committee", "harbour crew", "printer", "night bus", "orchard", "archive", "boiler", "choir"]
@@ -19,3 +20,7 @@ def sentences(count, seed=0):
 def paragraphs(count, seed=0):
     """Each is about 250 characters."""
     return [" ".join(sentences(5, f"{seed}-{n}")) for n in range(count)]
+
+
+def picture(size):
+    return base64.b64encode(random.Random(7).randbytes(size)).decode()

@@ -11,9 +11,11 @@ from backstory.api.parsing import validated
 from backstory.api.retain import ItemInput, item_from
 from backstory.hosting import startup
 from backstory.management.terminal import BankCommand, printable
+from memory.errors import Invalid
+from memory.reading.cutting.source_code import is_source_file
 from memory.reading.files import suffix_of
 from memory.reading.folders import list_files, read_bytes
-from memory.reading.text import Section, Unreadable, decode
+from memory.reading.text import Section, decode
 from memory.retain.files import FileOptions, batches, changed_items
 from memory.retain.pipeline import retain
 
@@ -43,16 +45,24 @@ class Command(BankCommand):
         parser.add_argument("--context")
         parser.add_argument("--timestamp", help="when it was said, in ISO 8601, or 'unset'; by default, now")
         parser.add_argument("--encoding", help="of text files; by default it is detected")
+        parser.add_argument(
+            "--date-order", metavar="DMY|MDY", help="for dates in digits that could be either"
+        )
+        parser.add_argument(
+            "--code", action="store_true", help="also read a folder's source and configuration files"
+        )
 
     def handle(
         self, *args: Any, bank: str, paths: list[Path], text: str | None, append: bool, **options: Any
     ) -> None:
-        shared = {name: options[name] for name in ("document_id", "tags", "context", "timestamp")}
+        shared = {
+            name: options[name] for name in ("document_id", "tags", "context", "timestamp", "date_order")
+        }
         if paths and text is not None:
             raise CommandError("Give either files or --text.")
         if paths:
             given = validated(FileInput, dict(encoding=options["encoding"], **shared))
-            return self.retain_files(bank, paths, options_from(given), append)
+            return self.retain_files(bank, paths, options_from(given), append, options["code"])
         if text is None and sys.stdin.isatty():
             raise CommandError("Give --text, a file, or text on standard input.")
         read = decode(read_bytes(Path("/dev/stdin")), options["encoding"]) if text is None else Section(text)
@@ -64,11 +74,13 @@ class Command(BankCommand):
         self.stdout.write(f"Retained the text in '{bank}'.")
         return None
 
-    def retain_files(self, bank: str, paths: list[Path], options: FileOptions, append: bool) -> None:
+    def retain_files(
+        self, bank: str, paths: list[Path], options: FileOptions, append: bool, code: bool = False
+    ) -> None:
         if missing := next((path for path in paths if not path.exists()), None):
             hint = " To retain these words themselves, use --text." if " " in str(missing) else ""
             raise CommandError(f"There is no file or folder {printable(str(missing))}.{hint}")
-        listing, counts = list_files(paths, options.document_id), Counter[str]()
+        listing, counts = list_files(paths, options.document_id, code), Counter[str]()
         if append and options.document_id:
             listing.files = dict.fromkeys(listing.files, options.document_id)
         elif len(set(listing.files.values())) < len(listing.files):
@@ -79,12 +91,12 @@ class Command(BankCommand):
             for path, name in listing.files.items():
                 try:
                     items, noted = changed_items(bank, path.name, read_bytes(path), name, options, append)
-                except Unreadable as error:
-                    listing.problems.append(f"{path}: {error}")
-                else:
                     for batch in batches(items, DOCUMENTS_AT_ONCE):
                         noted += retain(bank, batch).warnings
                         bar.set_postfix_str(printable(str(batch[-1].document_id))[-30:])
+                except Invalid as error:
+                    listing.problems.append(f"{path}: {error}")
+                else:
                     warnings += [f"{path}: {warning}" for warning in dict.fromkeys(noted)]
                     counts["retained" if items else "unchanged"] += 1
                 bar.update()
@@ -92,6 +104,8 @@ class Command(BankCommand):
         kinds = ", ".join(sorted({suffix_of(path.name) or "no suffix" for path in listing.other_kinds}))
         if kinds:
             warnings.append(f"Left out {len(listing.other_kinds)} file(s) of other kinds: {kinds}")
+        if not code and any(is_source_file(path.name) for path in listing.other_kinds):
+            warnings.append("--code reads source and configuration files too")
         self.warn(warnings)
         self.stdout.write(
             f"Retained {counts['retained']} file(s) in '{bank}'; {counts['unchanged']} had not changed."

@@ -1,6 +1,6 @@
 -- The columns are the fields of recall.memories.Memory. `{tags}` is the request's tag filter, on the
 -- nearest `memory_units`. With no filter, the planner drops each condition that starts with `unfiltered`.
-SELECT unit.id AS pk, unit.uuid::text, unit.text, fact_type, origin, speaker, context, unit.tags, metadata::json,
+SELECT unit.id AS pk, unit.uuid::text, unit.text, fact_type, origin, speaker, role, heading, context, unit.tags, metadata::json,
        mentioned_at, occurred_start, occurred_end, utc_offset, valid_from, valid_until, proof_count, confidence,
        (SELECT external_id FROM documents WHERE id = unit.document_id) AS document_name,
        chunk_id AS chunk_pk,
@@ -18,7 +18,7 @@ SELECT unit.id AS pk, unit.uuid::text, unit.text, fact_type, origin, speaker, co
            -- An observation or an opinion has no chunk, and its entities are those of its sources.
            WHERE unit_id = ANY(CASE WHEN chunk_id IS NOT NULL THEN ARRAY[unit.id] ELSE ARRAY(
                SELECT source_id FROM unit_sources
-               WHERE unit_id = unit.id AND role = 'source'
+               WHERE unit_id = unit.id AND unit_sources.role = 'source'
                  AND (%(unfiltered)s OR (SELECT {tags} FROM memory_units WHERE id = source_id))
                LIMIT 20
            ) END)
@@ -28,7 +28,7 @@ SELECT unit.id AS pk, unit.uuid::text, unit.text, fact_type, origin, speaker, co
        CASE WHEN origin = 'passage' THEN '[]' ELSE (
            SELECT coalesce(json_agg(json_build_array(memory_units.id, memory_units.uuid) ORDER BY memory_units.id), '[]')
            FROM unit_sources JOIN memory_units ON memory_units.id = source_id
-           WHERE unit_id = unit.id AND role = 'source' AND (%(unfiltered)s OR unit.chunk_id IS NOT NULL OR ({tags}))
+           WHERE unit_id = unit.id AND unit_sources.role = 'source' AND (%(unfiltered)s OR unit.chunk_id IS NOT NULL OR ({tags}))
        ) END AS sources
 FROM memory_units unit
 WHERE unit.id = ANY(%(units)s::bigint[])

@@ -175,10 +175,11 @@ def test_a_curated_fact_stays_until_its_words_are_nowhere_in_the_document(api):
     assert_is_forgotten(api)
 
 
-def test_rewording_a_passage_makes_the_facts_that_borrowed_from_it_again(api, told):
-    api.call("PATCH", f"memories/{api.memory(LAWYER, 'passage')['id']}", {"text": "My lawyer is Noor."})
+@pytest.mark.parametrize("origin", ["passage", "fact"])
+def test_rewording_a_memory_makes_the_facts_that_borrowed_from_it_again(api, told, origin):
+    api.call("PATCH", f"memories/{api.memory(LAWYER, origin)['id']}", {"text": "My lawyer is Noor."})
     work()
-    assert facts(api) == [FEE]
+    assert set(facts(api)) - {"My lawyer is Noor."} == {FEE}
 
 
 @pytest.mark.parametrize("remove", [replace, erase])

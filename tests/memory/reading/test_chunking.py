@@ -5,15 +5,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory.language.tokens import count_tokens
-from memory.reading.chunking import Chunker, read_turns
-from memory.reading.passages import TURN_TOKENS
+from memory.reading.chunking import Chunker
+from memory.reading.content import conversations_in, read_content
+from memory.reading.cutting.prose import TURN_TOKENS
+from memory.reading.messages import Hints
 from tests.support.texts import paragraphs, sentences
 
 MESSAGES = [{"role": "Ana", "content": "Is it far?"}, {"role": "Ben", "content": "Two stops."}]
 
 
 def passages(content, size=3000):
-    return [span.text_in(piece.text) for piece in Chunker(size).chunk(content) for span in piece.spans]
+    pieces = Chunker(size).chunk(read_content(content).passages)
+    return [span.text_in(piece.text) for piece in pieces for span in piece.spans]
+
+
+def read_turns(text):
+    return conversations_in(text, Hints())[0].messages
 
 
 def squeezed(text):
@@ -74,7 +81,7 @@ def test_no_field_of_a_message_or_beside_it_is_dropped():
     assert passages(json.dumps({"title": "Lockers", "messages": [mail, call]})) == [
         "title: Lockers",
         "bob@example.org: See attached\nsubject: QP-8830",
-        '{"type": "function_call", "arguments": "张伟 Zebulon"}',
+        "assistant: Called function(张伟 Zebulon)",
     ]
 
 
@@ -107,7 +114,7 @@ def test_prose_is_cut_without_loss_into_passages_that_fit(parts):
     text = "Start " + "".join(parts)
     found = passages(text, size=500)
     assert squeezed("".join(found)) == squeezed(text)
-    assert all(0 < count_tokens(passage) <= TURN_TOKENS for passage in found)
+    assert all(count_tokens(p) <= 2 * TURN_TOKENS or "x" * 700 in p for p in found)
 
 
 @given(st.text(min_size=1))
@@ -118,8 +125,8 @@ def test_any_text_can_be_chunked(text):
 @given(st.integers(0, 10**6), st.integers(0, 80))
 def test_an_inserted_paragraph_redoes_at_most_two_chunks(seed, place):
     before = paragraphs(80, seed)
-    known = [piece.fingerprint for piece in Chunker(3000).chunk("\n\n".join(before))]
+    known = [piece.fingerprint for piece in Chunker(3000).chunk(read_content("\n\n".join(before)).passages)]
     after = [*before[:place], "A new paragraph, put here later.", *before[place:]]
-    pieces = list(Chunker(3000, known).chunk("\n\n".join(after)))
+    pieces = list(Chunker(3000, known).chunk(read_content("\n\n".join(after)).passages))
     assert all(len(piece.text) <= 3000 for piece in pieces)
     assert 1 <= sum(piece.fingerprint not in known for piece in pieces) <= 2

@@ -141,5 +141,5 @@ def test_an_upload_needs_a_form_a_key_that_writes_and_to_fit(api):
     keys = None, ApiKey.issue("reader", read_only=True), ApiKey.issue("other", banks=["other"]), api.key
     large = {"a.txt": b"a " * 2**21}
     assert [api.but(key=key).upload("files/retain", large).status for key in keys] == [401, 403, 403, 200]
-    refused = api.send("POST", "files/retain", headers={"Content-Length": str(2**30)})
-    assert refused.status == 413 and "256 MiB" in refused.text
+    refused = api.send("POST", "files/retain", headers={"Content-Length": str(2**34)})
+    assert refused.status == 413 and "8192 MiB" in refused.text

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 
 import regex
 
 from memory.language.lexicon import FIELD_LABELS, ROLES, STOP_WORDS, SURNAMES, is_common_word
 from memory.language.terms import HAN
-from memory.language.times import WIDEST_OFFSET, YEARS
+from memory.language.times import read_time
 
 LABEL = regex.compile(
     r"^[ \t]{0,8}(?:\[(?P<time>\d[^\]\n]{2,38})\][ \t]?)?(?:\*\*)?"
@@ -87,20 +87,3 @@ def could_be_speaker(label: str) -> bool:
         return len(label) <= 8 and label not in FIELD_LABELS and not label.endswith(("说", "是", "如下"))
     clause = len(words) > 1 and any(word in STOP_WORDS for word in words)
     return not clause and words[0].casefold() not in FIELD_LABELS
-
-
-def read_time(value: object) -> datetime | None:
-    """Parses an ISO time, or seconds or milliseconds since 1970, and returns None for anything else.
-
-    An ISO time with no offset stays naive.
-    """
-    try:
-        if isinstance(value, str):
-            time = datetime.fromisoformat(value.strip().upper().replace("/", "-"))
-        elif isinstance(value, int | float) and value > 1e8:
-            time = datetime.fromtimestamp(value / 1000 if value > 1e11 else value, UTC)
-        else:
-            return None
-    except (ValueError, OverflowError, OSError):
-        return None
-    return time if time.year in YEARS and abs(time.utcoffset() or timedelta()) <= WIDEST_OFFSET else None

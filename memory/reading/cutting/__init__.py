@@ -1,0 +1,1 @@
+"""Decides where a message is cut into passages."""

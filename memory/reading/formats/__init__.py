@@ -1,0 +1,1 @@
+"""Holds a reader for each format. `memory.reading.content` and `memory.reading.files` list them."""

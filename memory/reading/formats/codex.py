@@ -1,0 +1,47 @@
+"""Reads a Codex session: JSON Lines of Responses API items, and of events that repeat the messages."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from memory.language.times import read_time
+from memory.reading.formats.content_blocks import BlockReader, is_tool_or_reasoning
+from memory.reading.formats.json_text import inner, objects, string
+from memory.reading.messages import Conversation, Hints, Kind, Message, Role
+
+ROW_TYPES = ("session_meta", "response_item", "event_msg")
+EVENTS: dict[str, Role] = {"user_message": "user", "agent_message": "assistant"}
+INSTRUCTIONS = ("# AGENTS.md instructions", "<skill>", "<user_shell_command>", "<subagent_notification>")
+
+
+def read(rows: list[Any], hints: Hints) -> list[Conversation]:
+    known = [row for row in objects(rows) if row.get("type") in ROW_TYPES and inner(row, "payload")]
+    if not known:
+        return []
+    blocks, messages = BlockReader(), list[Message]()
+    unpaired: dict[str, tuple[str, str]] = {}  # each role's last words, with the type of their row
+    for row in known:
+        for message in messages_in(row, blocks):
+            if message.kind == Kind.TEXT:
+                words = message.text.strip()
+                earlier_type, earlier = unpaired.pop(message.role, ("", ""))
+                if earlier and earlier_type != row["type"] and (words in earlier or earlier in words):
+                    continue
+                unpaired[message.role] = (row["type"], words)
+            messages.append(message)
+    session = next((string(row["payload"], "id") for row in known if row["type"] == "session_meta"), "")
+    return [Conversation(messages, f"codex/{session}" if session else "")]
+
+
+def messages_in(row: dict[str, Any], blocks: BlockReader) -> Iterator[Message]:
+    payload, time = row["payload"], read_time(row.get("timestamp"))
+    if row["type"] == "event_msg":
+        if role := EVENTS.get(string(payload, "type")):
+            yield Message(string(payload, "message"), role, role, time)
+    elif is_tool_or_reasoning(payload):
+        yield from blocks.read(payload, Message("", time=time))
+    elif payload.get("type") == "message":
+        role = payload["role"] if payload.get("role") in EVENTS.values() else "system"
+        for message in blocks.read(payload.get("content"), Message("", role, role, time)):
+            is_injected = message.text.lstrip().startswith(INSTRUCTIONS)
+            yield replace(message, kind=Kind.INJECTED) if is_injected else message

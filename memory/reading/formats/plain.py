@@ -1,0 +1,70 @@
+"""Reads a text that is no other format: a source file, a `Speaker: text` transcript, or a note."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from memory.language.message_times import read_times
+from memory.reading.cutting.source_code import is_source_file, looks_like_code
+from memory.reading.formats.speakers import HEADING, Label, is_chat_role, is_name, is_role, speaker_labels
+from memory.reading.hidden import set_apart
+from memory.reading.messages import Conversation, Hints, Kind, Message, Role, role_of
+from memory.reading.notes import read_note
+
+ARTICLE_PARAGRAPHS = 4  # a lone name above so many paragraphs heads an article, not a speech
+
+
+def read_source(text: str, hints: Hints) -> list[Conversation]:
+    return (
+        [Conversation([Message(text, kind=Kind.CODE)], is_plain=True)]
+        if is_source_file(hints.file_name)
+        else []
+    )
+
+
+def read(text: str, hints: Hints) -> list[Conversation]:
+    *hidden, said = set_apart(Message(text))
+    note = read_note(said.text, hints)
+    labels = speaker_labels(note.body)
+    if looks_like_code(note.body) and len({one["speaker"] for one in labels if is_chat_role(one)}) < 2:
+        labels = [
+            one for one in labels[:1] if not one.start() and (is_name(one) or one["rest"].count(" ") > 1)
+        ]
+        if not labels:
+            return [Conversation([*hidden, Message(said.text, kind=Kind.CODE)], is_plain=True)]
+    times = read_times([label["time"] for label in labels], hints.date_order)
+    turns = [
+        replace(turn, time=times.times[index] if turn.speaker and times.times[index] else note.time)
+        for index, turn in turns_in(note.body, labels)
+        if turn.text
+    ]
+    turns[:1] = [replace(turn, front_matter=note.front_matter) for turn in turns[:1]]
+    warnings = [*note.warnings, *(warning for warning in times.warnings if "date_order" in warning)]
+    return [Conversation([*hidden, *turns], title=note.title, warnings=warnings, is_plain=True)]
+
+
+def turns_in(text: str, labels: list[Label]) -> Iterator[tuple[int, Message]]:
+    """Yields each turn with the index of its label. Text between turns has no speaker."""
+    edges = [*(label.start() for label in labels), len(text)]
+    preamble = text[: edges[0]]
+    is_chat = any(role_of(label["speaker"]) in ("user", "assistant") for label in labels)
+    in_a_document = bool(HEADING.search(preamble)) and not is_chat
+    yield 0, Message(preamble.strip("\n").rstrip())
+    for index, (label, end) in enumerate(zip(labels, edges[1:], strict=True)):
+        body, rest = text[label.end() : end].rstrip(), ""
+        if in_a_document or (len(labels) == 1 and heads_an_article(label, body)):
+            body, _, rest = body.partition("\n\n")
+        role = role_in_transcript(label["speaker"], is_chat)
+        kind = Kind.TOOL_OUTPUT if role == "tool" else Kind.TEXT
+        written = label[0].lstrip() + ("" if label["rest"] or label[0].endswith(" ") else "\n")
+        yield index, Message(body.lstrip("\n"), label["speaker"], role, kind=kind, label=written)
+        yield index, Message(rest.lstrip("\n"))
+
+
+def heads_an_article(label: Label, body: str) -> bool:
+    return not is_role(label) and (not is_name(label) or body.count("\n\n") >= ARTICLE_PARAGRAPHS)
+
+
+def role_in_transcript(speaker: str, is_chat: bool) -> Role:
+    """Returns a speaker's role. Outside a chat, `System:` and `Tool:` are only the labels of a note."""
+    role = role_of(speaker)
+    return role if is_chat or role not in ("system", "tool") else "other"

@@ -1,0 +1,62 @@
+"""Finds what a document keeps but nobody said, and takes out base64, which it does not keep."""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import regex
+
+from memory.reading.messages import Kind, Message
+
+CONTEXT_TAG = "backstory_context"
+# Blocks that memory plugins and coding agents add to a message.
+INJECTED_TAGS = (
+    rf"{CONTEXT_TAG}|hindsight_\w+|relevant[_-]memories|system[_-]reminder|environment_context|user_instructions"
+    r"|local-command-\w+|command-(?:name|message)|ide_\w+|task-notification|user-prompt-submit-hook|turn_aborted"
+)
+# Code comes first, so that a tag which is only quoted is passed over.
+OPENING = regex.compile(
+    rf"(?m)^```[^\n]*+\n(?:(?!```|</)[^\n]*+\n){{0,500}}+```|`[^`\n]{{1,200}}+`"
+    rf"|<(?P<tag>{INJECTED_TAGS}|(?P<reasoning>think(?:ing)?))(?: [^<>]{{0,500}}+)?>"
+)
+BASE64 = regex.compile(
+    r"data:[\w.+\\/-]{0,100}+(?:;[\w=.-]{1,50}+){0,3}?;base64,(?:[A-Za-z0-9+/=]|\\/|(?:\n|\\n)(?=[A-Za-z0-9+/]{20}))*+"
+    r'|"(?:data|base64|b64_json|signature|encrypted_content)": ?"\K(?P<bare>(?:[\w+/=-]|\\/){64,}+)(?=")'
+    r"|(?<![A-Za-z0-9+/]|\\)(?P<bare>[A-Za-z0-9+/]{1000,}+=*|(?:[A-Za-z0-9+/]{60,76}+(?:\r?\n|(?:\\r)?\\n)){12,}+"
+    r"(?:[A-Za-z0-9+/]{4}){0,19}+(?:[A-Za-z0-9+/]{2,3}=+)?(?![\w ]))"
+    r"|\\n\K(?P<bare>[A-Za-z0-9+/]{1000,}+=*)"
+)
+WORD = regex.compile(r"\p{Han}|[\p{L}\p{N}]++")
+
+
+def without_base64(text: str) -> str:
+    def replacement(found: regex.Match[str]) -> str:
+        start = found[0][:1000]  # a gene or a hash in hexadecimal has only one case
+        return found[0] if found["bare"] and start in (start.lower(), start.upper()) else ""
+
+    return BASE64.sub(replacement, text)
+
+
+def set_apart(message: Message) -> Iterator[Message]:
+    """Yields each injected or reasoning block in a message as a message, and then what is left."""
+    text, said, at, unclosed = message.text, [], 0, set()
+    kept_from = 0
+    while "<" in text and (opening := OPENING.search(text, at)):
+        at, closing = opening.end(), f"</{opening['tag']}>"
+        if not opening["tag"] or closing in unclosed:
+            continue
+        if (end := text.find(closing, at)) < 0:
+            unclosed.add(closing)
+            continue
+        yield replace(
+            message, text=text[at:end], kind=Kind.REASONING if opening["reasoning"] else Kind.INJECTED
+        )
+        said.append(text[kept_from : opening.start()])
+        kept_from = at = end + len(closing)
+    yield replace(message, text="".join([*said, text[kept_from:]]).strip()) if said else message
+
+
+def word_pairs(text: str) -> list[int]:
+    """Returns a checksum of each two neighbouring words, by which a copy of the text is found."""
+    return [zlib.crc32(f"{a} {b}".encode()) >> 1 for a, b in pairwise(WORD.findall(text.casefold()))]
