@@ -17,7 +17,7 @@ INJECTED_TAGS = (
 )
 # Code comes first, so that a tag which is only quoted is passed over.
 OPENING = regex.compile(
-    rf"(?m)^```[^\n]*+\n(?:(?!```|</)[^\n]*+\n){{0,500}}+```|`[^`\n]{{1,200}}+`"
+    rf"(?m)^```[^\n]*+\n(?:(?!```)[^\n]*+\n){{0,500}}+```|`[^`\n]{{1,200}}+`"
     rf"|<(?P<tag>{INJECTED_TAGS}|(?P<reasoning>think(?:ing)?))(?: [^<>]{{0,500}}+)?>"
 )
 BASE64 = regex.compile(

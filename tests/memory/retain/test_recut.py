@@ -109,7 +109,8 @@ def test_facts_stay_when_there_is_no_llm_to_make_them_again(api, mind, content, 
     configure(llm_base_url="", llm_model="")
     recut(api, content)
     kept = {row["id"] for row in api.memories("origin=fact")}
-    assert kept <= facts and any("Ottoline" in row["text"] for row in api.memories("origin=fact"))
+    texts = " ".join(row["text"] for row in api.memories("origin=fact"))
+    assert kept <= facts and sentences(14)[6] in texts and "parentUuid" not in texts
 
 
 def test_the_first_releases_bank_is_the_same_after_it_is_cut_again(api):
