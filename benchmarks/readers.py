@@ -82,7 +82,9 @@ FILES: dict[str, Callable[[Said], str | bytes]] = {
         exports.slack_export() | {"bees/2025-04-23.json": exports.slack(said)}
     ),
     "letter.docx": lambda said: documents.word(*texts(said)),
-    "sheet.xlsx": lambda said: documents.saved(documents.workbook(notes=[("owner", "note"), *(one[:2] for one in said)])),
+    "sheet.xlsx": lambda said: documents.saved(
+        documents.workbook(notes=[("owner", "note"), *(one[:2] for one in said)])
+    ),
     "paper.pdf": lambda said: documents.pdf(*texts(said)[::10]),
 }
 

@@ -13,7 +13,9 @@ START = r"(?<=^|[^A-Za-z0-9]|\\[nrt]|\\u[0-9a-fA-F]{4})"
 RANDOM = rf"(?={KEY}{{0,60}}?[A-Z0-9])"
 SLASH = r"\\?/"
 PEM_END = r"-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-ASSIGNED = r"""\\?["']? {0,3}(?:[:=：]|=>|:=| is|是|为) {0,3}\\?["']?"""
+QUOTE = r"""\\{0,7}+["']"""  # JSON inside JSON doubles its backslashes
+EQUALS = rf"(?:{QUOTE})? {{0,3}}(?:[:=：]|=>|:=| is|是|为) {{0,3}}"
+ASSIGNED = rf"{EQUALS}(?:{QUOTE})?"
 
 PATTERNS = {
     "private_key_pem": r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
@@ -70,8 +72,11 @@ AFTER_A_NAME = {
     r"(?P<secret>(?=[\w.+/~-]{0,60}?[\dA-Z])[A-Za-z0-9_.+/~-]{16,}(?<!\.)=*+)",
     "secret": rf"(?i:(?:api|access|secret|private|account)[ _-]?key|secret|token|密钥|令牌){ASSIGNED}"
     r"(?P<secret>(?=[\w+/-]{0,60}?\d)[A-Za-z0-9_+/-]{16,}+=*+)(?![(\[]|\.\w)",
-    "password": rf"(?i:passw(?:or)?d|pwd|密码){ASSIGNED}"
-    r"""(?P<secret>(?![$<{\[*])(?=[!-~]{0,60}?\d)[[!-~]--["'\\,;`]]{6,}(?<![.)]))""",
+    "password": rf"(?i:passw(?:or)?d|passphrase|pwd|密码)(?:{EQUALS}{QUOTE}"
+    rf"""(?P<secret>(?![$<{{\[*\s,}}\]])(?=[^"'\\\n]{{0,100}}?\d)[^"'\\\n]{{6,100}}+)(?={QUOTE})|{ASSIGNED}"""
+    r"""(?P<secret>(?![$<{\[*])(?=[!-~]{0,60}?\d)[[!-~]--["'\\,;`]]{6,}(?<![.)])))"""
+    rf"""|curl [^\n]{{0,300}}?(?<= )(?:-u|--user) (?:{QUOTE})?[\w.@-]{{1,100}}+:"""
+    r"""(?P<secret>(?![$<{\[*])[^\s"'\\]{1,200}+)""",
 }
 DATABASES = {"postgres": "postgres", "postgresql": "postgres", "mysql": "mysql", "mongodb": "mongodb"}
 

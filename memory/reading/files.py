@@ -69,7 +69,7 @@ def title_from_name(name: str, section: Section) -> str:
     if is_source_file(name):
         return path.name
     is_note = path.suffix.lower() in {*PLAIN, ".pdf", ".docx"} and not section.conversation
-    has_words = regex.search(r"\p{L}{3}|\p{Han}", path.stem)
+    has_words = regex.search(r"\p{L}{3}|\p{Han}", path.stem) and not path.stem.startswith("_")
     return path.stem if is_note and has_words and not HAS_TITLE.match(section.text) else ""
 
 

@@ -44,7 +44,7 @@ def set_apart(message: Message) -> Iterator[Message]:
     kept_from = 0
     while "<" in text and (opening := OPENING.search(text, at)):
         at, closing = opening.end(), f"</{opening['tag']}>"
-        if not opening["tag"] or closing in unclosed:
+        if not opening["tag"] or closing in unclosed or (opening["reasoning"] and message.role == "user"):
             continue
         if (end := text.find(closing, at)) < 0:
             unclosed.add(closing)

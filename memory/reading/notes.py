@@ -13,9 +13,14 @@ from memory.reading.messages import Hints
 FRONT_MATTER = regex.compile(r"(?s)(---|\+\+\+)[ \t]*\n(?P<fields>.{0,5000}?)\n(?:\1|\.\.\.)[ \t]*(?:\n+|\Z)")
 DATE_KEYS = ("date", "created", "created_at", "date created", "published", "pubdate", "日期")
 DATE_IN_NAME = regex.compile(
-    r"(?<![\da-zA-Z])(?:(?P<year>(?:19|20)\d\d)(?:[-_. 年](?P<month>\d\d?)[-_. 月](?P<day>\d\d?)"
+    r"(?:(?<![\da-zA-Z])|(?<=GMT))(?:(?P<year>(?:19|20)\d\d)(?:[-_. 年](?P<month>\d\d?)[-_. 月](?P<day>\d\d?)"
     r"|(?P<month>\d\d)(?P<day>\d\d))|\d\d?[-_.]\d\d?[-_.](?:19|20)\d\d"
     r"|(?:\d\d? \p{L}{3,9}|\p{L}{3,9} \d\d?(?:st|nd|rd|th)?),? (?:19|20)\d\d)(?!\d)"
+)
+# Fields by which editors and site generators file a note.
+SETTING = regex.compile(
+    r"tags?|categor(?:y|ies)|alias(?:es)?|keywords|authors?|status|type|layout|template|slug|permalink|u?id|lang"
+    r"|weight|order|image|cover|icon|updated|modified|lastmod|(?:date|sidebar|nav|css|toc|hide).*|标签|分类|作者"
 )
 LONGEST_TITLE = 150
 LEAST_WORDS = 4
@@ -35,11 +40,11 @@ def read_note(text: str, hints: Hints) -> Note:
     fields = fields_in(found["fields"], is_toml=text.startswith("+")) if found else {}
     front_matter = found[0] if found and fields else ""
     body = text[len(front_matter) :]
-    said = {
-        key: value for key, value in fields.items() if key not in ("title", *DATE_KEYS) and is_said(value)
-    }
+    said = {key: value for key, value in fields.items() if is_said(key, value)}
     if said:  # such a field becomes a memory, which can be erased, so the front matter must not keep a copy
-        body = "".join(f"{key} = {value}\n\n" for key, value in said.items()) + body
+        long = [f"{key} = {value}" for key, value in said.items() if is_sentence(value)]
+        short = "; ".join(f"{key} = {value}" for key, value in said.items() if not is_sentence(value))
+        body = "\n\n".join([*filter(None, [short and f"{short}.", *long]), body])
         rest = {key: value for key, value in fields.items() if key not in said}
         front_matter = f"---\n{yaml.safe_dump(rest, allow_unicode=True)}---\n\n" if rest else ""
     title = " ".join(fields.pop("title", "").split())[:LONGEST_TITLE]
@@ -51,8 +56,13 @@ def read_note(text: str, hints: Hints) -> Note:
     return Note(body, front_matter, title, read.times[0], warnings)
 
 
-def is_said(value: str) -> bool:
-    """Returns whether a field reads as a statement, as a description does, and not as a setting or a tag."""
+def is_said(key: str, value: str) -> bool:
+    """Returns whether a field says something, as a description or a phone number does, and is no setting."""
+    is_setting = SETTING.fullmatch(key) or value.lower() in ("", "true", "false")
+    return key not in ("title", *DATE_KEYS) and (is_sentence(value) or not is_setting)
+
+
+def is_sentence(value: str) -> bool:
     return len(regex.findall(r"\p{Han}{2}|\S+", value)) >= LEAST_WORDS
 
 

@@ -49,11 +49,11 @@ def changed_items(
     document_id: str,
     options: FileOptions,
     append: bool = False,
-    by_content: bool = False,
+    own_ids: bool = False,
 ) -> tuple[list[Item], list[str]]:
     """Returns a file's new or changed items, and any warnings. A file that has not changed is not read.
 
-    With `by_content`, the id was made from the file's bytes, so a conversation's own id is taken instead.
+    With `own_ids`, nobody chose `document_id`, so a conversation takes its own id instead.
     """
     digest = digest_of([data], options)
     if not append and unchanged(bank_id, {document_id: digest}):
@@ -61,7 +61,7 @@ def changed_items(
     # A file that is a document already stays one, so that its erasures and its curators' decisions hold.
     exists = Document.objects.written().filter(bank__external_id=bank_id, external_id=document_id).exists()
     sections = read_file(name, data, options.encoding, options.date_order, whole=exists)
-    if exists or options.document_id or not by_content:
+    if exists or options.document_id or not own_ids:
         sections = [replace(one, conversation="") if one.is_whole_file else one for one in sections]
     last = {section.conversation: section for section in sections}  # of one that an export has twice
     items = [

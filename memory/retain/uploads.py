@@ -94,7 +94,7 @@ def read_at_once(bank: Bank, files: Sequence[tuple[File, FileOptions]]) -> list[
         name, document_id = short_name(file.name or "file"), document_id_of(file, options)
         try:
             data = b"".join(file.chunks())
-            found, warnings = changed_items(str(bank), name, data, document_id, options, by_content=True)
+            found, warnings = changed_items(str(bank), name, data, document_id, options, own_ids=True)
             items, secrets = screened(bank, found)
             readings.append((document_id, items, result_of(items, warnings) | secrets, ""))
         except Invalid as error:
@@ -133,7 +133,7 @@ def stage_file(job: Job) -> None:
     try:
         data, options = b"".join(stored_files.parts_of(upload)), FileOptions(**upload.options)
         found, warnings = changed_items(
-            str(job.bank), upload.name, data, str(upload.document), options, by_content=True
+            str(job.bank), upload.name, data, str(upload.document), options, own_ids=True
         )
         items, secrets = screened(job.bank, found)  # the bank's setting may be newer than the upload
     except stored_files.Gone:

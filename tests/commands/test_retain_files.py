@@ -54,3 +54,10 @@ def test_files_can_be_appended_to_one_document(api, tmp_path):
         (tmp_path / f"{name}.txt").write_text(f"{name}.")
     command("retain", tmp_path, "--bank", api.bank, "--document-id", "log", "--append")
     assert api.get("documents/log")["original_text"] == "One.\nTwo."
+
+
+def test_a_later_export_at_the_same_path_leaves_the_earlier_days(api, tmp_path):
+    for day, words in [("13/03", "The kiln is hot."), ("15/04", "The glaze ran.")]:
+        (tmp_path / "WhatsApp Chat with Mo.txt").write_text(f"{day}/2024, 09:15 - Mo: {words}")
+        command("retain", tmp_path, "--bank", api.bank)
+    assert sorted(row["text"] for row in api.memories()) == ["Mo: The glaze ran.", "Mo: The kiln is hot."]

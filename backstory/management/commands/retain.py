@@ -90,7 +90,8 @@ class Command(BankCommand):
         with self.bar("Retaining", " files", len(listing.files)) as bar:
             for path, name in listing.files.items():
                 try:
-                    items, noted = changed_items(bank, path.name, read_bytes(path), name, options, append)
+                    data = read_bytes(path)
+                    items, noted = changed_items(bank, path.name, data, name, options, append, own_ids=True)
                     for batch in batches(items, DOCUMENTS_AT_ONCE):
                         noted += retain(bank, batch).warnings
                         bar.set_postfix_str(printable(str(batch[-1].document_id))[-30:])

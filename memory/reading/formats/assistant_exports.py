@@ -14,7 +14,7 @@ SPEAKERS = {"user": "User", "human": "User", "assistant": "Assistant"}
 # ChatGPT marks a citation with private characters or with brackets, and an entity with its name inside.
 CITATION = regex.compile(
     r'\ue200entity\ue202\["[^"]*+", ?"(?P<name>[^"]*+)"[^\ue200\ue201]*+\ue201'
-    r"| ?\ue200[^\ue200\ue201]*+\ue201"
+    r"|(?: (?!\ue200entity))?\ue200[^\ue200\ue201]*+\ue201"
     r"|[\ue203\ue204\ue206]| ?【[\d:]++†[^】\n]{0,200}+】| ?:?contentReference\[oaicite:\d+\]\{index=\d+\}"
     r"| ?\b(?:file)?cite(?:turn\d++[a-z]++\d++)++"
 )

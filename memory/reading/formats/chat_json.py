@@ -18,6 +18,7 @@ from memory.reading.messages import Conversation, Hints, Kind, Message, Role, ro
 
 SPEAKER_KEYS = ("speaker", "name", "author", "sender", "from", "role", "username", "user")
 TEXT_KEYS = ("content", "text", "message", "value", "parts", "refusal")
+LOG_KEYS = {"level", "levelname", "severity"}
 CALL_KEYS = ("tool_calls", "function_call")
 REASONING_KEYS = ("reasoning", "reasoning_content", "reasoning_details", "thinking")
 TIME_KEYS = (
@@ -62,7 +63,8 @@ def lowered(row: dict[str, Any]) -> dict[str, Any]:
 
 def sender_of(fields: dict[str, Any]) -> Message | None:
     """Returns a message with no text yet, if the fields are a message's."""
-    if not fields.keys() & {*TEXT_KEYS, *CALL_KEYS}:
+    is_log_line = bool(fields.keys() & LOG_KEYS) and not fields.keys() & {"role", "speaker"}
+    if is_log_line or not fields.keys() & {*TEXT_KEYS, *CALL_KEYS}:
         return None
     author = inner(fields, "author") or inner(fields, "sender") or inner(fields, "from")
     role = (string(fields, "role") or string(author, "role")).strip()

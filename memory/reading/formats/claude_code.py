@@ -13,7 +13,7 @@ from memory.reading.messages import Conversation, Hints, Kind, Message, Role
 BOOKKEEPING_ROWS = ("summary", "file-history-snapshot", "queue-operation", "progress", "custom-title")
 WRITTEN_BY_THE_PROGRAM = ("isMeta", "isCompactSummary", "isApiErrorMessage")
 INTERRUPTION = regex.compile(r"\[Request interrupted by user[^\]]*\]|No response requested\.")
-COMMAND_ARGUMENTS = regex.compile(r"</?command-args>")
+COMMAND_ARGUMENTS = regex.compile(r"</?(?:command-args|bash-input)>")
 SHELL_OUTPUT = regex.compile(r"</?bash-std(?:out|err)>")
 
 

@@ -12,6 +12,7 @@ from memory.reading.messages import Conversation, Hints, Kind, Message, Role
 ROW_TYPES = ("session_meta", "response_item", "event_msg")
 EVENTS: dict[str, Role] = {"user_message": "user", "agent_message": "assistant"}
 INSTRUCTIONS = ("# AGENTS.md instructions", "<skill>", "<user_shell_command>", "<subagent_notification>")
+EDITOR_STATE, REQUEST = "# Context from my IDE setup:", "## My request for Codex:"
 
 
 def read(rows: list[Any], hints: Hints) -> list[Conversation]:
@@ -21,7 +22,7 @@ def read(rows: list[Any], hints: Hints) -> list[Conversation]:
     blocks, messages = BlockReader(), list[Message]()
     unpaired: dict[str, tuple[str, str]] = {}  # each role's last words, with the type of their row
     for row in known:
-        for message in messages_in(row, blocks):
+        for message in map(without_editor_state, messages_in(row, blocks)):
             if message.kind == Kind.TEXT:
                 words = message.text.strip()
                 earlier_type, earlier = unpaired.pop(message.role, ("", ""))
@@ -45,3 +46,10 @@ def messages_in(row: dict[str, Any], blocks: BlockReader) -> Iterator[Message]:
         for message in blocks.read(payload.get("content"), Message("", role, role, time)):
             is_injected = message.text.lstrip().startswith(INSTRUCTIONS)
             yield replace(message, kind=Kind.INJECTED) if is_injected else message
+
+
+def without_editor_state(message: Message) -> Message:
+    """Takes off the list of open files that the editor's extension puts before the user's request."""
+    if message.text.lstrip().startswith(EDITOR_STATE) and REQUEST in message.text:
+        return replace(message, text=message.text.partition(REQUEST)[2].strip())
+    return message

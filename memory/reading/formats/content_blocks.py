@@ -17,6 +17,9 @@ REASONING = regex.compile(r"(?:redacted[_-])?(?:thinking|reasoning)(?:_text)?|co
 OUTPUT = regex.compile(r"\w*(?:tool[_-]?[rR]esult|_call_output|_execution_result)")
 CALL = regex.compile(r"\w*(?:tool[_-]?[uU]se|[_-]call|toolCall)|function")
 MEDIA = regex.compile(r"(?:input_|output_)?(?:image|audio|video|file|document)(?:_url)?|item_reference")
+ARGUMENT_KEYS = ("arguments", "input", "args", "action", "queries", "code")
+RESULT_KEYS = ("output", "outputs", "results")  # of a call that the provider ran itself
+BODY_KEYS = {"call_id", "tool_use_id", "summary", *ARGUMENT_KEYS, *RESULT_KEYS}
 LONGEST_CALL = 240  # characters
 LONGEST_ARGUMENT = 120
 # A memory tool returns what is already remembered, and storing that again would outlive an erase.
@@ -25,7 +28,7 @@ MEMORY_TOOL = regex.compile(r"(?i)(?:.*(?:backstory|hindsight).*[_.]|^)(?:recall
 
 def is_tool_or_reasoning(block: dict[str, Any]) -> bool:
     kind = string(block, "type")
-    has_body = block.keys() & {"call_id", "tool_use_id", "arguments", "action", "summary", "input", "output"}
+    has_body = block.keys() & BODY_KEYS
     return bool(has_body) and any(pattern.fullmatch(kind) for pattern in (REASONING, OUTPUT, CALL))
 
 
@@ -37,9 +40,9 @@ class BlockReader:
 
     def read(self, content: Any, sender: Message) -> Iterator[Message]:
         """Yields a message for each tool call, output or thought, and one for each run of text."""
-        blocks = content if isinstance(content, list) else [content]
+        blocks = with_citations_joined(content) if isinstance(content, list) else [content]
         found = (message for block in blocks for message in self.block(block, sender))
-        for is_text, run in groupby(found, lambda message: message.kind == sender.kind):
+        for is_text, run in groupby(found, lambda one: (one.kind, one.role) == (sender.kind, sender.role)):
             messages = list(run)
             if is_text:
                 messages = [replace(sender, text="\n".join(one.text for one in messages))]
@@ -57,6 +60,9 @@ class BlockReader:
             yield self.output(answer, next((answer[key] for key in keys if key in answer), None), sender)
         elif call := inner(block, "functionCall") or (block if CALL.fullmatch(kind) else {}):
             yield from self.call(call, sender)
+        elif kind == "document":  # it was attached, and is not its sender's words
+            title = speaker_name(block.get("title"))
+            yield Message(text_in(block), time=sender.time, kind=sender.kind, heading=(title,))
         elif text := text_in(block):
             yield replace(sender, text=text)
 
@@ -64,12 +70,12 @@ class BlockReader:
         call = inner(block, "function") or inner(block, "custom") or block
         name = speaker_name(string(call, "name", "toolName", "type").removesuffix("_call")) or "a tool"
         self.tools[string(block, "call_id", "id", "toolCallId")] = name
-        given = next(
-            (call[key] for key in ("arguments", "input", "args", "action", "queries") if key in call), ""
-        )
+        given = next((call[key] for key in ARGUMENT_KEYS if key in call), "")
         caller = sender if sender.speaker else replace(sender, speaker="assistant", role="assistant")
         kind = Kind.INJECTED if MEMORY_TOOL.fullmatch(name) else Kind.TOOL_CALL
         yield replace(caller, text=f"Called {name}({arguments_line(parsed(given))})", kind=kind)
+        for key in filter(block.get, RESULT_KEYS):
+            yield self.output({"name": name}, block[key], sender)
 
     def output(self, block: dict[str, Any], content: Any, sender: Message) -> Message:
         called = self.tools.get(string(block, "tool_use_id", "call_id", "tool_call_id", "toolCallId"))
@@ -89,9 +95,21 @@ class BlockReader:
         return Message(text, f"tool ({name})" if name else "tool", "tool", sender.time, kind)
 
 
+def with_citations_joined(blocks: list[Any]) -> list[Any]:
+    """Joins the text blocks that a citation has cut out of a sentence."""
+    joined: list[Any] = []
+    for is_text, run in groupby(
+        blocks, lambda block: isinstance(block, dict) and block.get("type") == "text"
+    ):
+        own = list(run)
+        is_cited = is_text and any(block.get("citations") for block in own)
+        joined += ["".join(map(text_in, own))] if is_cited else own
+    return joined
+
+
 def is_block(value: dict[str, Any]) -> bool:
     kind = string(value, "type")
-    return kind in ("text", "input_text", "output_text") or bool(MEDIA.fullmatch(kind))
+    return kind in ("text", "input_text", "output_text", "web_search_result") or bool(MEDIA.fullmatch(kind))
 
 
 def parsed(value: Any) -> Any:
@@ -132,6 +150,8 @@ def text_in(content: Any) -> str:
     if MEDIA.fullmatch(string(content, "type")) or content.keys() & {"inlineData", "inline_data", "fileData"}:
         source = inner(content, "source")
         return string(source, "data") if source.get("type") == "text" else string(content, "transcript")
-    if isinstance(content.get("text", content.get("refusal")), str):
-        return string(content, "text", "refusal")
+    if content.get("type") == "web_search_result":
+        return f"{string(content, 'title')} {string(content, 'url')}"
+    if isinstance(text := content.get("text", content.get("refusal")), str) or is_block(content):
+        return text if isinstance(text, str) else ""
     return text_in(content["parts"]) if "parts" in content else readable(content)

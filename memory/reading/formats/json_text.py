@@ -47,7 +47,8 @@ def parse_lines(text: str) -> Parsed:
 
 
 def not_json(error: json.JSONDecodeError, line: int) -> str:
-    return f"It is not valid JSON at line {line}, column {error.colno}: {error.msg}"
+    cause = error.msg.removesuffix(" at").removesuffix(" starting")
+    return f"It is not valid JSON at line {line}, column {error.colno}: {cause}"
 
 
 def objects(value: Any) -> list[dict[str, Any]]:

@@ -20,7 +20,9 @@ NOT_TYPED = regex.compile(
     r"\u200e.*|<[^<>\n]{1,60}>|null|This message was deleted\.?|You deleted this message\.?"
     r"|(?:image|video|audio|sticker|GIF|document) omitted"
 )
-EDITED = regex.compile(r"\s\u200e?<This message was edited>$")
+MARKER = regex.compile(
+    r"\s\u200e?<This message was edited>$|\s\u200e?<attached: [^<>\n]{1,200}>|^\S{1,200} \(file attached\)\s*"
+)
 LOG_LEVEL = regex.compile(r"\b(?:DEBUG|INFO|WARN(?:ING)?|ERROR|CRITICAL|FATAL|TRACE)\b")
 NOTICE = regex.compile(r'["“”]|\b(?:changed|created|added|removed|left|joined)\b')
 TITLE_REACH = 200  # characters that may stand above the first message
@@ -39,10 +41,10 @@ def read(text: str, hints: Hints) -> list[Conversation]:
     ends = [*(header.start() for header in headers[1:]), len(text)]
     messages = [Message(text[: headers[0].start()].strip())]
     for header, end, time in zip(headers, ends, times.times, strict=True):
-        body = EDITED.sub("", text[header.end() : end].rstrip())
+        body = MARKER.sub("", text[header.end() : end].rstrip())
         if header["speaker"] and not NOT_TYPED.fullmatch(body) and not NOTICE.search(header["speaker"]):
             speaker = speaker_name(header["speaker"].translate(DIRECTION_MARKS).lstrip("~ \u202f"))
             messages.append(Message(body.translate(DIRECTION_MARKS), speaker, time=time))
     opening = messages[1] if len(messages) > 1 else messages[0]
-    first = zlib.crc32(f"{headers[0]['time']}\n{opening.speaker}\n{opening.text}".encode())
+    first = zlib.crc32(" ".join(f"{headers[0]['time']} {opening.speaker} {opening.text}".split()).encode())
     return [Conversation(messages, f"whatsapp/{first:08x}", warnings=times.warnings)]

@@ -34,6 +34,9 @@ def test_a_secret_is_found_beside_chinese_and_inside_json(kind, around):
         ("https://ana:tulip@example.org/a", "https://ana:[REDACTED:url_password]@example.org/a"),
         (f"Authorization: Bearer {RANDOM}", "Authorization: Bearer [REDACTED:bearer_token]"),
         (f'{{"api_key": "{RANDOM}"}}', '{"api_key": "[REDACTED:secret]"}'),
+        (r"PASSWORD=\\\"Yt7rEw2qAs\\\"", r"PASSWORD=\\\"[REDACTED:password]\\\""),
+        ('{"password": "correct horse 9"}', '{"password": "[REDACTED:password]"}'),
+        ("curl -s -u admin:tulip https://a.org", "curl -s -u admin:[REDACTED:password] https://a.org"),
         ("密码是tulip2024，别忘了", "密码是[REDACTED:password]，别忘了"),
     ],
 )

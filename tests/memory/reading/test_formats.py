@@ -276,3 +276,59 @@ def test_a_damaged_export_gets_its_cause(name, data, cause):
 )
 def test_a_note_has_its_own_date_unless_the_caller_gave_one(text, hints, day):
     assert [(one.text, one.heading, one.time) for one in passages(text, **hints)] == [("Hi.", "Bees", day)]
+
+
+def cues(*texts, minutes_apart=0):
+    times = [f"00:{n * minutes_apart:02}:{n:02}.000" for n in range(len(texts))]
+    return "WEBVTT\n\n" + "".join(f"{at} --> {at}\n{text}\n\n" for at, text in zip(times, texts, strict=True))
+
+
+@pytest.mark.parametrize(
+    "names", [("Ana Ruiz (she/her)", "Bo Li"), ("Ana | Acme", "iPhone"), ("Ana", "bo li")]
+)
+def test_a_meetings_participants_may_have_any_display_name(names):
+    found = passages(cues(f"{names[0]}: We ship Friday.", f"{names[1]}: Fine.", f"{names[0]}: Good."))
+    assert [one.speaker for one in found] == [*names, names[0]]
+
+
+def test_cues_join_unless_a_long_pause_parts_them_and_a_damaged_one_is_reported():
+    assert [one.text for one in passages(cues("我同意，", "但是要测试。"))] == ["我同意，但是要测试。"]
+    assert len(passages(cues("Hello.", "Goodbye.", minutes_apart=20))) == 2
+    assert "1 cue(s)" in read_content(cues("Lost.", "Kept.").replace("-->", "->", 1)).warnings[0]
+    named = passages(cues("Hello."), file_name="GMT20240305-140000_Recording.transcript.vtt")
+    assert named[0].time.date().isoformat() == "2024-03-05"
+
+
+def test_a_call_that_the_provider_ran_has_its_result():
+    mcp = {"type": "mcp_call", "name": "ask", "arguments": '{"q": "a"}', "output": "It says yes."}
+    code = {
+        "type": "code_interpreter_call",
+        "code": "print(6*7)",
+        "outputs": [{"type": "logs", "logs": "42"}],
+    }
+    assert [role for role, _ in said([mcp, code])] == ["assistant", "tool"] * 2
+
+
+def test_cited_blocks_make_one_sentence_and_an_attached_document_is_not_the_users_words():
+    lease = {"type": "document", "title": "Lease", "source": {"type": "text", "data": "Rent is 1450."}}
+    cited = [{"type": "text", "text": "It is "}, {"type": "text", "text": "high.", "citations": [{"n": 0}]}]
+    asked = [
+        lease,
+        {"type": "text", "text": "Use <thinking>tags</thinking>."},
+        {"type": "text", "text": None},
+    ]
+    assert said([{"role": "user", "content": asked}, {"role": "assistant", "content": cited}]) == [
+        ("other", "Rent is 1450."),
+        ("user", "user: Use <thinking>tags</thinking>."),
+        ("assistant", "assistant: It is high."),
+    ]
+
+
+def test_chatgpts_entity_keeps_its_name():
+    export = chatgpt_export(tea=["Where?", 'From \ue200entity\ue202["city","Hangzhou",0]\ue201.'])
+    assert in_file("conversations.json", export)[1].body == "From Hangzhou."
+
+
+def test_front_matter_keeps_what_it_says_and_not_how_the_note_is_filed():
+    note = "---\nname: Hamid Karimi\nphone: 555-0101\ntags: [people]\ndraft: true\n---\nMet at PyCon."
+    assert [one.text for one in passages(note)] == ["name = Hamid Karimi; phone = 555-0101.", "Met at PyCon."]
