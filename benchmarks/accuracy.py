@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""recall_bench.py on each set and unit, then dates_bench.py, against a server of its own."""
+"""Runs the HTTP scorers on each set and unit, and then dates_bench.py, against a server of its own."""
 
 import argparse
 import subprocess
@@ -15,7 +15,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     add_folder_arguments(parser)
     args = parser.parse_args()
-    runs = [("recall_bench.py", name, "--unit", unit) for unit in ("session", "turn") for name in SETS]
+    scorers = dict.fromkeys(SETS, "recall_bench.py") | {"beam": "chat_bench.py"}
+    runs = [
+        (script, name, "--unit", unit) for unit in ("session", "turn") for name, script in scorers.items()
+    ]
     with database(args.keep), server() as (api, _):
         for script, name, *options in [*runs, ("dates_bench.py", "dates")]:
             command = [HERE / script, args.data / f"{name}.jsonl", *options, "--url", api.url, "--key", KEY]

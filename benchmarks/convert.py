@@ -128,6 +128,43 @@ def memdaily(clone, half):
         yield bank(f"user-{n}", sessions, questions)
 
 
+def flatten(ids):
+    if isinstance(ids, dict):
+        ids = list(ids.values())
+    return [i for part in ids for i in flatten(part)] if isinstance(ids, list) else [ids]
+
+
+def beam(clone, half):
+    """Yields chats with an assistant. The source dates only sessions, so turns are put a minute apart."""
+    for n in range(1 + half, 21, 2):
+        sessions = []
+        for batch in load(clone, f"chats/100K/{n}/chat.json"):
+            messages = [m for exchange in batch["turns"] for m in exchange]
+            start = datetime.strptime(messages[0]["time_anchor"], "%B-%d-%Y") + timedelta(hours=9)
+            turns = [
+                {
+                    "id": str(m["id"]),
+                    "speaker": m["role"],
+                    "time": (start + timedelta(minutes=i)).isoformat() + "+00:00",
+                    "text": re.sub(r"\s*->->[^\n]*$", "", m["content"].strip()),
+                }
+                for i, m in enumerate(messages)
+            ]
+            sessions.append({"id": f"session_{batch['batch_number']}", "turns": turns})
+        asked = load(clone, f"chats/100K/{n}/probing_questions/probing_questions.json")
+        unanswerable = [q["question"] for q in asked.pop("abstention")]
+        questions = [
+            {
+                "text": q["question"],
+                "evidence": sorted({str(i) for i in flatten(q["source_chat_ids"])}),
+                "kind": kind,
+            }
+            for kind, group in asked.items()
+            for q in group
+        ]
+        yield bank(f"chat-{n}", sessions, questions) | {"unanswerable": unanswerable}
+
+
 def window(kind, value):
     """Returns a closed range of days, or None where the value is open-ended or unresolved."""
     try:
@@ -177,7 +214,7 @@ def dates(clone, half):
 
 
 def main():
-    sets = {make.__name__: make for make in (locomo, realtalk, memdaily, dates)}
+    sets = {make.__name__: make for make in (locomo, realtalk, memdaily, beam, dates)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", choices=sets)
     parser.add_argument("clone", type=Path)

@@ -41,7 +41,7 @@ def share(question, turns_of_fact):
         if (size := size + len(memory.text.encode()) + 1) <= BUDGETS[0]:
             cited.update(turns_of_fact.get(memory.text, ()))
     alone = (Question(**vars(question) | {"evidence": [turn]}) for turn in question.evidence)
-    return statistics.mean(one.evidence[0]["id"] in cited or one.found(texts)[0] for one in alone)
+    return statistics.mean(one.evidence[0].id in cited or one.found(texts)[0] for one in alone)
 
 
 def main():

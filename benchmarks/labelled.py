@@ -1,18 +1,79 @@
-"""The labelled sets inside a local Backstory, asked and scored as recall_bench.py does, without HTTP."""
+"""Loads the labelled sets into a local Backstory, and scores results as the HTTP scorers do."""
 
+import json
 import statistics
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, date, datetime, time
+from pathlib import Path
+from typing import Any, Protocol
 
+import chat_bench
+import recall_bench
+import yaml
 from local import SETS, read_set
-from recall_bench import BUDGETS, is_found, items, squeeze
+from recall_bench import BUDGETS, squeeze
 
 from memory.models import Bank
+from memory.retain.files import FileOptions, changed_items
 from memory.retain.pipeline import retain
 from memory.retain.staging import Item
 from memory.scope import Scope
-from recall.pipeline import recall
+from recall.pipeline import Recalled, recall
 from recall.request import RecallRequest
+
+WRITTEN = Path(__file__).with_name("written")
+OFF_TOPIC_PER_BANK = 20
+
+Json = dict[str, Any]
+
+
+class Label(Protocol):
+    """One piece of evidence. Texts come without white space."""
+
+    speaker: str
+
+    def is_in(self, passage: str) -> bool: ...
+
+    def is_found(self, results: list[str]) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Turn:
+    speaker: str
+    text: str
+    id: str
+
+    def is_in(self, passage: str) -> bool:
+        words, whole = passage.removeprefix(squeeze(f"{self.speaker}:")), squeeze(self.text)
+        return words != passage and (words == whole or (len(words) > chat_bench.ENOUGH and words in whole))
+
+    def is_found(self, results: list[str]) -> bool:
+        return bool(recall_bench.is_found({"speaker": self.speaker, "text": self.text}, results))
+
+
+@dataclass(frozen=True)
+class LongMessage:
+    speaker: str
+    sentences: list[str]
+
+    def is_in(self, passage: str) -> bool:
+        return bool(chat_bench.is_reached(self.sentences, passage))
+
+    def is_found(self, results: list[str]) -> bool:
+        return self.is_in("\0".join(results))
+
+
+@dataclass(frozen=True)
+class Quotation:
+    words: str
+    speaker: str = ""
+
+    def is_in(self, passage: str) -> bool:
+        return squeeze(self.words) in passage
+
+    def is_found(self, results: list[str]) -> bool:
+        return any(map(self.is_in, results))
 
 
 @dataclass(frozen=True)
@@ -21,54 +82,91 @@ class Question:
     bank: str
     text: str
     now: datetime
-    evidence: list[dict]
+    kind: str = "off topic"
+    evidence: Sequence[Label] = ()
+    outdated: Sequence[Label] = ()  # the statement on the same matter that is not the one asked for
+    related: Sequence[Label] = ()
 
-    def ask(self, config=None, **options):
+    def ask(self, config: Json | None = None, **options: Any) -> Recalled:
         bank = Bank.objects.named(self.bank)
         bank.overrides |= config or {}
         return recall(RecallRequest(scope=Scope(bank), query=self.text, now=self.now, **options))
 
-    def found(self, texts):
+    def reached(self, texts: Iterable[str]) -> list[list[bool]]:
+        """Returns, for each piece of evidence, whether these results have it within each budget."""
         returned = "\0".join(texts).encode()
         contexts = [squeeze(returned[:size].decode(errors="ignore")).split("\0") for size in BUDGETS]
-        return [statistics.mean(is_found(turn, context) for turn in self.evidence) for context in contexts]
+        return [[label.is_found(context) for context in contexts] for label in self.evidence]
+
+    def found(self, texts: Iterable[str]) -> list[float]:
+        return [statistics.mean(column) for column in zip(*self.reached(texts), strict=True)]
 
 
-def retain_bank(name, bank):
+def is_stored(name: str) -> bool:
+    return Bank.objects.filter(external_id=name).exists()
+
+
+def retain_bank(name: str, bank: Json, scorer: Any = recall_bench) -> None:
     for session in bank["sessions"]:
-        [item] = items(session, "session")
+        [item] = scorer.items(session, "session")
         retain(name, [Item(**item | {"timestamp": datetime.fromisoformat(item["timestamp"])})])
 
 
-def questions_of(set_name, name, bank):
+def questions_of(set_name: str, name: str, bank: Json) -> list[Question]:
     turns = {turn["id"]: turn for session in bank["sessions"] for turn in session["turns"]}
+    labels: dict[str, Label] = {key: Turn(turn["speaker"], turn["text"], key) for key, turn in turns.items()}
+    if set_name == "beam":
+        own = chat_bench.own_sentences(turns.values())
+        labels = {key: LongMessage(turn["speaker"], own[key]) for key, turn in turns.items()}
     now = datetime.fromisoformat(bank["now"])
     return [
-        Question(set_name, name, q["text"], now, [turns[e] for e in q["evidence"]]) for q in bank["questions"]
+        Question(set_name, name, one["text"], now, one["kind"], [labels[key] for key in one["evidence"]])
+        for one in bank["questions"]
     ]
 
 
-def load_questions(folder):
-    """Returns the labelled questions, after retaining each bank that is not there yet."""
-    questions = []
-    for set_name in SETS:
-        for bank in read_set(folder, set_name):
-            if not Bank.objects.filter(external_id=(name := f"{set_name}-{bank['id']}")).exists():
-                retain_bank(name, bank)
-            questions += questions_of(set_name, name, bank)
-    return questions
+def public_questions(folder: Path, set_name: str) -> Iterator[Question]:
+    banks = read_set(folder, set_name)
+    for place, bank in enumerate(banks):
+        if not is_stored(name := f"bench-{set_name}-session-{bank['id']}"):
+            retain_bank(name, bank, chat_bench if set_name == "beam" else recall_bench)
+        yield from questions_of(set_name, name, bank)
+        # The banks of the other two sets share their people or their subjects.
+        others = banks[(place + len(banks) // 2) % len(banks)]["questions"]
+        for other in others[:OFF_TOPIC_PER_BANK] if set_name in ("beam", "locomo") else ():
+            yield Question(set_name, name, other["text"], datetime.fromisoformat(bank["now"]))
 
 
-def by_set(questions, found):
-    """Returns, for each set, the percentage found in each budget."""
-    return [
-        [
-            100 * statistics.mean(f[i] for q, f in zip(questions, found, strict=True) if q.set == name)
-            for i in (0, 1)
-        ]
-        for name in SETS
-    ]
+def noon(day: date) -> datetime:
+    return datetime.combine(day, time(12), UTC)
 
 
-def row(label, figures, *more):
-    return "| " + " | ".join([label, *(f"{short:.1f} / {long:.1f}" for short, long in figures), *more]) + " |"
+def items_of(name: str, document: Json) -> list[Item]:
+    said = noon(document["time"])
+    if "text" in document:
+        path, data = document["name"], document["text"].encode()
+        return changed_items(name, path, data, path, FileOptions(timestamp=said))[0]
+    turns = enumerate(document.get("chat", ()))
+    messages = [{"role": ("user", "assistant")[place % 2], "content": text} for place, text in turns]
+    texts = document.get("notes") or [json.dumps(messages, ensure_ascii=False)]
+    return [Item(content=text, timestamp=said) for text in texts]
+
+
+def written_questions(path: Path) -> Iterator[Question]:
+    bank, name = yaml.safe_load(path.read_text(encoding="utf-8")), f"written-{path.stem}"
+    if not is_stored(name):
+        for document in sorted(bank["documents"], key=lambda one: one["time"]):
+            retain(name, items_of(name, document))
+    set_name, now = {"code": "docs"}.get(kind := path.stem.partition("-")[0], kind), noon(bank["now"])
+    for one in bank["questions"]:
+        labels = (
+            [Quotation(words) for words in one.get(key, ())] for key in ("answers", "outdated", "related")
+        )
+        yield Question(set_name, name, one["ask"], now, one["kind"], *labels)
+    yield from (Question(set_name, name, text, now) for text in bank["off_topic"])
+
+
+def load_questions(folder: Path) -> list[Question]:
+    """Returns the questions of every set, after retaining each bank that is not there yet."""
+    public = [question for name in SETS for question in public_questions(folder, name)]
+    return [*public, *(one for path in sorted(WRITTEN.glob("*.yaml")) for one in written_questions(path))]

@@ -19,7 +19,7 @@ from api import Api
 
 KEY = "benchmark-key"
 ROOT = Path(__file__).resolve().parents[1]
-SETS = ("locomo", "realtalk", "memdaily")
+SETS = ("beam", "locomo", "realtalk", "memdaily")
 
 
 def absolute(path):

@@ -8,7 +8,6 @@ import sys
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
-from functools import partial
 
 from memory.language.secrets import redact
 from memory.reading.chunking import Chunker
@@ -95,21 +94,18 @@ def read(name: str, data: bytes) -> None:
         list(Chunker(CHUNK_SIZE, []).chunk(read_content(text, Hints(name)).passages))
 
 
-def seconds(action: Callable[[], None]) -> float:
-    """Returns the least processor time of several runs."""
-    times = []
-    for _ in range(RUNS):
-        gc.collect()
-        started = time.process_time()
-        action()
-        times.append(time.process_time() - started)
-    return min(times)
+def seconds(name: str, data: bytes, times: int) -> float:
+    gc.collect()
+    started = time.process_time()
+    for _ in range(times):
+        read(name, data)
+    return time.process_time() - started
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=list(FILES), help="only these files")
-    parser.add_argument("--messages", type=int, default=500, help="in the smaller file")
+    parser.add_argument("--messages", type=int, default=200, help="in the smaller file")
     args = parser.parse_args()
     worst = 0.0
     for name in args.names:
@@ -117,7 +113,9 @@ def main() -> None:
         small, large = (one.encode() if isinstance(one, str) else one for one in made)
         read(name, small)  # loads dictionaries and lexers
         gc.freeze()
-        short, long = (seconds(partial(read, name, data)) for data in (small, large))
+        # Both sides do as much work, one straight after the other, so that a slow spell falls on both.
+        runs = [(seconds(name, small, GROWTH) / GROWTH, seconds(name, large, 1)) for _ in range(RUNS)]
+        short, long = sorted(runs, key=lambda run: run[1] / run[0])[RUNS // 2]
         worst = max(worst, long / short)
         row = {
             "file": name,

@@ -8,6 +8,7 @@ DOCUMENT_ID = 512
 OPERATION_ID = 200
 TAG = 256
 TAGS = 100
+FILTER_VALUES = 200  # documents, speakers or roles in one filter
 TAG_GROUP_DEPTH = 10
 TAG_GROUP_LEAVES = 200
 CONTEXT = 10_000

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal, get_args
@@ -15,10 +15,13 @@ from memory import limits
 from memory.db import sql
 from memory.errors import Invalid
 from memory.language.storable import storable
-from memory.models import Bank, FactType, MemoryUnit, Origin
+from memory.models import Bank, Document, FactType, MemoryUnit, Origin
+from memory.models.units import HAS_METADATA
 
 TagsMatch = Literal["any", "all", "any_strict", "all_strict", "exact"]
 TAGS_MATCHES: tuple[TagsMatch, ...] = get_args(TagsMatch)
+TimeField = Literal["created_at", "updated_at", "mentioned_at", "occurred_start", "occurred_end"]
+TIME_FIELDS: tuple[TimeField, ...] = get_args(TimeField)
 
 EVERYTHING = Q(bank__isnull=False)  # unlike Q(), this can be negated and joined with "or"
 UNTAGGED = Q(tags=[])
@@ -93,6 +96,36 @@ def tag_scope(tags: list[str] | None, match: TagsMatch, groups: Any = None) -> Q
     return groups_filter(groups) if groups else tags_filter(tags, match)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Where:
+    """Exact filters beside the tags. Each that is given must hold, and within one, any value will do."""
+
+    metadata: tuple[tuple[str, str], ...] = ()  # all of these
+    documents: tuple[str, ...] = ()
+    speakers: tuple[str, ...] = ()
+    roles: tuple[str, ...] = ()
+    start: datetime | None = None
+    end: datetime | None = None  # the first moment that is left out
+    time_field: TimeField = "mentioned_at"
+
+    def filter(self, bank: Bank) -> Q:
+        documents = Document.objects.filter(bank=bank, external_id__in=self.documents).values("pk")
+        given = {
+            "document__in": documents if self.documents else None,
+            "speaker__in": self.speakers or None,
+            "role__in": self.roles or None,
+            f"{self.time_field}__gte": self.start,
+            f"{self.time_field}__lt": self.end,
+        }
+        conditions = Q(**{lookup: value for lookup, value in given.items() if value is not None})
+        return conditions & metadata_filter(dict(self.metadata))
+
+
+def metadata_filter(wanted: dict[str, str]) -> Q:
+    # The second condition lets the planner use the index, which leaves out rows with no metadata.
+    return Q(metadata__contains=wanted) & HAS_METADATA if wanted else Q()
+
+
 @dataclass(frozen=True)
 class Scope:
     bank: Bank
@@ -100,6 +133,7 @@ class Scope:
     types: tuple[str, ...] = ()  # none is all but opinions
     as_of: datetime | None = None
     prefer_observations: bool = False
+    where: Where = field(default_factory=Where)
 
     @cached_property
     def is_selective(self) -> bool:
@@ -115,7 +149,7 @@ class Scope:
     def filter(self) -> Q:
         # As a bigint: given a smaller type, GIN collects all of the bank's entries before it starts.
         bank = Q(bank=Cast(Value(self.bank.pk), BigIntegerField()))
-        return bank & self.tags & self.of_types() & self.in_force()
+        return bank & self.tags & self.where.filter(self.bank) & self.of_types() & self.in_force()
 
     def of_types(self) -> Q:
         no_opinion = ~Q(fact_type=FactType.OPINION)
@@ -142,6 +176,11 @@ class Scope:
 
     def sql(self) -> tuple[str, dict[str, Any]]:
         """Returns the filter as a condition on `memory_units`, with its named values."""
+        condition, values = self.compiled
+        return condition, dict(values)
+
+    @cached_property
+    def compiled(self) -> tuple[str, dict[str, Any]]:
         query = MemoryUnit.objects.filter(self.filter()).query
         condition, values = query.get_compiler(connection=connection).compile(query.where)
         names = [f"scope_{index}" for index in range(len(values))]

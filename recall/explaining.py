@@ -15,6 +15,7 @@ Outcome = Literal[
     "returned",
     "invalidated",
     "tags",
+    "filters",
     "types",
     "as_of",
     "no_arm",
@@ -111,6 +112,8 @@ def out_of_scope(scope: Scope, unit: MemoryUnit) -> Outcome | None:
     this = MemoryUnit.objects.filter(pk=unit.pk)
     if not this.filter(scope.tags).exists():
         return "tags"
+    if not this.filter(scope.where.filter(scope.bank)).exists():
+        return "filters"
     if not this.filter(scope.of_types()).exists():
         return "types"
     return None if this.filter(scope.in_force()).exists() else "as_of"

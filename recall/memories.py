@@ -40,6 +40,8 @@ class Memory(NamedTuple):
     chunk_position: int | None
     entities: dict[str, str]  # each name, with its id
     sources: list[tuple[int, str]]  # keys and ids
+    copies: int = 1  # how often the scope has these words
+    last_mentioned_at: datetime | None = None  # of the newest copy
 
 
 def load_memories(scope: Scope, units: Sequence[int]) -> dict[int, Memory]:
@@ -47,7 +49,7 @@ def load_memories(scope: Scope, units: Sequence[int]) -> dict[int, Memory]:
     if not units:
         return {}
     tags = None if scope.tags == EVERYTHING else scope.tags
-    memories = [Memory(**row._asdict()) for row in MemoryUnit.search.describe(units, tags)]
+    memories = [Memory(**row._asdict()) for row in MemoryUnit.search.describe(units, tags, scope.sql())]
     return {memory.pk: memory for memory in (with_one_name_per_entity(memories) if tags else memories)}
 
 

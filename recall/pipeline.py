@@ -19,7 +19,7 @@ from recall.query import QUESTION_TOKENS, Query, read_query
 from recall.ranking.candidates import Evidence
 from recall.ranking.fusion import Fused, fuse
 from recall.ranking.scoring import Scored, score
-from recall.ranking.selection import Fate, Offer, select
+from recall.ranking.selection import Fate, Offer, fold_copies, select
 from recall.report import Report
 from recall.request import RecallRequest
 from recall.search.retrieval import expand, search
@@ -70,9 +70,12 @@ def recall_once(request: RecallRequest) -> Recalled:
     with report.stage("scoring"):
         ranked = score(evidence, fused, logits)
         floors = floors_in_force(request, query, reranked=bool(logits))
-        good = [s for s in ranked if all((getattr(s, name) or 0) >= floor for name, floor in floors.items())]
+        good = ranked
+        for name, floor in floors.items():
+            good = [scored for scored in good if (getattr(scored, name) or 0) >= floor]
     with report.stage("token_filtering"):
-        fates = select(offers(request, good, memories), request.max_tokens, request.limit)
+        distinct, copies = fold_copies(good)
+        fates = select(offers(request, distinct, memories), request.max_tokens, request.limit) | copies
     if request.trace:
         memories |= load_memories(request.scope, [s.id for s in ranked if s.id not in memories])
     return Recalled(request, query, evidence, ranked, floors, fates, memories, report)

@@ -1,31 +1,26 @@
 """Reads a query: its terms and their weights, the speakers and the time it names, and its vectors."""
 
-import math
 from dataclasses import dataclass
 
 import regex
 
 from memory.language.dates import Window, read_window
+from memory.language.intent import Intent, read_intent
 from memory.language.sentences import questions, sentences
 from memory.language.speakers import find_speakers
-from memory.language.terms import characters, terms
-from memory.language.tokenisers import query_terms
+from memory.language.terms import terms
 from memory.language.tokens import count_tokens, first_tokens, last_tokens
-from memory.models import Bank, MemoryUnit
+from memory.models import Bank
 from memory.providers.embedding import vector_literal
 from memory.units.vectors import check_width, embedder_for
+from recall.query_terms import MAX_TERMS, read_terms
 from recall.report import Report
 from recall.request import RecallRequest
 
 LONG_QUERY = 200  # tokens; past this it is a question with something pasted beside it
 QUESTION_TOKENS = 60
 MAX_QUESTIONS = 3
-MAX_TERMS = 96
 LAST_QUESTION_WORD = regex.compile(r"(?ri)\b(?:what|when|where|which|who|whose|why|how)\b(?= \S+ \S)")
-LOOKS_BACK = regex.compile(
-    r"(?i)\b(?:used? to|before|previous(?:ly)?|former(?:ly)?|originally|earlier)\b|以前|之前|曾经|原来|过去"
-)
-PASTED_SHARE = 0.5  # of the question's weight, for all the pasted terms together
 
 
 @dataclass(frozen=True)
@@ -35,9 +30,15 @@ class Query:
     term_weights: dict[str, float]  # for the terms that the bank has
     speakers: frozenset[str]
     window: Window | None
-    looks_back: bool
+    intent: Intent
     vectors: list[str]
     baseline: float  # the embedding model's cosine for unrelated texts
+    rarities: dict[str, float]  # of each of `terms`
+    has_topic: bool  # false for "What do you know about me?"
+
+    @property
+    def looks_back(self) -> bool:
+        return self.intent.looks_back
 
 
 def read_query(request: RecallRequest, report: Report) -> Query:
@@ -55,14 +56,9 @@ def read_query(request: RecallRequest, report: Report) -> Query:
         reads_time = config.enable_temporal_retrieval
         window = (request.window or read_window(question, request.now)) if reads_time else None
     with report.stage("read_terms"):
-        own = query_terms(question, bank.terms_version)
-        pasted = query_terms(request.query, bank.terms_version) if is_long else []
-        frequencies, speakers = MemoryUnit.search.vocabulary(bank, [*{*own, *pasted, *characters(own)}])
-        if not frequencies.keys() & own:  # no pair of characters is known, but a single one may be
-            own += sorted(characters(own))
-        weights = weigh(bank, frequencies, own, pasted) if config.enable_text_search else {}
+        found = read_terms(bank, question, request.query if is_long else "")
         # A name says whose turns to lift. In the vector it would only draw turns that say the name.
-        named, topic = find_speakers(question, speakers)
+        named, topic = find_speakers(question, found.speakers)
         topic = topic if named and terms(topic) else question
 
     vectors, baseline = list[str](), 0.0
@@ -72,8 +68,18 @@ def read_query(request: RecallRequest, report: Report) -> Query:
                 [topic, first_tokens(request.query, LONG_QUERY)] if is_long else [topic, *questions_in(topic)]
             )
             vectors, baseline = embed(bank, parts)
-    looks_back = bool(LOOKS_BACK.search(question))
-    return Query(list(dict.fromkeys(own)), frequencies, weights, named, window, looks_back, vectors, baseline)
+    return Query(
+        terms=found.own,
+        frequencies=found.frequencies,
+        term_weights=found.weights if config.enable_text_search else {},
+        speakers=named,
+        window=window,
+        intent=read_intent(question),
+        vectors=vectors,
+        baseline=baseline,
+        rarities=found.rarities,
+        has_topic=any(len(term) > 1 and term not in found.weak for term in found.own),
+    )
 
 
 def key_sentences(text: str) -> list[str]:
@@ -99,20 +105,6 @@ def questions_in(text: str) -> list[str]:
     Each gets a vector of its own, so the others cannot drown it.
     """
     return questions(text)[-MAX_QUESTIONS:] if len(sentences(text)) > 1 else []
-
-
-def weigh(bank: Bank, frequencies: dict[str, int], own: list[str], pasted: list[str]) -> dict[str, float]:
-    def rarest(found: set[str]) -> dict[str, float]:
-        known = sorted(found & frequencies.keys(), key=lambda term: (frequencies[term], term))
-        return {term: idf(bank.unit_count, frequencies[term]) for term in known[:MAX_TERMS]}
-
-    weights, extra = rarest(set(own)), rarest(set(pasted) - set(own))
-    share = min(1, PASTED_SHARE * (sum(weights.values()) or 1) / (sum(extra.values()) or 1))
-    return weights | {term: share * weight for term, weight in extra.items()}
-
-
-def idf(units: int, frequency: int) -> float:
-    return math.log(1 + (max(units, frequency) - frequency + 0.5) / (frequency + 0.5))
 
 
 def embed(bank: Bank, parts: list[str]) -> tuple[list[str], float]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import django_filters as filters
+from django.db.models import Exists, OuterRef, QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -11,12 +12,12 @@ from rest_framework.response import Response
 from backstory.api.base import Paging, View, page_of
 from backstory.api.deleting import DeletingView, DryRun, Forgotten, reply_for
 from backstory.api.fields import OPTIONAL, BankId, Done, Input, Strings, Tags, Time
-from backstory.api.filters import PeriodFilters, TagFilters, one_of
+from backstory.api.filters import MetadataFilter, PeriodFilters, TagFilters, one_of
 from backstory.api.retain import ObservationScopes
 from memory.curation.documents import retag
 from memory.errors import NotFound
 from memory.forgetting import targets
-from memory.models import Chunk, Document, FactType, MemoryUnit, Operation
+from memory.models import Chunk, Document, DocumentItem, FactType, MemoryUnit, Operation
 from memory.models.chunk_ids import chunk_id, read_chunk_id
 from memory.reports import counts, lists
 from memory.retain.reprocessing import reprocess
@@ -89,6 +90,11 @@ class DocumentFilters(TagFilters, PeriodFilters):
     time_field = one_of(
         "created_at", "updated_at", method="together", label="The time to sort and filter by."
     )
+    metadata = MetadataFilter(method="with_metadata", label="Only those with all of these values, as JSON.")
+
+    def with_metadata(self, queryset: QuerySet, name: str, wanted: dict[str, str]) -> QuerySet:
+        items = DocumentItem.objects.filter(self.tag_condition(), metadata__contains=wanted, operation=None)
+        return queryset.filter(Exists(items.filter(document=OuterRef("pk"))))
 
 
 class DocumentsView(View):

@@ -48,6 +48,16 @@ class Tags(serializers.ListField):
         return super().to_internal_value(data)
 
 
+class OneOrSeveral(serializers.ListField):
+    """A filter's values. An empty list is refused, since it could mean either everything or nothing."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=limits.FILTER_VALUES, allow_empty=False, **options)
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        return super().to_internal_value([data] if isinstance(data, str) else data)
+
+
 @extend_schema_field({"type": "string", "format": "date-time"})
 class Time(serializers.Field):
     """Keeps the offset that it came with. With none, it is UTC."""

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from rest_framework.exceptions import ValidationError
 
 from backstory.api.base import View
-from backstory.api.fields import Tags, Time
+from backstory.api.fields import Metadata, Tags, Time
 from backstory.api.problems import InvalidInput
 from memory.errors import Invalid
 from memory.models import MemoryUnit
@@ -34,6 +34,29 @@ class TimeField(forms.Field):
 
 class TimeFilter(filters.Filter):
     field_class = TimeField
+
+
+class MetadataField(forms.Field):
+    def to_python(self, value: Any) -> dict[str, str]:
+        try:
+            return dict(Metadata().run_validation(json.loads(value or "{}")))
+        except (ValueError, RecursionError, ValidationError):
+            raise forms.ValidationError(
+                'Expected a JSON object of values, such as {"team": "ops"}.'
+            ) from None
+
+
+class MetadataFilter(filters.Filter):
+    field_class = MetadataField
+
+
+class Repeatable(filters.CharFilter):
+    """Matches any of the values, when its parameter is given more than once."""
+
+    def filter(self, qs: QuerySet, value: Any) -> QuerySet:
+        name = next(name for name, own in self.parent.filters.items() if own is self)
+        values = [one for one in self.parent.data.getlist(name) if one]
+        return qs.filter(**{f"{self.field_name}__in": values}) if values else qs
 
 
 class Filters(filters.FilterSet):

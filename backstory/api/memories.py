@@ -1,6 +1,6 @@
 """Reading memories: lists, one memory, tags and the graph."""
 
-from typing import Any
+from typing import Any, get_args
 from uuid import UUID
 
 import django_filters as filters
@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from backstory.api.base import Paging, View, page_of
 from backstory.api.deleting import DeletingView, DryRun, Forgotten
 from backstory.api.fields import OPTIONAL, ChunkId, Input, LocalTime, Prose, StringMap, Strings, Text, Time
-from backstory.api.filters import PeriodFilters, ScopedView, TagFilters, one_of
+from backstory.api.filters import MetadataFilter, PeriodFilters, Repeatable, ScopedView, TagFilters, one_of
 from memory import limits
 from memory.curation.memories import Correction, curate
 from memory.forgetting import targets
@@ -22,8 +22,10 @@ from memory.language.times import at_offset
 from memory.models import BACKLOG, FactType, MemoryUnit, Origin
 from memory.models.chunk_ids import read_chunk_id
 from memory.models.managers import SHOWN, by_id
+from memory.reading.messages import Role
 from memory.reading.passages import context_with_heading
 from memory.reports import lists
+from memory.scope import TIME_FIELDS, metadata_filter
 
 STATES = ["valid", "superseded", "invalidated"]
 CONSOLIDATION_STATES = {
@@ -135,16 +137,17 @@ class MemoryFilters(TagFilters, PeriodFilters):
         *Origin.values, "all", method="together", label="By default, facts stand for their passages."
     )
     q = filters.CharFilter(method="search", label="Part of the text or the context.")
-    document_id = filters.CharFilter("document__external_id", strip=False, label="Only this document's.")
+    document_id = Repeatable("document__external_id", label="Only this document's. Repeat it for several.")
+    speaker = Repeatable(label="Only what this speaker said. Repeat it for several.")
+    role = filters.MultipleChoiceFilter(
+        choices=[(role, role) for role in get_args(Role)], distinct=False, label="Only what this role said."
+    )
+    metadata = MetadataFilter(method="with_metadata", label="Only those with all of these values, as JSON.")
     chunk_id = filters.CharFilter(method="in_chunk", strip=False, label="Only this chunk's.")
     entity_id = filters.UUIDFilter("mentions__entity__uuid", label="Only those that mention this entity.")
     state = one_of(*STATES, method="together", label="By default, all but the invalidated.")
     consolidation_state = one_of(*CONSOLIDATION_STATES, method="together", label="Where a fact stands.")
-    time_field = one_of(
-        *("created_at", "updated_at", "mentioned_at", "occurred_start", "occurred_end"),
-        method="together",
-        label="The time to sort and filter by.",
-    )
+    time_field = one_of(*TIME_FIELDS, method="together", label="The time to sort and filter by.")
 
     def filter_queryset(self, queryset: QuerySet) -> QuerySet:
         given = self.form.cleaned_data
@@ -160,6 +163,9 @@ class MemoryFilters(TagFilters, PeriodFilters):
         return queryset.filter(
             Q(text__icontains=text) | Q(context__icontains=text) | Q(heading__icontains=text)
         )
+
+    def with_metadata(self, queryset: QuerySet, name: str, wanted: dict[str, str]) -> QuerySet:
+        return queryset.filter(metadata_filter(wanted))
 
     def in_chunk(self, queryset: QuerySet, name: str, chunk_id: str) -> QuerySet:
         bank, document, position = read_chunk_id(chunk_id)

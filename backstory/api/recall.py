@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, get_args
 
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
@@ -11,15 +11,29 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from backstory.api.base import View
-from backstory.api.fields import OPTIONAL, ChunkId, Input, LocalTime, Prose, StringMap, Strings, Tags, Time
+from backstory.api.fields import (
+    OPTIONAL,
+    ChunkId,
+    Input,
+    LocalTime,
+    Metadata,
+    OneOrSeveral,
+    Prose,
+    StringMap,
+    Strings,
+    Tags,
+    Text,
+    Time,
+)
 from memory import limits
 from memory.language.dates import Window
 from memory.language.times import at_offset
 from memory.models import Bank, FactType
 from memory.models.chunk_ids import chunk_id
 from memory.models.units import state_at
+from memory.reading.messages import Role
 from memory.reading.passages import context_with_heading
-from memory.scope import TAGS_MATCHES, Scope, tag_scope
+from memory.scope import TAGS_MATCHES, TIME_FIELDS, Scope, Where, tag_scope
 from recall import recall_log
 from recall.memories import Memory, named_entities, source_chunks, source_facts
 from recall.pipeline import Recalled, recall
@@ -28,7 +42,7 @@ from recall.request import EFFORTS, MinScores, RecallRequest
 from recall.trace import Trace
 
 ENTITY_TOKENS, CHUNK_TOKENS, SOURCE_TOKENS = 500, 8192, 4096
-TIMES = ("occurred_start", "occurred_end", "mentioned_at", "valid_from", "valid_until")
+TIMES = ("occurred_start", "occurred_end", "mentioned_at", "last_mentioned_at", "valid_from", "valid_until")
 SCORES = ("final", "reranker", "semantic", "keyword")
 
 
@@ -72,7 +86,24 @@ class WindowInput(Input):
         return Window(given["start"], given["end"], "")
 
 
-class ScopeInput(Input):
+class WhereInput(Input):
+    metadata = Metadata(help_text="Only memories that have all of these values.", **OPTIONAL)
+    document_id = OneOrSeveral(child=Text(), help_text="Only from these documents.", **OPTIONAL)
+    speaker = OneOrSeveral(child=Text(), help_text="Only what these speakers said.", **OPTIONAL)
+    role = OneOrSeveral(
+        child=serializers.ChoiceField(get_args(Role)), help_text="Only what these roles said.", **OPTIONAL
+    )
+    start_date = Time(help_text="Only from this time.", **OPTIONAL)
+    end_date = Time(help_text="Only until this time, and without it.", **OPTIONAL)
+    time_field = serializers.ChoiceField(TIME_FIELDS, help_text="`mentioned_at` by default.", **OPTIONAL)
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if "start_date" in given and given.get("end_date", given["start_date"]) < given["start_date"]:
+            raise serializers.ValidationError({"end_date": "It is before `start_date`."})
+        return given
+
+
+class ScopeInput(WhereInput):
     tags = Tags(**OPTIONAL)
     tags_match = serializers.ChoiceField(TAGS_MATCHES, **OPTIONAL)
     tag_groups = serializers.JSONField(
@@ -123,6 +154,8 @@ class RecallResult(serializers.Serializer):
     occurred_start = LocalTime()
     occurred_end = LocalTime()
     mentioned_at = LocalTime()
+    copies = serializers.IntegerField(help_text="How often these words were said, counted up to 1,000.")
+    last_mentioned_at = LocalTime(help_text="When they were last said.")
     document_id = serializers.CharField(allow_null=True)
     chunk_id = ChunkId()
     metadata = StringMap()
@@ -147,9 +180,22 @@ class RecallReply(serializers.Serializer):
     warnings = serializers.ListField(child=serializers.CharField(), help_text="Stages skipped, and any cut.")
 
 
+def where_from(given: dict[str, Any]) -> Where:
+    return Where(
+        metadata=tuple(given.get("metadata", {}).items()),
+        documents=tuple(given.get("document_id", ())),
+        speakers=tuple(given.get("speaker", ())),
+        roles=tuple(given.get("role", ())),
+        start=given.get("start_date"),
+        end=given.get("end_date"),
+        time_field=given.get("time_field", "mentioned_at"),
+    )
+
+
 def scope_from(bank: Bank, given: dict[str, Any], types: Sequence[str]) -> Scope:
     tags = tag_scope(given.get("tags"), given.get("tags_match", "any"), given.get("tag_groups"))
-    return Scope(bank, tags, tuple(set(types)), given.get("as_of"), given.get("prefer_observations", False))
+    prefers = given.get("prefer_observations", False)
+    return Scope(bank, tags, tuple(set(types)), given.get("as_of"), prefers, where_from(given))
 
 
 def recall_request(bank: Bank, given: dict[str, Any]) -> RecallRequest:
@@ -186,6 +232,7 @@ def memory_fields(bank: Bank, memory: Memory, as_of: datetime | None = None) -> 
         "source_memory_ids": (sources := [source for _, source in memory.sources]),
         "source_fact_ids": sources if position is None else None,
         "state": state_at(as_of or timezone.now(), memory.valid_until, None),
+        "copies": memory.copies,
         "proof_count": memory.proof_count,
         "confidence": memory.confidence,
     }

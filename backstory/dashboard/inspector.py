@@ -8,7 +8,7 @@ from memory.language.terms import terms
 from memory.models import Embedding, MemoryUnit, Origin
 from memory.units.sources import passages_behind
 from recall.explaining import Explanation, Verdict
-from recall.ranking.scoring import POINTS_PER_E, Scored
+from recall.ranking.scoring import HEAD, Scored, points_per_e
 
 TURNS_AROUND = 2
 MAX_SOURCES = 5
@@ -35,6 +35,8 @@ def inspect(explained: Explanation, unit: MemoryUnit) -> Context:
 
 def worked_out(explained: Explanation, scored: Scored) -> Context:
     ranked = explained.recalled.ranked
+    table = explained.recalled.evidence.table
+    head = [table.rows[one.id] for one in ranked if one.fused_rank <= HEAD]
     parts = {**scored.fused.parts, "reranker": scored.points - scored.fused.points}
     rows = [
         charts.Bar(labels.SIGNALS.get(name, name), points)
@@ -46,7 +48,7 @@ def worked_out(explained: Explanation, scored: Scored) -> Context:
         "parts": charts.diverging(rows) if rows else [],
         "best": max(other.points for other in ranked),
         "sure": max(other.relevance for other in ranked),
-        "scale": POINTS_PER_E,
+        "scale": round(points_per_e(table, head), 2),
         "boosts": list(zip((_("Recency"), _("Date window"), _("Proof")), scored.boosts, strict=True)),
     }
 
@@ -80,6 +82,7 @@ def reason(explained: Explanation, unit: MemoryUnit, verdict: Verdict) -> str:
         "returned": _("It is result %(place)d of %(returned)d."),
         "invalidated": _("It is marked as never true, so no recall returns it. A curator can restore it."),
         "tags": _("Its tags do not match those that the recall asked for."),
+        "filters": _("Its metadata, document, speaker, role or time is not one that the recall asked for."),
         "types": _("Its type is not among those asked for, or an observation stands in for it."),
         "as_of": _("It did not hold at the time given in “As of”."),
         "no_arm": _(

@@ -70,7 +70,7 @@ SIGNALS = {
 }
 OUTCOMES = {
     "returned": _("Returned"),
-    **dict.fromkeys(["invalidated", "tags", "types", "as_of"], _("Out of scope")),
+    **dict.fromkeys(["invalidated", "tags", "filters", "types", "as_of"], _("Out of scope")),
     "no_arm": _("In no arm"),
     "not_fused": _("Lost in fusion"),
     "floor": _("Below a minimum score"),
@@ -80,6 +80,13 @@ OUTCOMES = {
     "budget": _("Cut by the token budget"),
 }
 ROLES = {"source": _("Source"), "echo": _("Echo"), "against": _("Against"), "read": _("Read beside it")}
+SPEAKER_ROLES = {
+    "user": _("The user"),
+    "assistant": _("The assistant"),
+    "tool": _("A tool"),
+    "system": _("The system prompt"),
+    "other": _("Anybody else"),
+}
 HISTORY = {
     "created": _("Created"),
     "updated": _("Updated"),

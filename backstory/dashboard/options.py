@@ -20,7 +20,7 @@ from backstory.dashboard.forms import (
 from memory import limits
 from memory.errors import Invalid
 from memory.models import Bank
-from memory.scope import TAGS_MATCHES
+from memory.scope import TAGS_MATCHES, TIME_FIELDS
 from recall.request import RecallRequest
 
 ARM_SETTINGS = {
@@ -39,12 +39,19 @@ AS_THEY_ARE = (
     "tags_match",
     "tag_groups",
     "fusion",
+    "metadata",
+    "document_id",
+    "speaker",
+    "role",
+    "time_field",
 )
-TIMES = ("as_of", "query_timestamp")
+TIMES = ("as_of", "query_timestamp", "start_date", "end_date")
+JSON_FIELDS = ("tag_groups", "metadata")
 EDGES = ("start", "end")
 GROUPS = {
     _("Size"): ("budget", "max_tokens", "limit", "include"),
     _("Scope"): ("tags", "tags_match", "tag_groups", "types", "prefer_observations"),
+    _("Filters"): ("metadata", "document_id", "speaker", "role", "start_date", "end_date", "time_field"),
     _("Time"): ("query_timestamp", "as_of", "window_start", "window_end"),
     _("Ranking"): ("fusion", "rerank", "without"),
     _("Minimum scores"): tuple(f"min_{name}" for name in SCORES),
@@ -70,6 +77,15 @@ class RecallForm(forms.Form):
     )
     types = several(_("Types"), labels.TYPES)
     prefer_observations = forms.BooleanField(label=_("Prefer observations"), required=False)
+    metadata = OptionalJsonField(
+        label=_("Metadata"), required=False, widget=forms.TextInput({"placeholder": '{"team": "ops"}'})
+    )
+    document_id = ListField(label=_("Documents"))
+    speaker = ListField(label=_("Speakers"))
+    role = several(_("Said by"), labels.SPEAKER_ROLES)
+    start_date = IsoTimeField(label=_("Only from"))
+    end_date = IsoTimeField(label=_("Only before"))
+    time_field = choice(_("Time to filter by"), TIME_FIELDS, _("Default"))
     query_timestamp = IsoTimeField(label=_("Asked at"))
     as_of = IsoTimeField(label=_("As of"))
     window_start = IsoTimeField(label=_("Window start"))
@@ -147,8 +163,8 @@ def form_data(body: dict[str, Any]) -> QueryDict:
     values = {
         **{name: asked.get(name) for name in AS_THEY_ARE},
         **{name: asked[name].isoformat() for name in TIMES if name in asked},
-        "tags": joined(asked.get("tags", ())),
-        "tag_groups": asked.get("tag_groups") and forms.JSONField().prepare_value(asked["tag_groups"]),
+        **{name: joined(asked.get(name, ())) for name in ("tags", "document_id", "speaker")},
+        **{name: forms.JSONField().prepare_value(asked[name]) for name in JSON_FIELDS if asked.get(name)},
         "prefer_observations": "on" if asked.get("prefer_observations") else None,
         "rerank": {True: "on", False: "off"}.get(asked.get("rerank")),
         "include": [

@@ -73,6 +73,12 @@ class Recall(Tagged):
     query_timestamp: str | None = Field(None, description="When the question is asked. By default, now.")
     min_scores: Object = Field(None, description="Floors for `final`, `semantic`, `keyword` or `reranker`.")
     temporal_window: Object = Field(None, description="`{start, end}`: lifts memories of that time.")
+    metadata: Object = Field(None, description="Only memories that have all of these values.")
+    document_id: str | None = Field(None, description="Only from this document.")
+    speaker: str | None = Field(None, description="Only what this speaker said.")
+    role: str | None = Field(None, description="Only what `user`, `assistant`, `tool` or `other` said.")
+    start_date: str | None = Field(None, description="Only what was said from this time, in ISO 8601.")
+    end_date: str | None = Field(None, description="Only what was said before this time.")
     include_chunks: bool = Field(False, description="Add the text around each result.")
     max_chunk_tokens: int = 8192
     include_entities: bool = False

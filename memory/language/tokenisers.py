@@ -1,14 +1,21 @@
 """Lists the versions of the tokeniser. A bank records the one that made its stored terms.
 
-To change how terms are made, keep a copy of the old function here under its number, and list the new one
+To change how terms or traits are made, keep the old function here under its number, and list the new one
 under the next. Workers then re-index every bank, and until they have, queries ask for both versions' terms.
 """
 
 from collections.abc import Callable
 
+from memory.language.identifiers import identifier_terms
+from memory.language.languages import foreign_stems
 from memory.language.terms import terms
 
-TOKENISERS: dict[int, Callable[[str], list[str]]] = {1: terms}
+
+def with_identifiers_and_stems(text: str) -> list[str]:
+    return [*terms(text), *identifier_terms(text), *foreign_stems(text)]
+
+
+TOKENISERS: dict[int, Callable[[str], list[str]]] = {1: terms, 2: with_identifiers_and_stems}
 UNKNOWN_VERSION = 0  # for terms that a later release made
 
 

@@ -3,14 +3,16 @@ from typing import get_args
 from uuid import uuid4
 
 from django.contrib.postgres.fields import ArrayField, DateTimeRangeField
-from django.contrib.postgres.indexes import GinIndex, GistIndex
+from django.contrib.postgres.indexes import GinIndex, GistIndex, OpClass
 from django.contrib.postgres.search import SearchVectorField
 from django.db import models
 from django.db.models import F, Func, Q, Value
+from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from pgvector.django import HalfVectorField
 
+from memory.language.traits import LASTING
 from memory.models.banks import Bank, BankRow
 from memory.models.documents import Chunk, Document
 from memory.models.managers import EmbeddingManager, SearchManager, UnitManager
@@ -34,6 +36,9 @@ class Origin(models.TextChoices):
 
 
 FACTS = (Origin.FACT, Origin.CURATED)
+# Instructions, preferences and statements of who somebody is, other than an assistant's or a tool's.
+IS_LASTING = Q(GreaterThan(F("traits").bitand(int(LASTING)), 0), role__in=("user", "other"))
+HAS_METADATA = ~Q(metadata={})
 BACKLOG = Q(origin__in=FACTS, invalidated_at=None, consolidated_at=None, consolidation_failed_at=None)
 
 
@@ -67,6 +72,7 @@ class MemoryUnit(BankRow):
     term_count = models.IntegerField(default=0)
     novelty = models.SmallIntegerField(default=0)  # how many of its terms were new to the bank
     asking = models.FloatField(default=0)  # the share of its text that is questions
+    traits = models.SmallIntegerField(db_default=0)  # the flags of memory.language.traits.Trait
     fingerprint = models.BigIntegerField(db_default=0)  # of its words, to find exact repeats
     confidence = models.FloatField(null=True, blank=True)  # an opinion's
     # For a fact, the checksum of each passage and context that the LLM saw. None if that is not known.
@@ -128,7 +134,17 @@ class MemoryUnit(BankRow):
             GinIndex(fields=["bank", "tags"], name="memory_units_tags", fastupdate=False),
             models.Index(fields=["bank", "id"], name="memory_units_newest"),
             models.Index(fields=["bank", "fact_type"], name="memory_units_type"),
-            models.Index(fields=["fingerprint"], name="memory_units_fingerprint"),
+            models.Index(fields=["fingerprint", "bank", "mentioned_at"], name="memory_units_copies"),
+            models.Index(fields=["bank", "role", "id"], name="memory_units_role"),
+            models.Index(fields=["bank", "speaker"], name="memory_units_speaker"),
+            GinIndex(
+                F("bank"),
+                OpClass("metadata", "jsonb_path_ops"),
+                condition=HAS_METADATA,
+                name="memory_units_metadata",
+                fastupdate=False,
+            ),
+            models.Index(fields=["bank", "id"], condition=IS_LASTING, name="memory_units_lasting"),
             models.Index(
                 fields=["timeline"], condition=Q(timeline__isnull=False), name="memory_units_timeline"
             ),

@@ -82,7 +82,7 @@ TYPES_BY_COLUMN: dict[str, Any] = {
 ADDED: dict[str, dict[str, Any]] = {
     "document_items": {"title": "", "date_order": "", "hidden_pairs": None},
     "erasures": {"position": None},
-    "memory_units": {"shown_to_llm": None, "role": "", "heading": ""},
+    "memory_units": {"shown_to_llm": None, "role": "", "heading": "", "traits": 0},
 }
 TYPES_BY_FIELD: dict[str, Any] = {
     "ArrayField": list[str],
@@ -157,7 +157,7 @@ TABLES = (
         " mentioned_at occurred_start occurred_end utc_offset proof_count search_vector token_count"
         " term_count novelty asking fingerprint confidence consolidated_at consolidation_failed_at"
         " consolidation_error timeline corrected_by valid_from valid_until invalidated_at curated_at held"
-        " edited_at original_text curator_reason created_at updated_at shown_to_llm role heading",
+        " edited_at original_text curator_reason created_at updated_at shown_to_llm role heading traits",
     ),
     Table(models.UnitSource, "data", "unit_id source_id role"),
     Table(models.MemoryLink, "data", "from_unit_id to_unit_id link_type weight"),

@@ -61,6 +61,7 @@ def reindex(keys: Sequence[int]) -> None:
         "units": list(drafts),
         "vectors": [tsvector(search_terms(draft)) for draft in drafts.values()],
         "counts": [len(draft.terms) for draft in drafts.values()],
+        "traits": [draft.traits for draft in drafts.values()],
         "fingerprints": [fingerprint(draft.text) for draft in drafts.values()],
     }
     sql.run(sql.load(__file__, "set_terms"), values)

@@ -15,6 +15,7 @@ from memory.language.terms import characters, fingerprint, readable_month, speak
 from memory.language.times import YEARS, offset_of
 from memory.language.tokenisers import index_terms
 from memory.language.tokens import count_tokens
+from memory.language.traits import traits_of
 from memory.models import (
     Bank,
     Chunk,
@@ -27,12 +28,13 @@ from memory.models import (
     Origin,
     Term,
 )
+from memory.reading.chunking import label_in
 from memory.reading.messages import role_of
 from memory.units.entities import Name, set_mentions
 
 ROWS_PER_STATEMENT = 500
 FROM_A_DRAFT = (
-    *("text", "speaker", "role", "heading", "fingerprint", "token_count", "asking"),
+    *("text", "speaker", "role", "heading", "fingerprint", "token_count", "asking", "traits"),
     *("mentioned_at", "occurred_start", "occurred_end", "utc_offset"),
     *("search_vector", "term_count", "updated_at"),
 )
@@ -57,6 +59,10 @@ class Draft:
     @cached_property
     def terms(self) -> list[str]:
         return index_terms(self.text)
+
+    @property
+    def traits(self) -> int:
+        return int(traits_of(self.text.removeprefix(label_in(self.text, self.speaker))))
 
 
 def first_date(text: str, said_at: datetime | None) -> tuple[datetime, datetime] | None:
@@ -139,7 +145,7 @@ def apply_draft(unit: MemoryUnit, draft: Draft) -> MemoryUnit:
     unit.mentioned_at, unit.utc_offset = draft.mentioned_at, offset_of(draft.mentioned_at)
     unit.occurred_start, unit.occurred_end = draft.occurred or (None, None)
     unit.search_vector, unit.term_count = tsvector(search_terms(draft)), len(draft.terms)
-    unit.token_count = count_tokens(draft.text)
+    unit.token_count, unit.traits = count_tokens(draft.text), draft.traits
     unit.asking = sum(map(len, questions(draft.text))) / len(draft.text)
     unit.updated_at = timezone.now()
     return unit

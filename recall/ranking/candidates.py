@@ -1,9 +1,15 @@
 """What ranking knows of a query and of the units that the arms found."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from memory.language.intent import Intent
+
+if TYPE_CHECKING:
+    from recall.ranking.table import Table
 
 EPOCH = date(1970, 1, 1).toordinal()
 
@@ -36,6 +42,23 @@ class Candidate(NamedTuple):
     timeline: str | None = None
     valid_from: float | None = None
     valid_until: float | None = None
+    role: str = "other"
+    traits: int = 0
+    fingerprint: int = 0
+    heading: int = 0  # a hash of it, or 0 for none
+    # In a chat with an assistant, the positions of the first and last passage of the user's latest message.
+    prompt: Sequence[int] | None = None
+
+
+def text_key(candidate: Candidate) -> object:
+    """Returns what a memory has in common with its copies. describe_units.sql counts by the same rule.
+
+    The same line under two headings of a document says two things. An observation has no copies.
+    """
+    if not candidate.fingerprint or candidate.document is None:
+        return candidate.id
+    heading = 0 if candidate.speaker else candidate.heading
+    return candidate.fingerprint, candidate.origin, heading, candidate.valid_until is None
 
 
 class Hit(NamedTuple):
@@ -64,4 +87,21 @@ class Evidence:
     speakers: frozenset[str]  # that the query names, as the candidates spell them
     window: tuple[float, float] | None
     today: float
-    looks_back: bool = False  # the query asks how things used to be
+    intent: Intent = field(default_factory=Intent)
+    has_topic: bool = True
+    in_scope: int | None = None  # how many memories the scope has, if an arm read them all
+    alike: Mapping[tuple[int, int], float] = field(default_factory=dict)  # cosines of best hits with others
+
+    @cached_property
+    def table(self) -> "Table":
+        from recall.ranking.table import Table  # which is built from this class
+
+        return Table(self)
+
+    @property
+    def scope_size(self) -> int:
+        return self.bank_size if self.in_scope is None else self.in_scope
+
+    @property
+    def looks_back(self) -> bool:
+        return self.intent.looks_back

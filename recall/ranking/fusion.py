@@ -1,35 +1,40 @@
 """Three ways to make one order from the arms. Each gives points, where a gap of 5 is a wide one."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+import numpy as np
+
 from recall.ranking.candidates import Candidate, Evidence, Hit
-from recall.ranking.signals import all_signals, match, own_signals
+from recall.ranking.context import Context
+from recall.ranking.fitted import FITTED, Fitted
+from recall.ranking.signals import match_features, plain_match, prior_features, role_features
 from recall.ranking.supersession import supersession
+from recall.ranking.table import Column, Features, Table
+from recall.ranking.updates import newer_first
 
 ARMS = ("semantic", "keyword", "graph", "temporal")
 RRF_K = 60
 POINTS_PER_LOG = 10  # for the two fusions that know only ranks
+TIE = 1.0  # matches that are nearer than this many points are put in order by the priors
 
-# Fitted to labelled conversations, and rounded; benchmarks/fit_weights.py shows how well a fit carries over.
-# `complete` is set higher than a fit makes it: it costs those sets nothing, and puts an exact code first.
-WEIGHTS = {
-    "semantic": 1.0,
-    "keyword": 0.6,
-    "coverage": 1.7,
-    "complete": 4.0,
-    "speaker": 3.3,
-    "time": 3.9,
-    "graph": 4.7,
-    "neighbour": 0.26,
-    "sitting": 0.29,
-    "size": -1.3,
-    "novelty": 0.6,
-    "asking": -2.5,
-    "dated": 0.8,
-}
+
+class Parts(Mapping[str, float]):
+    """One candidate's points by signal. Few recalls are explained, so they are read only when asked for."""
+
+    def __init__(self, signals: Features, row: int) -> None:
+        self.signals, self.row = signals, row
+
+    def __getitem__(self, name: str) -> float:
+        return float(self.signals[name][self.row])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.signals)
+
+    def __len__(self) -> int:
+        return len(self.signals)
 
 
 class Fused(NamedTuple):
@@ -38,22 +43,64 @@ class Fused(NamedTuple):
     points: float
 
 
-def fuse(evidence: Evidence, method: str) -> list[Fused]:
+def fuse(evidence: Evidence, method: str, fitted: Fitted = FITTED) -> list[Fused]:
     """Returns the candidates best first, with the newer of two equals first."""
+    if not evidence.candidates:
+        return []
+    table = evidence.table
     if method == "sum":
-        parts = {
-            unit: {name: WEIGHTS[name] * value for name, value in signals.items()}
-            for unit, signals in all_signals(evidence).items()
-        }
+        signals, ranked = summed(table, fitted), set(table.rows)
     else:
         scores = (reciprocal_ranks if method == "rrf" else interleaved)(evidence.hits)
-        parts = {unit: {method: POINTS_PER_LOG * math.log(score)} for unit, score in scores.items()}
-    for unit, points in supersession(
-        evidence, {unit: sum(own.values()) for unit, own in parts.items()}
-    ).items():
-        parts.setdefault(unit, {})["timeline"] = points
-    fused = [Fused(c, parts[c.id], sum(parts[c.id].values())) for c in evidence.candidates if c.id in parts]
+        ranked = scores.keys() & table.rows.keys()
+        signals = {method: POINTS_PER_LOG * np.log([scores.get(unit, 1) for unit in table.rows])}
+    points = dict(zip(table.rows, sum(signals.values(), table.zeros).tolist(), strict=True))
+    if added := supersession(evidence, {unit: points[unit] for unit in ranked}):
+        for unit in added.keys() - ranked:  # no arm of this fusion found it
+            signals[method][table.rows[unit]] = points[unit] = 0
+        signals["timeline"] = np.array([added.get(unit, 0.0) for unit in table.rows])
+    fused = [
+        Fused(candidate, Parts(signals, row), points[candidate.id] + added.get(candidate.id, 0))
+        for row, candidate in enumerate(table.candidates)
+        if candidate.id in ranked or candidate.id in added
+    ]
     return sorted(fused, key=lambda entry: (entry.points, entry.candidate.id), reverse=True)
+
+
+def all_features(table: Table, match_weights: Mapping[str, float]) -> tuple[Features, Features]:
+    """Returns the features of how well each candidate matches, and the priors."""
+    match = plain_match(table, match_weights)
+    context = Context(table, match)
+    return (
+        match_features(table) | role_features(table, match) | context.match_features(),
+        prior_features(table, match) | context.prior_features(),
+    )
+
+
+def by_signal(table: Table, features: Features, weights: Mapping[str, float]) -> Features:
+    signals: Features = defaultdict(lambda: table.zeros)
+    for name, values in features.items():
+        signal = name.partition(".")[0]
+        signals[signal] = signals[signal] + weights[name] * values
+    return dict(signals)
+
+
+def summed(table: Table, fitted: Fitted) -> Features:
+    """Returns each signal's points."""
+    matching, priors = (by_signal(table, one, fitted.points) for one in all_features(table, fitted.match))
+    match = sum(matching.values(), table.zeros)
+    points = sum(priors.values(), match)
+    lead = lead_of_best_match(match, points)
+    newer = newer_first(table, match, points + lead, fitted.same_matter)
+    return matching | priors | {"best_match": lead, "newer": newer}
+
+
+def lead_of_best_match(match: Column, points: Column) -> Column:
+    """Returns the points that keep the best match ahead of all that match clearly less well."""
+    lead, best = np.zeros(len(match)), len(match) - 1 - match[::-1].argmax()
+    if (behind := match < match[best] - TIE).any():
+        lead[best] = max(points[behind].max() + TIE - points[best], 0)
+    return lead
 
 
 def reciprocal_ranks(hits: Mapping[str, Sequence[Hit]]) -> dict[int, float]:
@@ -74,9 +121,11 @@ def interleaved(hits: Mapping[str, Sequence[Hit]]) -> dict[int, float]:
 
 def rough_order(evidence: Evidence) -> list[tuple[Candidate, float]]:
     """Orders the candidates by their own signals, to choose whose graph and neighbours to fetch."""
-    signals = own_signals(evidence)
-    points = {
-        unit: match(own) + WEIGHTS["speaker"] * own["speaker"] + WEIGHTS["time"] * own["time"]
-        for unit, own in signals.items()
-    }
-    return sorted(((c, points[c.id]) for c in evidence.candidates), key=lambda pair: (-pair[1], -pair[0].id))
+    if not evidence.candidates:
+        return []
+    table = evidence.table
+    features = match_features(table) | role_features(table, plain_match(table, FITTED.match))
+    points = sum(by_signal(table, features, FITTED.points).values(), table.zeros)
+    return sorted(
+        zip(table.candidates, points.tolist(), strict=True), key=lambda pair: (-pair[1], -pair[0].id)
+    )

@@ -5,16 +5,21 @@ relevance = (how sure it is that the bank has an answer) × (how near this is to
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from itertools import count
+from typing import Any, NamedTuple
 
-from recall.ranking.candidates import Candidate, Evidence
+import numpy as np
+
+from memory.language.identifiers import IDENTIFIER_MARK
+from memory.language.traits import STANDING, Trait
+from recall.ranking.candidates import Evidence
+from recall.ranking.fitted import FITTED, Fitted, weighted_sum
 from recall.ranking.fusion import Fused
-from recall.ranking.signals import term_share, timeliness
+from recall.ranking.signals import timeliness
+from recall.ranking.table import Table
 
-POINTS_PER_E = 5  # this many points behind the best is 1/e of its relevance
 HEAD = 5
-# A logistic curve. A larger bank has more chance resemblances, so it needs a closer one.
-ANSWER_BIAS, BY_SIMILARITY, BY_TERMS, BY_LOG_SIZE, LARGE_ENOUGH = -3.45, 14.2, 7.5, -0.5, 2000
+LARGE_ENOUGH = 2000  # memories; a larger bank has no more chance resemblances than this
 RERANKER_POINTS = 0.35  # for each unit of its logit
 NEUTRAL = 0.5
 
@@ -30,6 +35,7 @@ class Scored(NamedTuple):
     recency: float
     temporal: float
     proof: float
+    final: float
 
     @property
     def id(self) -> int:
@@ -41,64 +47,71 @@ class Scored(NamedTuple):
 
     @property
     def boosts(self) -> tuple[float, float, float]:
-        return (
-            1 + 0.2 * (self.recency - NEUTRAL),
-            1 + 0.2 * (self.temporal - NEUTRAL),
-            1 + 0.1 * (self.proof - NEUTRAL),
-        )
-
-    @property
-    def final(self) -> float:
-        return math.prod(self.boosts, start=self.relevance)
+        return boosts_for(self.recency, self.temporal, self.proof)
 
 
-def score(evidence: Evidence, fused: Sequence[Fused], logits: Mapping[int, float]) -> list[Scored]:
+def boosts_for(recency: Any, temporal: Any, proof: Any) -> tuple[Any, Any, Any]:
+    """Returns the three factors, for one candidate or for columns."""
+    return 1 + 0.2 * (recency - NEUTRAL), 1 + 0.2 * (temporal - NEUTRAL), 1 + 0.1 * (proof - NEUTRAL)
+
+
+def score(
+    evidence: Evidence, fused: Sequence[Fused], logits: Mapping[int, float], fitted: Fitted = FITTED
+) -> list[Scored]:
     if not fused:
         return []
+    table, units = evidence.table, [entry.candidate.id for entry in fused]
+    rows = [table.rows[unit] for unit in units]
     # The reranker only lifts, so what it did not read stays behind what it did.
     floor = min(logits.values(), default=0)
-    points = [f.points + RERANKER_POINTS * (logits.get(f.candidate.id, floor) - floor) for f in fused]
-    best, sure = max(points), answerability(evidence, [entry.candidate for entry in fused[:HEAD]])
-    scored = [
-        Scored(
-            fused=entry,
-            fused_rank=rank,
-            semantic=similarity(evidence, entry.candidate),
-            keyword=term_share(evidence, entry.candidate) if entry.candidate.terms else None,
-            logit=logits.get(entry.candidate.id),
-            points=own,
-            relevance=sure * math.exp((own - best) / POINTS_PER_E),
-            recency=recency(entry.candidate, evidence.today),
-            temporal=timeliness(entry.candidate, evidence.window) if evidence.window else NEUTRAL,
-            proof=min(1, NEUTRAL + math.log(max(entry.candidate.proof_count, 1)) / 10),
-        )
-        for rank, (entry, own) in enumerate(zip(fused, points, strict=True), 1)
+    lifts = np.array([logits.get(unit, floor) - floor for unit in units])
+    points = np.array([entry.points for entry in fused]) + RERANKER_POINTS * lifts
+    sure = sigmoid(weighted_sum(fitted.answerable, answer_features(table, rows[:HEAD])))
+    relevance = sure * np.exp((points - points.max()) / points_per_e(table, rows[:HEAD], fitted))
+    age = evidence.today - table.numbers("mentioned")
+    recency = np.nan_to_num(np.clip(1 - age / 365, 0.1, 1), nan=NEUTRAL)[rows]
+    temporal = (timeliness(table) if evidence.window else table.zeros + NEUTRAL)[rows]
+    proof = np.minimum(1, NEUTRAL + np.log(np.maximum(table.numbers("proof_count"), 1)) / 10)[rows]
+    final = math.prod(boosts_for(recency, temporal, proof), start=relevance)
+    similarities = [None if math.isnan(one) else one for one in table.similarity[rows].tolist()]
+    shares = [
+        one if entry.candidate.terms else None
+        for entry, one in zip(fused, table.share[rows].tolist(), strict=True)
     ]
+    columns = (column.tolist() for column in (points, relevance, recency, temporal, proof, final))
+    scored = map(Scored, fused, count(1), similarities, shares, map(logits.get, units), *columns)
     return sorted(scored, key=lambda entry: -entry.final)
 
 
-def answerability(evidence: Evidence, head: Sequence[Candidate]) -> float:
-    share = max(term_share(evidence, candidate) for candidate in head)
-    similarities = [alike for candidate in head if (alike := similarity(evidence, candidate)) is not None]
-    size = math.log(min(max(evidence.bank_size, 1), LARGE_ENOUGH))
-    return sigmoid(
-        ANSWER_BIAS
-        + BY_SIMILARITY * max(similarities, default=share / 2)
-        + BY_TERMS * share
-        + BY_LOG_SIZE * size
-    )
+def answer_features(table: Table, head: Sequence[int]) -> dict[str, float]:
+    """Returns what says whether the bank has an answer, from the rows of the best candidates."""
+    evidence, share = table.evidence, float(table.share[head].max())
+    similarities = np.nan_to_num(table.similarity[head], nan=share / 2)
+    whole = sum(evidence.rarities.values()) or 1
+    known = sum(rarity for term, rarity in evidence.rarities.items() if term in evidence.term_weights)
+    named = {term: one for term, one in evidence.rarities.items() if term.startswith(IDENTIFIER_MARK)}
+    is_about_user = evidence.intent.about_user and table.has(Trait.IDENTITY)[head].any()
+    return {
+        "bias": 1.0,
+        "similarity": float(similarities.max()),
+        "usual_similarity": float(similarities.mean()),
+        "stands_out": float(table.semantic[head].max()),
+        "terms_held": share,
+        "terms_known": known / whole,
+        "identifier": float(table.share_of(named)[head].max()),
+        "in_window": float(timeliness(table)[head].max()),
+        "speaker": float(bool(evidence.speakers)),
+        "profile": float(is_about_user and not evidence.has_topic),
+        "has_parts": float(evidence.intent.has_parts),
+        "request": float(not evidence.intent.recollects and table.has(STANDING)[head].any()),
+        "size": math.log(min(max(evidence.scope_size, 1), LARGE_ENOUGH)),
+    }
 
 
-def similarity(evidence: Evidence, candidate: Candidate) -> float | None:
-    if not candidate.cosines:
-        return None
-    return min(1, max(0, (max(candidate.cosines) - evidence.baseline) / (1 - evidence.baseline)))
-
-
-def recency(candidate: Candidate, today: float) -> float:
-    if candidate.mentioned is None:
-        return NEUTRAL
-    return min(1, max(0.1, 1 - (today - candidate.mentioned) / 365))
+def points_per_e(table: Table, head: Sequence[int], fitted: Fitted = FITTED) -> float:
+    """Returns the gap at which relevance falls to 1/e. In a long conversation, an answer is spread wider."""
+    talk = table.crowding * float(table.is_spoken[head].mean())
+    return talk * fitted.decay["conversation"] + (1 - talk) * fitted.decay["notes"]
 
 
 def sigmoid(logit: float) -> float:

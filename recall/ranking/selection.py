@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from memory.language.terms import terms
+from recall.ranking.candidates import text_key
+from recall.ranking.scoring import Scored
 
 SAID_ALREADY = 0.8  # of a passage's terms, by the facts drawn from it
 
@@ -19,6 +21,13 @@ class Offer(NamedTuple):
     sources: tuple[int, ...] = ()
     matched: frozenset[str] = frozenset()  # the query's terms that it holds
     occasion: object = None  # the same words on another occasion are another memory
+
+
+def fold_copies(ranked: Iterable[Scored]) -> tuple[list[Scored], dict[int, Fate]]:
+    """Returns the best of each text's copies, in order, and the fate of the others."""
+    firsts: dict[object, Scored] = {}
+    copies = [one.id for one in ranked if firsts.setdefault(text_key(one.fused.candidate), one) is not one]
+    return list(firsts.values()), dict.fromkeys(copies, "repeat")
 
 
 def select(offers: Iterable[Offer], max_tokens: int, limit: int | None) -> dict[int, Fate]:

@@ -1,4 +1,4 @@
-"""Puts what is true at the time asked about ahead of what it replaced, however the two are apply_draft."""
+"""Puts what is true at the time asked about ahead of what it replaced, however the two are worded."""
 
 from collections import defaultdict
 from collections.abc import Mapping

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from memory.db import sql
 from memory.scope import EVERYTHING, Scope
 from recall.ranking.candidates import Candidate
-from recall.ranking.signals import REACH
+from recall.ranking.context import REACH
 from recall.search.statement import Arm
 
 SEEDS = 3
+LEADERS, COMPARED, ALIKE_PER_LEADER = 5, 80, 6
 ROUTES = {
     "seed_words": 12,
     "hub": 50,  # a word in more units than this leads nowhere in particular
@@ -36,8 +37,18 @@ def graph_arm(scope: Scope, best: Sequence[tuple[Candidate, float]], limit: int)
     return Arm("graph", sql.load(__file__, "graph"), ROUTES | values)
 
 
+def alike_arm(best: Sequence[Candidate]) -> Arm:
+    """Returns the arm that compares the best candidates with the next ones. It finds nothing new."""
+    units = [candidate.id for candidate in best[:COMPARED]]
+    values = {"leaders": units[:LEADERS], "compared": units, "alike_limit": ALIKE_PER_LEADER}
+    return Arm("alike", sql.load(__file__, "alike"), values)
+
+
 def context_arm(best: Sequence[Candidate]) -> Arm:
+    prompts = sorted({(one.document, one.prompt[0]) for one in best if one.prompt and one.role != "user"})
     values = {
+        "asked_in": [document for document, _ in prompts],
+        "asked_at": [position for _, position in prompts],
         "documents": [candidate.document for candidate in best],
         "positions": [candidate.position for candidate in best],
         "timelines": list({candidate.timeline for candidate in best if candidate.timeline}),

@@ -11,7 +11,7 @@ WITH seeds AS (
         FROM terms
         WHERE bank_id = %(bank)s
           AND term = ANY((SELECT tsvector_to_array(search_vector) FROM memory_units WHERE id = seed)::text[])
-          AND unit_count > 1 AND length(term) > 1 AND term NOT LIKE '@%%' AND term <> ALL(%(terms)s::text[])
+          AND unit_count > 1 AND length(term) > 1 AND term !~ '^[@~]' AND term <> ALL(%(terms)s::text[])
         ORDER BY unit_count, term
         LIMIT %(seed_words)s
     ) rarest

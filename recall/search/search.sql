@@ -22,25 +22,27 @@ WITH whole_scope AS NOT MATERIALIZED (
 SELECT
     json_build_object({timed_hits}) AS arms,
     (
-        -- The columns are the fields of Candidate. Times are the writer's wall clock, in days since 1970.
-        SELECT json_agg(candidate) FROM (
-            SELECT unit.id, document_id AS document, chunk_id AS chunk, position, origin, speaker,
-                (date_part('epoch', mentioned_at) + utc_offset) / 86400 AS mentioned,
-                (date_part('epoch', occurred_start) + utc_offset) / 86400 AS occurred_start,
-                (date_part('epoch', occurred_end) + utc_offset) / 86400 AS occurred_end,
-                token_count AS tokens, octet_length(text) AS size, novelty, asking, proof_count,
-                ARRAY(
-                    SELECT -(vector <#> probe) FROM embeddings, asked
-                    WHERE unit_id = unit.id AND vector IS NOT NULL ORDER BY place
-                ) AS cosines,
-                {bm25} AS bm25,
-                tsvector_to_array(ts_filter(setweight(search_vector, 'A', %(terms)s::text[]), '{{a}}')) AS terms,
-                timeline,
-                (date_part('epoch', valid_from) + utc_offset) / 86400 AS valid_from,
-                (date_part('epoch', valid_until) + utc_offset) / 86400 AS valid_until
-            FROM memory_units unit
-            WHERE id = ANY(ARRAY(SELECT id FROM found WHERE id <> ALL(%(known)s::bigint[])))
-        ) candidate
+        -- Each array has the fields of Candidate. Times are the writer's wall clock, in days since 1970.
+        SELECT json_agg(json_build_array(
+            unit.id, document_id, chunk_id, position, origin, speaker,
+            (date_part('epoch', mentioned_at) + utc_offset) / 86400,
+            (date_part('epoch', occurred_start) + utc_offset) / 86400,
+            (date_part('epoch', occurred_end) + utc_offset) / 86400,
+            token_count, octet_length(text), novelty, asking, proof_count,
+            ARRAY(
+                SELECT -(vector <#> probe) FROM embeddings, asked
+                WHERE unit_id = unit.id AND vector IS NOT NULL ORDER BY place
+            ),
+            {bm25},
+            tsvector_to_array(ts_filter(setweight(search_vector, 'A', %(terms)s::text[]), '{{a}}')),
+            timeline,
+            (date_part('epoch', valid_from) + utc_offset) / 86400,
+            (date_part('epoch', valid_until) + utc_offset) / 86400,
+            role, traits, fingerprint, CASE WHEN heading = '' THEN 0 ELSE hashtext(heading) END,
+            CASE WHEN role IN ('user', 'assistant', 'tool') THEN ({prompt}) END
+        ))
+        FROM memory_units unit
+        WHERE id = ANY(ARRAY(SELECT id FROM found WHERE id <> ALL(%(known)s::bigint[])))
     ) AS candidates,
     (
         -- Ids are random, so the first few in their order are a fair sample.

@@ -55,6 +55,7 @@ def run_search(
         ids=" UNION ".join(f"SELECT id FROM {arm.name}" for arm in arms),
         timed_hits=", ".join(sql.load(__file__, "timed_hits").format(arm=arm.name) for arm in arms),
         bm25=bm25,
+        prompt=sql.load(__file__, "prompt"),
     )
     bank = scope.bank
     values |= {name: value for arm in arms for name, value in arm.values.items()} | {
@@ -73,6 +74,6 @@ def run_search(
     return SearchResult(
         hits={name: [Hit(**hit) for hit in arm["hits"] or ()] for name, arm in row.arms.items()},
         seconds={name: arm["ended"] - arm["began"] for name, arm in row.arms.items()},
-        candidates=[Candidate(**candidate) for candidate in row.candidates or ()],
+        candidates=[Candidate(*candidate) for candidate in row.candidates or ()],
         spreads=[Spread(**spread) for spread in row.spreads or ()],
     )

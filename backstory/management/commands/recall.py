@@ -14,6 +14,11 @@ from memory.scope import TAGS_MATCHES
 from recall.pipeline import recall
 from recall.request import EFFORTS
 
+AS_IN_THE_API = (
+    *("limit", "budget", "tags", "tags_match", "trace"),
+    *("document_id", "speaker", "role", "metadata", "start_date", "end_date"),
+)
+
 
 class Command(BankCommand):
     help = "Search a bank."
@@ -25,11 +30,16 @@ class Command(BankCommand):
         parser.add_argument("--budget", choices=EFFORTS)
         parser.add_argument("--tag", action="append", dest="tags", metavar="TAG", help="may be repeated")
         parser.add_argument("--tags-match", choices=TAGS_MATCHES)
+        for flag, name in (("--document-id", "ID"), ("--speaker", "NAME"), ("--role", "ROLE")):
+            parser.add_argument(flag, action="append", metavar=name, help="only these; may be repeated")
+        parser.add_argument("--metadata", type=json.loads, metavar="JSON", help="only with all these values")
+        parser.add_argument("--start-date", help="only what was said from this time, in ISO 8601")
+        parser.add_argument("--end-date", help="only what was said before this time")
         parser.add_argument("--json", action="store_true", help="print the API's reply")
         parser.add_argument("--trace", action="store_true", help="print the API's reply, with the trace")
 
     def handle(self, *args: Any, bank: str, words: list[str], **options: Any) -> None:
-        given = {name: options[name] for name in ("limit", "budget", "tags", "tags_match", "trace")}
+        given = {name: options[name] for name in AS_IN_THE_API}
         request = recall_request(
             Bank.objects.named(bank), validated(RecallInput, dict(query=" ".join(words), **given))
         )

@@ -6,6 +6,7 @@ from datetime import datetime, time
 from functools import reduce
 
 from .finding import DateMatch, find
+from .other_languages import times_in_english
 from .spans import DAWN, DayRange
 
 _YEAR = re.compile("[0-9]{4}")
@@ -24,8 +25,15 @@ def read_window(query: str, now: datetime) -> Window | None:
     """Returns the time range that a recall query names, or None if it names none."""
     found = find(query, "query", now.date(), "back")
     if not found:
-        return None
+        return _in_another_language(query, now)
     return _window(_as_seen_from_date(found, query) or reduce(_narrow, found), query, now)
+
+
+def _in_another_language(query: str, now: datetime) -> Window | None:
+    for english in times_in_english(query):
+        if found := find(english, "query", now.date(), "back"):
+            return _window(found[0], english, now)
+    return None
 
 
 def read_mentions(text: str, now: datetime) -> list[Window]:

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 TEMPORAL_NEIGHBOURS = 10
 SEMANTIC_NEIGHBOURS = 5
 MAX_SPEAKERS = 200
+MAX_COPIES = 1000  # that are counted for one result
 
+Condition = tuple[str, dict[str, Any]]  # SQL on `memory_units`, with its named values
 Link = tuple[int, int, float]  # from, to, weight
 
 # Where a chunk has facts they stand for its passages, and a translation repeats its original.
@@ -121,13 +123,17 @@ class SearchManager(models.Manager["MemoryUnit"]):
         values = {"bank": unit.bank_id, "unit": unit.pk, "terms": tsquery(terms, "&")}
         return [row.id for row in sql.run(sql.load(__file__, "earlier_with_terms"), values)]
 
-    def describe(self, units: Sequence[int], tags: Q | None = None) -> list[Any]:
+    def describe(
+        self, units: Sequence[int], tags: Q | None = None, scope: Condition | None = None
+    ) -> list[Any]:
         """Returns the units in full. With a tag filter, sources and entity names come from within it."""
-        condition, values = "true", {}
+        in_scope, scope_values = scope or ("false", {})
+        condition, values = "true", dict[str, Any]()
         if tags:
             query = self.filter(tags).query
             compiled, given = query.get_compiler(connection=connection).compile(query.where)
             values = {f"tags_{index}": value for index, value in enumerate(given)}
             condition = compiled % tuple(f"%({name})s" for name in values)
-        statement = sql.load(__file__, "describe_units").format(tags=condition)
-        return sql.run(statement, {"units": list(units), "unfiltered": not tags, **values})
+        statement = sql.load(__file__, "describe_units").format(tags=condition, scope=in_scope)
+        values |= {"units": list(units), "unfiltered": not tags, "most_copies": MAX_COPIES}
+        return sql.run(statement, values | scope_values)

@@ -29,6 +29,18 @@ SELECT unit.id AS pk, unit.uuid::text, unit.text, fact_type, origin, speaker, ro
            SELECT coalesce(json_agg(json_build_array(memory_units.id, memory_units.uuid) ORDER BY memory_units.id), '[]')
            FROM unit_sources JOIN memory_units ON memory_units.id = source_id
            WHERE unit_id = unit.id AND unit_sources.role = 'source' AND (%(unfiltered)s OR unit.chunk_id IS NOT NULL OR ({tags}))
-       ) END AS sources
-FROM memory_units unit
+       ) END AS sources,
+       greatest(same.copies, 1) AS copies, greatest(same.last_mentioned_at, mentioned_at) AS last_mentioned_at
+FROM memory_units unit, LATERAL (
+    -- Its copies within the request's whole scope, as recall.ranking.candidates.text_key tells them.
+    SELECT count(*) AS copies, max(mentioned_at) AS last_mentioned_at FROM (
+        SELECT mentioned_at FROM memory_units
+        WHERE fingerprint = unit.fingerprint AND bank_id = unit.bank_id AND unit.fingerprint <> 0
+          AND unit.document_id IS NOT NULL AND (
+              origin = unit.origin AND (unit.speaker <> '' OR heading = unit.heading)
+              AND (valid_until IS NULL) = (unit.valid_until IS NULL) AND {scope}
+          ) IS TRUE
+        ORDER BY mentioned_at DESC LIMIT %(most_copies)s
+    ) newest
+) same
 WHERE unit.id = ANY(%(units)s::bigint[])

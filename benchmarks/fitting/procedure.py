@@ -1,0 +1,36 @@
+"""Runs the steps of a fit in order, and cross-validates them together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+
+from fitting.calibration import fit_answerable, fit_decay, fit_same_matter
+from fitting.examples import Example
+from fitting.points import fit_match, fit_points
+from recall.ranking.fitted import Fitted
+
+FOLDS = 5
+DIGITS = 3
+
+
+def fit(examples: Sequence[Example]) -> Fitted:
+    labelled = [one for one in examples if one.answers]
+    # Without these, only the public sets would say how to rank in a large bank.
+    both = [*labelled, *(one.in_a_large_bank() for one in labelled if one.is_written)]
+    match = fit_match(labelled)
+    fitted = Fitted(match, fit_points(both, match), {}, {}, {})
+    fitted = replace(fitted, same_matter=fit_same_matter(labelled, fitted))
+    fitted = replace(fitted, answerable=fit_answerable(examples, fitted))
+    fitted = replace(fitted, decay=fit_decay(labelled, fitted))
+    parts = asdict(fitted).items()
+    return Fitted(
+        **{part: {name: round(float(one), DIGITS) for name, one in own.items()} for part, own in parts}
+    )
+
+
+def held_out(examples: Sequence[Example]) -> Iterator[tuple[Example, Fitted]]:
+    """Yields each example with constants that were fitted without its conversation or bank."""
+    banks = dict.fromkeys(one.question.bank for one in examples)
+    folds = {bank: place % FOLDS for place, bank in enumerate(banks)}
+    for fold in range(FOLDS):
+        fitted = fit([one for one in examples if folds[one.question.bank] != fold])
+        yield from ((one, fitted) for one in examples if folds[one.question.bank] == fold)

@@ -1,0 +1,100 @@
+"""Says what kind of statement a memory is, in English and Chinese: an instruction, a change and so on.
+
+Traits are stored beside the search terms, so a change here needs a new version in `tokenisers.py`.
+"""
+
+from enum import IntFlag
+
+import regex
+
+from memory.language.lexicon import any_of
+from memory.language.sentences import sentences
+
+
+class Trait(IntFlag):
+    INSTRUCTION = 1  # how to act from now on
+    PREFERENCE = 2
+    IDENTITY = 4  # who the speaker is
+    FIRST_PERSON = 8
+    CHANGE = 16  # something is no longer as it was
+    ONLY_ASKS = 32
+
+
+STANDING = Trait.INSTRUCTION | Trait.PREFERENCE
+LASTING = STANDING | Trait.IDENTITY
+CLAUSE = r"(?<=(?:^|[.!?:;,—] ?|\b(?:and|so|but|also) )(?:please |just |pls )?)"
+COMMAND = (
+    r"(?:always|never|only) (?!been|mind|had|heard|\w+ed\b|an? |the |one|if|when|\d)\w"
+    r"|(?:don['’]?t|do not) (?!worry|know|think|get|have|feel|really|remember|forget|give up|mind|you)\w"
+    r"|stop \w+ing|no more|remember(?::|,| to| that)|call me|keep (?:your|all|answers|replies)|stick to"
+)
+I_AM = r"\bi(?:['’]?m| am)"
+ADVERB = "(?:really |just |absolutely |much |generally |usually |strongly |do )?"
+FAMILY = r"wife|husband|partner|sons?|daughters?|kids?|children"
+
+PATTERNS = {
+    Trait.INSTRUCTION: rf"""
+        (?={COMMAND}){CLAUSE}
+        anything you (?!want|like|need)|(?:don['’]?t|do not) (?:want|need) you
+        \b(?:from (?:now|here) on|going forward|in future|for future|by default|as a rule|at all times)\b
+        \b(?:standing|house|ground|new|one) rule|\b(?:keep|bear) (?:that |this |it )?in mind
+        \b(?:whenever|when|if|(?:every|each|any) ?time) (?:i ask|you (?!were|are|have|get|can|could|want))
+        \b(?:you|we) (?:should|must|to) (?:always|never)|\bmake sure (?:to|you) (?:always|never)
+        以后|今后|往后|从(?:现在|今天?)(?:起|开始)|一律|一概|务必|记住|默认|[别不]要?再给|不要再|别再
+        (?:每次|每当|凡是|只要)[^。！？]{{0,30}}(?:都|就|请|要)|(?:永远|千万|一定)(?:不要|别)|请(?:始终|总是|不要|叫我)
+        (?<=^|[，。；！你都也])(?:别(?![的人处墅])|不要(?!紧)|不许|不准)|给我[^。！？]{{0,15}}(?:都|时候?)|记牢|规矩
+    """,
+    Trait.PREFERENCE: rf"""
+        \b(?:i|we)(?:['’]d| would)?(?: always)? {ADVERB}(?:prefer|rather|favou?r)\b
+        \bi {ADVERB}(?:like|love|enjoy|hate|dislike|avoid|always|never|only|usually) (?!that\b|to know)
+        \bi {ADVERB}(?:don['’]?t|do not|can['’]?t|cannot) (?:like|eat|drink|stand|bear|do|use|drive|fly)\b
+        \bmy (?:favou?rite|prefer\w+)|{I_AM} (?:not )?a (?:big |huge )?fan
+        我\p{{Han}}{{0,4}}?(?:喜欢|偏好|偏爱|习惯|讨厌|倾向|宁愿|宁可|受不了|不爱|爱吃|不吃|不喝|只用|从不)
+    """,
+    Trait.IDENTITY: rf"""
+        \bmy name(?: is|['’]s)|\bcall me\b|{I_AM} (?-i:\p{{Lu}}\p{{Ll}}+)\b|{I_AM} \d\d\b(?! ?%)
+        {I_AM} (?:an? (?!bit|little|lot|tad)|from |based )
+        {I_AM} (?:married|single|retired|pregnant|vegan|vegetarian|diabetic)
+        \b(?:i|we) (?:live|work (?:as|at|for|in)|study|teach|run an?|own an?|was born|grew up|speak)\b
+        {I_AM} (?:\w+ )?(?:allergic|intolerant)|\bi have (?:an? |\w+ )?(?:\w+ allergy|{FAMILY})\b
+        \bmy (?:job|birthday|pronouns) (?:is|are)\b
+        我叫|叫我|我的名字|我是(?!不是|想|说|在|否|要)|我们?(?:现在|目前|家)?住在?|我今年|我来自
+        我(?:现在|目前)?在[^，。！？]{{1,15}}(?:工作|上班|读|当)|我[^，。！？]{{0,10}}过敏
+    """,
+    Trait.FIRST_PERSON: r"""
+        \b(?:i|my|me|mine|we|our|im|ive)\b
+        我|咱
+    """,
+    Trait.CHANGE: r"""
+        \b(?:now|no longer|any ?more|these days|instead|rather than|actually|correction|after all|as of|new)\b
+        \b(?:moved|switched|changed?|updated?|replaced|renamed|migrated|upgraded|raised|lowered|swapped)\b
+        \b(?:cancell?ed|rescheduled|postponed|pushed|extended|increased|reduced|dropped|scrapped|revised)\b
+        \b(?:quit|stopped|sold|left|gave up|called off|fell through|took over|turns out|scratch that)\b
+        现在|如今|目前|不再|改[成为到用在了]|换[成到了]|搬[到去家了]|迁[到移]|取消|推迟|延期|提前|更正|调[整到]
+        [升涨降]到|辞职|离职|退了|卖了|戒了|不去了|黄了|作废|接手
+    """,
+}
+COMPILED = {trait: any_of(lines) for trait, lines in PATTERNS.items()}
+QUESTION = regex.compile(
+    r"(?i)[?？]\W*$|[吗呢]\W*$|^(?:wh(?:at|en|ere|ich|o|y)(?:['’]?s| \w+)? |how (?:\w+ ){0,2})"
+    r"(?:is|are|was|were|do|does|did|am|can|should)\b[^.!]*$"
+)
+SECOND_CLAUSE = regex.compile(
+    r"(?<=\S.{11})(?:[,;，；—]| - |\b(?:since|because|but|so)\b)|(?<=\p{Han}{5})[，；]"
+)
+LEAST_STATEMENT = 12  # bytes; "Hi!" and "Thanks." state nothing
+
+
+def traits_of(text: str) -> Trait:
+    """Returns the traits of a text that has no speaker's label before it."""
+    found = Trait.ONLY_ASKS if only_asks(text) else Trait(0)
+    for trait, pattern in COMPILED.items():
+        if pattern.search(text):
+            found |= trait
+    return found & ~(LASTING | Trait.CHANGE) if Trait.ONLY_ASKS in found else found
+
+
+def only_asks(text: str) -> bool:
+    """Returns whether a text is plain questions. One with a second clause often states something too."""
+    said = [sentence for sentence in sentences(text) if len(sentence.encode()) >= LEAST_STATEMENT]
+    return bool(said) and all(QUESTION.search(one) and not SECOND_CLAUSE.search(one) for one in said)

@@ -1,0 +1,90 @@
+"""Works out the features that a candidate has from its neighbours, its exchange and its session.
+
+A reply such as "Yes, last year" is found by the question before it. A list of unrelated notes has no such
+thread, so context counts only in a conversation. Most features only close a part of the gap to the better
+match, so that a turn has no advantage over a note that matches as well.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from recall.ranking.table import Column, Features, Table, best_in_group, group_numbers, rank_in_group
+
+REACH = 2
+NEAR_THE_BEST = 3  # standard deviations; nearer than this, a hop from a best hit adds less and less
+
+
+class Context:
+    def __init__(self, table: Table, match: Column) -> None:
+        self.table, self.match = table, match
+        self.between_people = table.in_dialogue & ~table.in_chat
+        self.by_machine = table.by_assistant | table.by_tool
+        documents, days = table.fields["document"], np.nan_to_num(table.numbers("mentioned")) // 1
+        self.sessions = group_numbers(zip(documents, days.tolist(), strict=True))
+        # An exchange is one message of the user's, and all that follows it until the next.
+        self.exchanges = group_numbers(
+            (one.document, one.prompt and one.prompt[0]) if one.document else one.id
+            for one in table.candidates
+        )
+
+    @cached_property
+    def neighbours(self) -> dict[int, Column]:
+        """Returns, for each offset, the row of the passage that stands there, or -1."""
+        fields = self.table.fields
+        places = list(zip(fields["document"], fields["position"], strict=True))
+        rows = {place: row for row, place in enumerate(places) if fields["origin"][row] == "passage"}
+        if not self.between_people.any():
+            rows = {}
+        return {
+            offset: np.where(
+                self.between_people, [rows.get((document, at + offset), -1) for document, at in places], -1
+            )
+            for offset in range(-REACH, REACH + 1)
+            if offset
+        }
+
+    def beside(self, values: Column, *offsets: int) -> Column:
+        """Returns the highest value among each row's neighbours at these offsets, or 0 if it has none."""
+        padded = np.concatenate([values, np.zeros_like(values[:1])])
+        return np.asarray(np.max([padded[self.neighbours[offset]] for offset in offsets], axis=0))
+
+    def gap_to(self, better: Column) -> Column:
+        return np.asarray(np.maximum(better - self.match, 0))
+
+    def match_features(self) -> Features:
+        table, match, holds = self.table, self.match, self.table.holds
+        session = self.gap_to(best_in_group(match, self.sessions)) * table.in_dialogue
+        prompt = self.gap_to(best_in_group(match * table.by_user, self.exchanges)) * self.by_machine
+        reply = self.gap_to(best_in_group(match * self.by_machine, self.exchanges)) * table.by_user
+        asked = self.beside(match * (table.numbers("asking") > 0), -1)
+        return {
+            "graph": table.scores_from("graph") * np.minimum((match.max() - match) / NEAR_THE_BEST, 1),
+            "coverage.before": table.coverage(np.maximum(self.beside(holds, -2, -1) - holds, 0)),
+            "coverage.after": table.coverage(np.maximum(self.beside(holds, 1, 2) - holds, 0)),
+            "neighbour": self.gap_to(self.beside(match, -2, -1, 1, 2)),
+            "neighbour.question": self.gap_to(asked),
+            "neighbour.prompt": prompt,
+            "neighbour.prompt_of_answer": prompt * table.evidence.intent.about_assistant,
+            "neighbour.reply": reply,
+            # The trace has always called this signal `sitting`, and clients may read it.
+            "sitting": session * ~table.in_chat,
+            "sitting.in_chat": session * table.in_chat * table.crowding,
+        }
+
+    def prior_features(self) -> Features:
+        table, match, crowding = self.table, self.match, self.table.crowding
+        in_session = np.log1p(rank_in_group(match, self.sessions)) * table.in_dialogue * crowding
+        in_reply = rank_in_group(match, 2 * self.exchanges + self.by_machine) * self.by_machine
+        first, last = np.array([one or (np.nan, np.nan) for one in table.fields["prompt"]], float).T
+        position = table.numbers("position")
+        return {
+            "thread": np.minimum(self.beside(match, -2, -1, 1, 2), match) * crowding,
+            "thread.reaction": self.beside(match, 1) * crowding,
+            "thread.question": self.beside(match * (table.numbers("asking") > 0), -1) * crowding,
+            "variety": in_session,
+            "variety.in_parts": in_session * table.evidence.intent.has_parts,
+            "variety.in_a_reply": np.log1p(in_reply),
+            "opening": crowding * table.by_assistant * (position == last + 1),
+            "opening.of_prompt": crowding * table.by_user * table.in_dialogue * (position > first),
+        }

@@ -1,0 +1,150 @@
+"""Holds the candidates as columns, so that each signal is worked out for all of them at once."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.language.traits import Trait
+from recall.ranking.candidates import Candidate, Evidence
+
+USUAL_DEVIATION, USUAL_ROWS = 0.1, 20  # steadies the z-scores of a bank too small to have a spread
+LEAST_VARIANCE = 0.5  # of the usual, or a bank of near copies would make much of nothing
+FEW_MEMORIES = 100  # about as many as the default budget returns
+
+Column = NDArray[Any]
+Features = dict[str, Column]
+
+
+class Table:
+    """Has a row for each candidate, in the order of their ids. There must be at least one."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+        self.candidates = sorted(evidence.candidates, key=lambda candidate: candidate.id)
+        self.fields = dict(zip(Candidate._fields, zip(*self.candidates, strict=True), strict=True))
+        self.rows = {unit: row for row, unit in enumerate(self.fields["id"])}
+        self.zeros = np.zeros(len(self.candidates))
+        self.traits = np.array(self.fields["traits"])
+        roles = np.array(self.fields["role"])
+        self.by_user, self.by_assistant, self.by_tool = (
+            roles == one for one in ("user", "assistant", "tool")
+        )
+        self.is_spoken = np.array(self.fields["speaker"], bool)
+
+    def numbers(self, field: str) -> Column:
+        """Returns a field as floats, with NaN for None."""
+        return np.array(self.fields[field], float)
+
+    def has(self, trait: Trait) -> Column:
+        return np.asarray(self.traits & int(trait) > 0)
+
+    @cached_property
+    def crowding(self) -> float:
+        """Returns a figure from 0, when all of the scope fits in a reply, to 1, when its memories compete."""
+        size = self.evidence.scope_size
+        return size**2 / (size**2 + FEW_MEMORIES**2)
+
+    @cached_property
+    def cosines(self) -> Column:
+        """Returns a column for each of the query's vectors, with NaN where a candidate has no vector yet."""
+        width = max(map(len, self.fields["cosines"]))
+        return np.array([one or [math.nan] * width for one in self.fields["cosines"]], float)
+
+    @cached_property
+    def similarity(self) -> Column:
+        """Returns 0 for an unrelated text and 1 for the same text, whatever the model, or else NaN."""
+        if not self.cosines.size:
+            return self.zeros + math.nan
+        baseline = self.evidence.baseline
+        return np.asarray(np.clip((self.cosines.max(axis=1) - baseline) / (1 - baseline), 0, 1))
+
+    @cached_property
+    def semantic(self) -> Column:
+        """Returns how far each cosine stands out from the bank's, in standard deviations."""
+        scales = zip(self.cosines.T, cosine_scales(self.evidence), strict=False)
+        scores = [(cosines - mean) / deviation for cosines, (mean, deviation) in scales]
+        return np.nan_to_num(np.max(scores, axis=0)) if scores else self.zeros
+
+    @cached_property
+    def keyword(self) -> Column:
+        bm25 = self.numbers("bm25")
+        return np.asarray(bm25 / (bm25.max() or 1))
+
+    @cached_property
+    def holds(self) -> Column:
+        """Returns a column for each term that was searched for, which says whether a candidate has it."""
+        columns = {term: column for column, term in enumerate(self.evidence.term_weights)}
+        held = np.zeros((len(self.candidates), len(columns)))
+        rows = [row for row, terms in enumerate(self.fields["terms"]) for _ in terms]
+        held[rows, [columns[term] for terms in self.fields["terms"] for term in terms]] = 1
+        return held
+
+    def share_of(self, rarities: Mapping[str, float]) -> Column:
+        """Returns how much of these terms each candidate holds. One that the whole bank lacks counts most."""
+        held = self.holds @ [rarities.get(term, 0) for term in self.evidence.term_weights]
+        return np.asarray(held / (sum(rarities.values()) or 1))
+
+    @cached_property
+    def share(self) -> Column:
+        return self.share_of(self.evidence.rarities)
+
+    def coverage(self, held: Column) -> Column:
+        weights = list(self.evidence.term_weights.values())
+        return np.asarray(held @ weights / (math.hypot(*weights) or 1))
+
+    @cached_property
+    def in_dialogue(self) -> Column:
+        """Returns whether each candidate is from a document in which two or more people speak."""
+        speaking = {
+            pair for pair in zip(self.fields["document"], self.fields["speaker"], strict=True) if all(pair)
+        }
+        documents, counts = np.unique([document for document, _ in speaking], return_counts=True)
+        return np.isin(self.numbers("document"), documents[counts > 1])
+
+    @cached_property
+    def in_chat(self) -> Column:
+        """Returns whether each candidate is from a conversation with an assistant."""
+        return np.asarray(self.by_assistant | self.by_tool | (self.by_user & self.by_assistant.any()))
+
+    def scores_from(self, arm: str) -> Column:
+        scores = self.zeros.copy()
+        for hit in self.evidence.hits.get(arm, ()):
+            if hit.id in self.rows:
+                scores[self.rows[hit.id]] = hit.score
+        return scores
+
+
+def cosine_scales(evidence: Evidence) -> Iterator[tuple[float, float]]:
+    usual_variance = (USUAL_DEVIATION * (1 - evidence.baseline)) ** 2
+    for mean, variance, rows in evidence.spreads:
+        trust = rows / (rows + USUAL_ROWS)
+        yield (
+            trust * mean + (1 - trust) * evidence.baseline,
+            math.sqrt(max(trust * variance + (1 - trust) * usual_variance, LEAST_VARIANCE * usual_variance)),
+        )
+
+
+def group_numbers(keys: Iterable[object]) -> Column:
+    """Returns a number for each key, which is the same for equal keys."""
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+
+
+def best_in_group(values: Column, groups: Column) -> Column:
+    """Returns, for each row, the highest value in its group, and at least 0."""
+    best = np.zeros(len(groups))
+    np.maximum.at(best, groups, values)
+    return np.asarray(best[groups])
+
+
+def rank_in_group(values: Column, groups: Column) -> Column:
+    """Returns, for each row, how many rows of its group come before it. Of two equals, the later leads."""
+    rows = np.arange(len(groups))
+    order = np.lexsort((-rows, -values, groups))
+    ranks = np.empty(len(groups))
+    ranks[order] = rows - np.searchsorted(groups[order], groups[order])
+    return ranks
