@@ -1,75 +1,63 @@
 #!/usr/bin/env python3
-"""What each arm and each step of recall adds, and what it costs. Prints Markdown rows."""
+"""Measures what each signal and arm adds, with the shipped constants. Prints Markdown rows."""
 
 import argparse
-import statistics
-from collections import defaultdict
-from unittest.mock import patch
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
-from local import add_folder_arguments, database
+from local import SETS, add_folder_arguments, database
 
 ARMS = {
-    "semantic arm": "enable_semantic_search",
-    "keyword arm": "enable_text_search",
-    "graph arm": "enable_graph_retrieval",
-    "temporal arm": "enable_temporal_retrieval",
+    "semantic": "enable_semantic_search",
+    "keyword": "enable_text_search",
+    "graph": "enable_graph_retrieval",
+    "temporal": "enable_temporal_retrieval",
 }
+COLUMNS = (*SETS, "chat", "notes", "docs", "prose")
 
 
-def main():
+def print_row(label: str, results: Any) -> None:
+    from fitting.figures import figures_of
+
+    figures = figures_of(results)
+    print(
+        "| " + " | ".join([label, *(" / ".join(map(str, figures[name])) for name in COLUMNS)]) + " |",
+        flush=True,
+    )
+
+
+def rank_again(examples: Sequence[Any]) -> None:
+    """Prints the rows that change only the order, for which the same candidates will do."""
+    from recall.ranking.fitted import FITTED
+
+    variants = {"Everything": FITTED}
+    for signal in dict.fromkeys(name.partition(".")[0] for name in FITTED.points):
+        points = {name: 0 if name.partition(".")[0] == signal else one for name, one in FITTED.points.items()}
+        variants[f"Without `{signal}`"] = replace(FITTED, points=points)
+    variants["Without `newer`"] = replace(FITTED, same_matter=dict.fromkeys(FITTED.same_matter, 0.0))
+    for label, fitted in variants.items():
+        print_row(label, ((one, one.ranked(fitted)) for one in examples))
+    for method in ("rrf", "interleave"):
+        print_row(f"`{method}` instead of the sum", ((one, one.ranked(FITTED, method)) for one in examples))
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_folder_arguments(parser)
-    parser.add_argument(
-        "--rerank-every", type=int, default=4, help="the cross-encoder gets every Nth question"
-    )
+    parser.add_argument("--arms", action="store_true", help="also ask everything again without each arm")
     args = parser.parse_args()
     with database(args.keep):
-        from labelled import by_set, load_questions, row
+        from fitting.examples import example_of
+        from labelled import load_questions
 
-        from memory.providers.reranking import reranker
-        from recall.ranking.fusion import WEIGHTS, fuse
-        from recall.ranking.scoring import score
+        from recall.ranking.fitted import FITTED
 
-        questions = load_questions(args.data)
-
-        def rerun(label, questions=questions, **options):
-            found, stages = [], defaultdict(list)
-            for question in questions:
-                recalled = question.ask(**options)
-                found.append(question.found(memory.text for memory, _ in recalled.results))
-                for stage, seconds in recalled.report.seconds.items():
-                    stages[stage].append(1000 * seconds)
-            medians = {stage: round(statistics.median(times), 2) for stage, times in stages.items()}
-            print(row(label, by_set(questions, found)), medians, flush=True)
-
-        rerun("Everything")
-        for arm, setting in ARMS.items():
-            rerun(f"Without the {arm}", config={setting: False})
-        rerun("Low budget", budget="low")
-
-        # The rest change only the order, so the same candidates are ranked again.
-        traced = (question.ask(trace=True) for question in questions)
-        kept = [(r.evidence, {unit: memory.text for unit, memory in r.memories.items()}) for r in traced]
-
-        def rerank(label, method="sum"):
-            orders = ([texts[s.id] for s in score(e, fuse(e, method), {})[:200]] for e, texts in kept)
-            print(
-                row(label, by_set(questions, [q.found(o) for q, o in zip(questions, orders, strict=True)])),
-                flush=True,
-            )
-
-        for signal in WEIGHTS:
-            with patch.dict(WEIGHTS, {signal: 0}):
-                rerank(f"Without `{signal}`")
-        rerank("RRF instead of the sum", "rrf")
-        rerank("Interleaving instead of the sum", "interleave")
-        reranker().check(wait=None)
-        rerun("Everything, on a sample", questions[:: args.rerank_every])
-        rerun(
-            "High budget, with the cross-encoder, on that sample",
-            questions[:: args.rerank_every],
-            budget="high",
-        )
+        questions = [question for question in load_questions(args.data) if question.evidence]
+        rank_again([example_of(question) for question in questions])
+        for arm, setting in ARMS.items() if args.arms else ():
+            examples = (example_of(question, {setting: False}) for question in questions)
+            print_row(f"Without the {arm} arm", ((one, one.ranked(FITTED)) for one in examples))
 
 
 if __name__ == "__main__":

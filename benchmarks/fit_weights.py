@@ -15,14 +15,17 @@ def main() -> None:
     with database(args.keep):
         from fitting.examples import example_of
         from fitting.figures import figures_of
-        from fitting.procedure import fit, held_out
+        from fitting.procedure import fit_with_folds
         from labelled import load_questions
 
         from recall.ranking.fitted import PATH
 
         examples = [example_of(question) for question in load_questions(args.data)]
-    PATH.write_text(json.dumps(asdict(fit(examples)), indent=2) + "\n", encoding="utf-8")
-    for name, values in figures_of((one, one.ranked(fitted)) for one, fitted in held_out(examples)).items():
+    shipped, held_out = fit_with_folds(examples)
+    PATH.write_text(json.dumps(asdict(shipped), indent=2) + "\n", encoding="utf-8")
+    for name, values in figures_of(
+        (one, one.ranked(held_out[one.question.bank])) for one in examples
+    ).items():
         print(f"{name}: {' / '.join(map(str, values))}")
 
 

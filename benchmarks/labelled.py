@@ -15,6 +15,7 @@ from local import SETS, read_set
 from recall_bench import BUDGETS, squeeze
 
 from memory.models import Bank
+from memory.providers.embedding import embedder
 from memory.retain.files import FileOptions, changed_items
 from memory.retain.pipeline import retain
 from memory.retain.staging import Item
@@ -168,5 +169,6 @@ def written_questions(path: Path) -> Iterator[Question]:
 
 def load_questions(folder: Path) -> list[Question]:
     """Returns the questions of every set, after retaining each bank that is not there yet."""
+    embedder().check(wait=None)
     public = [question for name in SETS for question in public_questions(folder, name)]
     return [*public, *(one for path in sorted(WRITTEN.glob("*.yaml")) for one in written_questions(path))]

@@ -125,7 +125,7 @@ def offers(request: RecallRequest, ranked: Sequence[Scored], memories: dict[int,
         if memory := memories.get(scored.id):
             candidate = scored.fused.candidate
             sources = tuple(source for source, _ in memory.sources)
-            occasion = int(candidate.mentioned or 0), memory.document_name, *memory.tags
+            occasion = int(candidate.mentioned or 0), memory.document_name, memory.heading, *memory.tags
             yield Offer(
                 memory.pk,
                 memory.text,

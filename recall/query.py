@@ -13,7 +13,7 @@ from memory.language.tokens import count_tokens, first_tokens, last_tokens
 from memory.models import Bank
 from memory.providers.embedding import vector_literal
 from memory.units.vectors import check_width, embedder_for
-from recall.query_terms import MAX_TERMS, read_terms
+from recall.query_terms import MAX_TERMS, name_terms, read_terms
 from recall.report import Report
 from recall.request import RecallRequest
 
@@ -35,6 +35,7 @@ class Query:
     baseline: float  # the embedding model's cosine for unrelated texts
     rarities: dict[str, float]  # of each of `terms`
     has_topic: bool  # false for "What do you know about me?"
+    names: frozenset[str]
 
     @property
     def looks_back(self) -> bool:
@@ -78,6 +79,7 @@ def read_query(request: RecallRequest, report: Report) -> Query:
         vectors=vectors,
         baseline=baseline,
         rarities=found.rarities,
+        names=name_terms(question),
         has_topic=any(len(term) > 1 and term not in found.weak for term in found.own),
     )
 

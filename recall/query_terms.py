@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from memory.language.identifiers import IDENTIFIER_MARK, identifier_terms
 from memory.language.intent import ASKING_TERMS
 from memory.language.languages import (
     STEM_MARK,
@@ -14,6 +15,7 @@ from memory.language.languages import (
     words_in,
 )
 from memory.language.lexicon import STOP_WORDS
+from memory.language.names import evident_names
 from memory.language.terms import HAN, characters, terms
 from memory.language.tokenisers import query_terms
 from memory.models import Bank, MemoryUnit
@@ -55,6 +57,12 @@ def read_terms(bank: Bank, question: str, pasted_text: str) -> Terms:
     for values in (rarities, weights):
         values.update({term: WEAK_SHARE * values[term] for term in weak & values.keys()})
     return Terms(list(dict.fromkeys(own)), weak, frequencies, weights, rarities, speakers)
+
+
+def name_terms(question: str) -> frozenset[str]:
+    """Returns the terms of the names and the identifiers in a question."""
+    identifiers = (term for term in identifier_terms(question) if term.startswith(IDENTIFIER_MARK))
+    return frozenset([*identifiers, *terms(" ".join(evident_names(question)))])
 
 
 def with_known_stems(own: list[str], stems: dict[str, list[str]], known: dict[str, int]) -> list[str]:

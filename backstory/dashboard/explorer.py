@@ -19,7 +19,7 @@ from memory.reports import lists
 from recall.explaining import Explanation
 from recall.memories import Memory
 from recall.pipeline import Recalled, recall
-from recall.ranking.fusion import ARMS
+from recall.ranking.fusion import ARMS, PERSONAL_ARMS
 from recall.ranking.scoring import Scored
 
 FIRST_RESULTS = 50  # that a page lists, until all are asked for
@@ -46,7 +46,11 @@ def rows_of(explained: Explanation, units: list[int]) -> list[Row]:
             memory,
             explained.scores[unit],
             explained.places.get(unit),
-            {arm: rank for arm, (rank, _hit) in explained.hits.get(unit, {}).items() if arm in ARMS},
+            {
+                arm: rank
+                for arm, (rank, _hit) in explained.hits.get(unit, {}).items()
+                if arm in (*ARMS, *PERSONAL_ARMS)
+            },
             state_at(time, memory.valid_until, None),
         )
         for unit in units
@@ -137,7 +141,10 @@ class Explorer(BankPage):
             "chart": chart,
             "lines": [(line, memories[line.course.unit]) for line in chart.lines] if chart else [],
             "terms": [(term, weights.get(term)) for term in dict.fromkeys([*recalled.query.terms, *weights])],
-            "arms": [self.arm(explained, arm) for arm in (*ARMS, "context")],
+            "arms": [
+                self.arm(explained, arm)
+                for arm in dict.fromkeys([*ARMS, "context", *explained.recalled.evidence.hits])
+            ],
             "kept": self.kept,
             "still_returned": self.kept and len(now.intersection(map(str, self.kept.results))),
             "compare": only_options(self.form, also_as=SIDE_B).urlencode(),

@@ -9,6 +9,7 @@ from memory.scope import TagsMatch
 
 Words = Parsed[list[str]] | None
 Object = Parsed[dict[str, Any]] | None
+SAID_ONCE = {"copies": None, "last_mentioned_at": None}
 
 
 class Paged(BankTool):
@@ -96,7 +97,9 @@ class Recall(Tagged):
     def shown(self, reply: dict[str, Any]) -> dict[str, Any]:
         """Trims a recall's reply, since the caller pays for every token that it reads."""
         results = [
-            filled(one) | {"scores": {"final": round(one["scores"]["final"], 3)}} for one in reply["results"]
+            filled(one if one["copies"] > 1 else one | SAID_ONCE)
+            | {"scores": {"final": round(one["scores"]["final"], 3)}}
+            for one in reply["results"]
         ]
         return filled(reply) | {"results": results}
 
@@ -135,6 +138,9 @@ class ListMemories(Paged, Tagged):
 
     type: str | None = Field(None, description="`world`, `experience`, `observation` or `opinion`.")
     q: str | None = Field(None, description="Part of the text.")
+    document_id: str | None = Field(None, description="Only from this document.")
+    speaker: str | None = Field(None, description="Only what this speaker said.")
+    role: str | None = Field(None, description="Only what `user`, `assistant`, `tool` or `other` said.")
 
 
 class GetMemory(BankTool):

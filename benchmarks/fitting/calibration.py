@@ -14,8 +14,11 @@ from recall.ranking.scoring import HEAD, answer_features
 from recall.ranking.updates import pairs_in
 
 WRONGLY_SILENT = 0.03  # the share of questions with an answer that may get nothing at the floor
-PRECISION = 0.85  # among notes, the share of the results at the floor that bear on the question
+PRECISION = 0.9  # among notes, the share of the results at the floor that bear on the question
 KEPT = 0.8  # in conversations, the share of the evidence among the candidates that passes the floor
+SET_WEIGHTS = {"beam": 3}
+HARDEST = {"bias.in_many": ("beam",), "bias.in_few": ("notes", "chat", "docs", "prose")}
+BIAS_ROUNDS = 4
 LOOSENESS = 10  # scikit-learn's C
 
 Case = tuple[dict[str, float], bool, str]  # features, the truth, and the set
@@ -45,27 +48,25 @@ def fit_same_matter(examples: Sequence[Example], fitted: Fitted) -> dict[str, fl
     cases = [case for example in examples for case in update_cases(example, fitted)]
     # The public sets do not label what is outdated, so some of their pairs are wrongly taken to differ.
     written = {example.question.set for example in examples if example.is_written}
-    return logistic(cases, [3 if truth else 1 if name in written else 0.1 for _, truth, name in cases])
+    return logistic(cases, [2 if truth else 1 if name in written else 0.1 for _, truth, name in cases])
 
 
 def fit_answerable(examples: Sequence[Example], fitted: Fitted) -> dict[str, float]:
     cases = []
     for example in examples:
         table, best = example.evidence.table, fuse(example.evidence, "sum", fitted)[:HEAD]
-        features = answer_features(table, [table.rows[one.candidate.id] for one in best])
-        cases.append((features, bool(example.answers), example.question.set))
+        head = [table.rows[one.candidate.id] for one in best]
+        # A written question that the ranking misses says nothing of how an answer looks.
+        if not (example.answers and example.is_written) or example.answering.intersection(head[:2]):
+            cases.append((answer_features(table, head), bool(example.answers), example.question.set))
     counts = Counter((truth, name) for _, truth, name in cases)
-    shares = [1 / counts[truth, name] for _, truth, name in cases]
-    weights = logistic(cases, shares)
-    # The bias is then moved, so that the floor silences only the chosen share of the answerable questions.
-    answerable = [
-        (weighted_sum(weights, one), share)
-        for (one, truth, _), share in zip(cases, shares, strict=True)
-        if truth
-    ]
-    logits, shares = map(list, zip(*answerable, strict=True))
-    least = np.quantile(logits, WRONGLY_SILENT, weights=shares, method="inverted_cdf")
-    return weights | {"bias": weights["bias"] + np.log(FLOOR / (1 - FLOOR)) - least}
+    weights = logistic(cases, [SET_WEIGHTS.get(name, 1) / counts[truth, name] for _, truth, name in cases])
+    # Each bias is then moved, so that the floor silences only the chosen share of the answerable questions.
+    for _ in range(BIAS_ROUNDS):
+        for bias, sets in HARDEST.items():
+            logits = [weighted_sum(weights, one) for one, truth, name in cases if truth and name in sets]
+            weights[bias] += np.log(FLOOR / (1 - FLOOR)) - np.quantile(logits, WRONGLY_SILENT)
+    return weights
 
 
 def least_decays(example: Example, fitted: Fitted) -> dict[int, float]:
@@ -83,7 +84,7 @@ def fit_decay(examples: Sequence[Example], fitted: Fitted) -> dict[str, float]:
     in_notes, in_talk = [], []
     for example in examples:
         decays = least_decays(example, fitted)
-        if example.question.set == "notes":
+        if example.question.set == "notes" and not example.answering.isdisjoint(list(decays)[:2]):
             bearing = example.answering | example.related
             in_notes += [(decay, row in bearing) for row, decay in decays.items()]
         elif not example.is_written:

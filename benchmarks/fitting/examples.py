@@ -51,10 +51,14 @@ class Example:
         return self.evidence.table.rows[scored.id]
 
 
-def example_of(question: Question) -> Example:
-    evidence = question.ask(max_tokens=0).evidence
-    stored = dict(MemoryUnit.objects.filter(pk__in=evidence.table.rows).values_list("pk", "text"))
-    texts = [stored[unit] for unit in evidence.table.rows]
+def example_of(question: Question, config: dict[str, bool] | None = None) -> Example:
+    recalled = question.ask(config, max_tokens=0)
+    if recalled.report.skipped:
+        raise SystemExit(f"A stage of recall was skipped: {recalled.report.skipped}")
+    evidence = recalled.evidence
+    units = sorted(candidate.id for candidate in evidence.candidates)
+    stored = dict(MemoryUnit.objects.filter(pk__in=units).values_list("pk", "text"))
+    texts = [stored[unit] for unit in units]
 
     def rows_with(labels: Sequence[Label]) -> list[list[int]]:
         return [[row for row, text in enumerate(texts) if label.is_in(squeezed(text))] for label in labels]

@@ -22,7 +22,7 @@ def measures(example: Example, ranked: Sequence[Scored]) -> Iterator[tuple[str, 
     yield f"{question.set}: an answer passes the floor", [bool(example.answering.intersection(passing))]
     if example.is_written:
         found = [
-            rows[0] in example.answering,
+            not example.answering.isdisjoint(rows[:1]),
             mean(bool(set(own) & set(rows[:FEW])) for own in example.answers),
         ]
         for row in passing:

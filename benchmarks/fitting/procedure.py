@@ -1,6 +1,6 @@
 """Runs the steps of a fit in order, and cross-validates them together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from fitting.calibration import fit_answerable, fit_decay, fit_same_matter
@@ -27,10 +27,10 @@ def fit(examples: Sequence[Example]) -> Fitted:
     )
 
 
-def held_out(examples: Sequence[Example]) -> Iterator[tuple[Example, Fitted]]:
-    """Yields each example with constants that were fitted without its conversation or bank."""
+def fit_with_folds(examples: Sequence[Example]) -> tuple[Fitted, dict[str, Fitted]]:
+    """Returns a fit to everything, and for each bank a fit that did not see it."""
     banks = dict.fromkeys(one.question.bank for one in examples)
     folds = {bank: place % FOLDS for place, bank in enumerate(banks)}
-    for fold in range(FOLDS):
-        fitted = fit([one for one in examples if folds[one.question.bank] != fold])
-        yield from ((one, fitted) for one in examples if folds[one.question.bank] == fold)
+    parts = [[one for one in examples if folds[one.question.bank] != fold] for fold in range(FOLDS)]
+    shipped, *others = map(fit, [examples, *parts])
+    return shipped, {bank: others[fold] for bank, fold in folds.items()}

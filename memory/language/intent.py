@@ -49,6 +49,10 @@ ASKS_TIME = any_of(r"""
     \b(?:when|how long|dates?|days|weeks|months)\b
     什么时候|啥时候|何时|哪天|哪年|几号|几月|多久|多少天
 """)
+ABOUT_ASKING = any_of(r"""
+    (?:i|we|user) (?:\w+ )?ask(?:ed)?\b|my (?:\w+ )?questions?\b
+    问过|问了|问的|我的问题
+""")
 # Words about the act of asking. They say little of the subject.
 ASKING_WORDS = """
     tell say mention remind remember recall know ask talk discuss conversation chat summary summarize
@@ -66,6 +70,7 @@ class Intent:
     recollects: bool = False  # it asks for a fact of the past, and not for new work
     has_parts: bool = False  # its answer is a list, a count or a summary
     asks_time: bool = False
+    about_asking: bool = False  # it asks what the user has asked
 
 
 def read_intent(question: str) -> Intent:
@@ -77,6 +82,7 @@ def read_intent(question: str) -> Intent:
         looks_back=bool(LOOKS_BACK.search(question))
         and not (about_assistant or ASKS_WHAT_HOLDS.search(question)),
         recollects=about_assistant or bool(RECOLLECTS.search(question)),
+        about_asking=bool(ABOUT_ASKING.search(question)),
         asks_time=bool(ASKS_TIME.search(question)),
         has_parts=bool(HAS_PARTS.search(question)),
     )

@@ -89,6 +89,7 @@ class Evidence:
     today: float
     intent: Intent = field(default_factory=Intent)
     has_topic: bool = True
+    names: frozenset[str] = frozenset()  # the terms of the names and identifiers in the query
     in_scope: int | None = None  # how many memories the scope has, if an arm read them all
     alike: Mapping[tuple[int, int], float] = field(default_factory=dict)  # cosines of best hits with others
 

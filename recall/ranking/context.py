@@ -5,7 +5,7 @@ thread, so context counts only in a conversation. Most features only close a par
 match, so that a turn has no advantage over a note that matches as well.
 """
 
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -17,37 +17,33 @@ NEAR_THE_BEST = 3  # standard deviations; nearer than this, a hop from a best hi
 
 class Context:
     def __init__(self, table: Table, match: Column) -> None:
-        self.table, self.match = table, match
-        self.between_people = table.in_dialogue & ~table.in_chat
+        self.table, self.match = table, match * ~table.repeats_question
+        # An earlier reply to the same question is worth having, unless only the user could know the answer.
+        self.asked = self.match if table.evidence.intent.about_user else match
         self.by_machine = table.by_assistant | table.by_tool
-        documents, days = table.fields["document"], np.nan_to_num(table.numbers("mentioned")) // 1
-        self.sessions = group_numbers(zip(documents, days.tolist(), strict=True))
+        self.sessions = group_numbers(table.documents, table.numbers("mentioned") // 1)
         # An exchange is one message of the user's, and all that follows it until the next.
-        self.exchanges = group_numbers(
-            (one.document, one.prompt and one.prompt[0]) if one.document else one.id
-            for one in table.candidates
-        )
+        self.prompts = np.array([one or (np.nan, np.nan) for one in table.fields["prompt"]], float).T
+        self.exchanges = group_numbers(table.documents, self.prompts[0])
 
     @cached_property
     def neighbours(self) -> dict[int, Column]:
         """Returns, for each offset, the row of the passage that stands there, or -1."""
-        fields = self.table.fields
-        places = list(zip(fields["document"], fields["position"], strict=True))
-        rows = {place: row for row, place in enumerate(places) if fields["origin"][row] == "passage"}
-        if not self.between_people.any():
-            rows = {}
-        return {
-            offset: np.where(
-                self.between_people, [rows.get((document, at + offset), -1) for document, at in places], -1
+        places = self.table.documents * 2**32 + self.table.numbers("position")
+        passages = np.flatnonzero([origin == "passage" for origin in self.table.fields["origin"]])
+        rows = np.append(passages[np.argsort(places[passages])], -1)
+        found = {}
+        for offset in (*range(-REACH, 0), *range(1, REACH + 1)):
+            nearest = rows[np.searchsorted(places[rows[:-1]], places + offset)]
+            found[offset] = np.where(
+                self.table.between_people & (places[nearest] == places + offset), nearest, -1
             )
-            for offset in range(-REACH, REACH + 1)
-            if offset
-        }
+        return found
 
     def beside(self, values: Column, *offsets: int) -> Column:
         """Returns the highest value among each row's neighbours at these offsets, or 0 if it has none."""
-        padded = np.concatenate([values, np.zeros_like(values[:1])])
-        return np.asarray(np.max([padded[self.neighbours[offset]] for offset in offsets], axis=0))
+        padded = np.concatenate([values, values[:1] * 0])
+        return reduce(np.maximum, (padded[self.neighbours[offset]] for offset in offsets))
 
     def gap_to(self, better: Column) -> Column:
         return np.asarray(np.maximum(better - self.match, 0))
@@ -55,8 +51,9 @@ class Context:
     def match_features(self) -> Features:
         table, match, holds = self.table, self.match, self.table.holds
         session = self.gap_to(best_in_group(match, self.sessions)) * table.in_dialogue
-        prompt = self.gap_to(best_in_group(match * table.by_user, self.exchanges)) * self.by_machine
+        prompt = self.gap_to(best_in_group(self.asked * table.by_user, self.exchanges)) * self.by_machine
         reply = self.gap_to(best_in_group(match * self.by_machine, self.exchanges)) * table.by_user
+        reply *= ~table.repeats_question
         asked = self.beside(match * (table.numbers("asking") > 0), -1)
         return {
             "graph": table.scores_from("graph") * np.minimum((match.max() - match) / NEAR_THE_BEST, 1),
@@ -76,7 +73,7 @@ class Context:
         table, match, crowding = self.table, self.match, self.table.crowding
         in_session = np.log1p(rank_in_group(match, self.sessions)) * table.in_dialogue * crowding
         in_reply = rank_in_group(match, 2 * self.exchanges + self.by_machine) * self.by_machine
-        first, last = np.array([one or (np.nan, np.nan) for one in table.fields["prompt"]], float).T
+        first, last = self.prompts
         position = table.numbers("position")
         return {
             "thread": np.minimum(self.beside(match, -2, -1, 1, 2), match) * crowding,

@@ -16,6 +16,10 @@ from recall.ranking.table import Column, Features, Table
 from recall.ranking.updates import newer_first
 
 ARMS = ("semantic", "keyword", "graph", "temporal")
+PERSONAL_ARMS = (
+    "said_by_user",
+    "lasting",
+)  # they run only in a large scope, and only the sum ranks their hits
 RRF_K = 60
 POINTS_PER_LOG = 10  # for the two fusions that know only ranks
 TIE = 1.0  # matches that are nearer than this many points are put in order by the priors

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from memory.language.identifiers import IDENTIFIER_MARK
 from memory.language.traits import STANDING, Trait
 from recall.ranking.candidates import Evidence
 from recall.ranking.fitted import FITTED, Fitted, weighted_sum
@@ -84,33 +83,41 @@ def score(
 
 
 def answer_features(table: Table, head: Sequence[int]) -> dict[str, float]:
-    """Returns what says whether the bank has an answer, from the rows of the best candidates."""
-    evidence, share = table.evidence, float(table.share[head].max())
-    similarities = np.nan_to_num(table.similarity[head], nan=share / 2)
-    whole = sum(evidence.rarities.values()) or 1
-    known = sum(rarity for term, rarity in evidence.rarities.items() if term in evidence.term_weights)
-    named = {term: one for term, one in evidence.rarities.items() if term.startswith(IDENTIFIER_MARK)}
-    is_about_user = evidence.intent.about_user and table.has(Trait.IDENTITY)[head].any()
-    return {
+    """Returns what says whether the bank has an answer, from the rows of the best candidates.
+
+    Each feature comes twice, since a few notes and a long history give very different chance resemblances.
+    """
+    evidence, share = table.evidence, table.share
+    similarity = np.where(np.isnan(table.similarity), share / 2, table.similarity)
+    similarity, share = similarity * ~table.repeats_question, share * ~table.repeats_question
+    # An assistant has said something on nearly every subject.
+    said = ~(table.by_assistant | table.by_tool) | evidence.intent.about_assistant
+    unknown = sum(rarity for term, rarity in evidence.rarities.items() if term not in evidence.term_weights)
+    standing = table.has(STANDING) & (not evidence.intent.recollects)
+    wants_profile = evidence.intent.about_user and not evidence.has_topic
+    features = {
         "bias": 1.0,
-        "similarity": float(similarities.max()),
-        "usual_similarity": float(similarities.mean()),
-        "stands_out": float(table.semantic[head].max()),
-        "terms_held": share,
-        "terms_known": known / whole,
-        "identifier": float(table.share_of(named)[head].max()),
-        "in_window": float(timeliness(table)[head].max()),
-        "speaker": float(bool(evidence.speakers)),
-        "profile": float(is_about_user and not evidence.has_topic),
-        "has_parts": float(evidence.intent.has_parts),
-        "request": float(not evidence.intent.recollects and table.has(STANDING)[head].any()),
+        "similarity": similarity.max(),
+        "similarity_of_what_was_said": (similarity * said).max(),
+        "terms_held": math.log1p((share * said).max() * sum(evidence.rarities.values())),
+        "terms_and_similarity": (share * similarity * said).max(),
+        "terms_unknown": math.log1p(unknown),
+        "identifier": table.identifier_share[head].max(),
+        "in_window": timeliness(table)[head].max(),
+        "speaker": table.is_named[head].any(),
+        "profile": wants_profile and table.has(Trait.IDENTITY)[head].any(),
+        "standing": (similarity * standing).max(),
         "size": math.log(min(max(evidence.scope_size, 1), LARGE_ENOUGH)),
+    }
+    shares = {"in_few": 1 - table.crowding, "in_many": table.crowding}
+    return {
+        f"{name}.{size}": part * float(one) for size, part in shares.items() for name, one in features.items()
     }
 
 
 def points_per_e(table: Table, head: Sequence[int], fitted: Fitted = FITTED) -> float:
     """Returns the gap at which relevance falls to 1/e. In a long conversation, an answer is spread wider."""
-    talk = table.crowding * float(table.is_spoken[head].mean())
+    talk = table.crowding * float(table.in_dialogue[head].mean())
     return talk * fitted.decay["conversation"] + (1 - talk) * fitted.decay["notes"]
 
 

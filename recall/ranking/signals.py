@@ -4,15 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from memory.language.identifiers import IDENTIFIER_MARK
 from memory.language.traits import Trait
-from recall.ranking.candidates import text_key
 from recall.ranking.table import Column, Features, Table, best_in_group, group_numbers, rank_in_group
 
 DAYS_EARLY, DAYS_LATE = 1, 3  # how fast a window's lift fades; things are told after they happen
 OCCURRED_IN_WINDOW = 0.7
 COMPLETE_POWER = 4  # so that only nearly all of the terms count, as in a search for a code or a name
 USUAL_BYTES = 150
+SHORT_QUESTION = 50  # bytes; a longer one often lets a fact slip
 FEW_STANDING = 3  # the lift has halved for the instruction that has this many better ones before it
 
 
@@ -22,20 +21,23 @@ def plain_match(table: Table, weights: Mapping[str, float]) -> Column:
 
 
 def match_features(table: Table) -> Features:
-    evidence, roomy = table.evidence, 1 - table.crowding
-    identifiers = {term: one for term, one in evidence.rarities.items() if term.startswith(IDENTIFIER_MARK)}
-    time = timeliness(table)
-    return {
+    # Few memories say little of how rare a word is, and a short turn needs its words more than prose does.
+    spoken, between_people = table.crowding * table.is_spoken, table.crowding * table.between_people
+    coverage = table.coverage(table.holds)
+    features = {
         "semantic": table.semantic,
-        "semantic.in_few": roomy * table.semantic,  # few memories say little of how rare a word is
         "keyword": table.keyword,
-        "coverage": table.coverage(table.holds),
+        "keyword.in_many": table.crowding * table.keyword,
+        "keyword.spoken": spoken * table.keyword,
+        "coverage": coverage,
+        "coverage.between_people": between_people * coverage,
         "complete": table.share**COMPLETE_POWER,
-        "identifier": table.share_of(identifiers),
-        "speaker": np.array([speaker in evidence.speakers for speaker in table.fields["speaker"]]),
-        "time": time,
-        "time.in_few": roomy * time,
+        "identifier": table.identifier_share,
+        "speaker": table.is_named,
+        "speaker.in_many": table.crowding * table.is_named,
+        "time": timeliness(table),
     }
+    return {name: values * ~table.repeats_question for name, values in features.items()}
 
 
 def timeliness(table: Table) -> Column:
@@ -52,14 +54,14 @@ def role_features(table: Table, match: Column) -> Features:
     """Returns the features for whose words the question wants, and for a question that was asked before."""
     intent, by_machine = table.evidence.intent, table.by_assistant | table.by_tool
     wants_profile = intent.about_user and not table.evidence.has_topic
+    only_asks = table.has(Trait.ONLY_ASKS) & ~table.by_assistant & (table.by_user | ~table.in_dialogue)
     asks = table.by_user & (table.numbers("asking") > 0)
     return {
         "role.not_the_assistant": by_machine * (not intent.about_assistant),
-        "role.not_the_user": by_machine * intent.about_user,
         "role.asked_of_assistant": table.by_user * intent.about_assistant,
         "profile": may_be_the_users(table) * table.has(Trait.IDENTITY) * wants_profile,
-        "echo": match
-        * (table.has(Trait.ONLY_ASKS) & ~table.by_assistant & (table.by_user | ~table.in_dialogue)),
+        "echo": only_asks * match,
+        "echo.short": only_asks * (table.numbers("size") < SHORT_QUESTION) * intent.about_user,
         "echo.in_part": asks * table.share**COMPLETE_POWER,
     }
 
@@ -75,18 +77,17 @@ def prior_features(table: Table, match: Column) -> Features:
     size = np.log(table.numbers("size") / USUAL_BYTES)
     dated = spoken * ~np.isnan(table.numbers("occurred_start"))
     by_machine = table.crowding * (table.by_assistant | table.by_tool)
-    between_people = spoken * ~table.in_chat
-    copies = group_numbers(map(text_key, table.candidates))
-    personal = table.has(Trait.FIRST_PERSON)
+    between_people = table.crowding * table.between_people
+    copies = group_numbers(np.array([one.fingerprint or one.id for one in table.candidates]))
+    novelty = np.log1p(best_in_group(table.numbers("novelty"), copies))
     return {
         "size": spoken * size,
         "size.in_chat": spoken * table.in_chat * size,
-        "novelty": spoken * np.log1p(best_in_group(table.numbers("novelty"), copies)),
+        "novelty": spoken * novelty,
         "dated": dated,
         "dated.when_asked": dated * intent.asks_time,
         "asking": between_people * table.numbers("asking"),
-        "personal": between_people * personal,
-        "personal.named": spoken * personal * np.isin(table.fields["speaker"], list(table.evidence.speakers)),
+        "personal": spoken * table.is_named * table.has(Trait.FIRST_PERSON),
         "reply": by_machine * (not intent.about_assistant),
         "reply.in_a_summary": by_machine * intent.has_parts,
         **standing_features(table, match),
@@ -95,7 +96,7 @@ def prior_features(table: Table, match: Column) -> Features:
 
 def standing_features(table: Table, match: Column) -> Features:
     """Returns a lift for the few instructions and preferences that are nearest to a request."""
-    features = {}
+    features: Features = {}
     for name, trait in (("instruction", Trait.INSTRUCTION), ("preference", Trait.PREFERENCE)):
         stands = table.has(trait) & may_be_the_users(table) & (not table.evidence.intent.recollects)
         if trait == Trait.PREFERENCE and not table.evidence.intent.about_user:

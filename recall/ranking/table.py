@@ -1,18 +1,21 @@
 """Holds the candidates as columns, so that each signal is worked out for all of them at once."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from memory.language.identifiers import IDENTIFIER_MARK
 from memory.language.traits import Trait
 from recall.ranking.candidates import Candidate, Evidence
 
 USUAL_DEVIATION, USUAL_ROWS = 0.1, 20  # steadies the z-scores of a bank too small to have a spread
 LEAST_VARIANCE = 0.5  # of the usual, or a bank of near copies would make much of nothing
+SAME_QUESTION = 0.7  # in similarity, or in the share of terms
 FEW_MEMORIES = 100  # about as many as the default budget returns
 
 Column = NDArray[Any]
@@ -27,17 +30,21 @@ class Table:
         self.candidates = sorted(evidence.candidates, key=lambda candidate: candidate.id)
         self.fields = dict(zip(Candidate._fields, zip(*self.candidates, strict=True), strict=True))
         self.rows = {unit: row for row, unit in enumerate(self.fields["id"])}
+        self.converted: Features = {}
         self.zeros = np.zeros(len(self.candidates))
         self.traits = np.array(self.fields["traits"])
         roles = np.array(self.fields["role"])
         self.by_user, self.by_assistant, self.by_tool = (
             roles == one for one in ("user", "assistant", "tool")
         )
+        self.is_named = np.array([speaker in evidence.speakers for speaker in self.fields["speaker"]])
         self.is_spoken = np.array(self.fields["speaker"], bool)
 
     def numbers(self, field: str) -> Column:
-        """Returns a field as floats, with NaN for None."""
-        return np.array(self.fields[field], float)
+        """Returns a field as floats, with NaN for None. The caller must not change it."""
+        if field not in self.converted:
+            self.converted[field] = np.array(self.fields[field], float)
+        return self.converted[field]
 
     def has(self, trait: Trait) -> Column:
         return np.asarray(self.traits & int(trait) > 0)
@@ -92,6 +99,19 @@ class Table:
     def share(self) -> Column:
         return self.share_of(self.evidence.rarities)
 
+    @cached_property
+    def repeats_question(self) -> Column:
+        """Returns whether each is the user asking what the query asks, which matches but answers nothing."""
+        is_same = (self.similarity > SAME_QUESTION) | (self.share > SAME_QUESTION)
+        return np.asarray(
+            self.by_user & self.has(Trait.ONLY_ASKS) & is_same & (not self.evidence.intent.about_asking)
+        )
+
+    @cached_property
+    def identifier_share(self) -> Column:
+        rarities = self.evidence.rarities.items()
+        return self.share_of({term: rarity for term, rarity in rarities if term.startswith(IDENTIFIER_MARK)})
+
     def coverage(self, held: Column) -> Column:
         weights = list(self.evidence.term_weights.values())
         return np.asarray(held @ weights / (math.hypot(*weights) or 1))
@@ -99,16 +119,24 @@ class Table:
     @cached_property
     def in_dialogue(self) -> Column:
         """Returns whether each candidate is from a document in which two or more people speak."""
-        speaking = {
-            pair for pair in zip(self.fields["document"], self.fields["speaker"], strict=True) if all(pair)
-        }
-        documents, counts = np.unique([document for document, _ in speaking], return_counts=True)
-        return np.isin(self.numbers("document"), documents[counts > 1])
+        speaking = set(zip(self.fields["document"], self.fields["speaker"], strict=True))
+        counts = Counter(document for document, speaker in speaking if document and speaker)
+        return np.array([counts[document] > 1 for document in self.fields["document"]])
+
+    @cached_property
+    def documents(self) -> Column:
+        """Returns a number for each candidate's document. An observation counts as a document by itself."""
+        documents = self.numbers("document")
+        return group_numbers(np.where(np.isnan(documents), -self.numbers("id"), documents))
 
     @cached_property
     def in_chat(self) -> Column:
         """Returns whether each candidate is from a conversation with an assistant."""
         return np.asarray(self.by_assistant | self.by_tool | (self.by_user & self.by_assistant.any()))
+
+    @cached_property
+    def between_people(self) -> Column:
+        return np.asarray(self.in_dialogue & ~self.in_chat)
 
     def scores_from(self, arm: str) -> Column:
         scores = self.zeros.copy()
@@ -128,10 +156,14 @@ def cosine_scales(evidence: Evidence) -> Iterator[tuple[float, float]]:
         )
 
 
-def group_numbers(keys: Iterable[object]) -> Column:
-    """Returns a number for each key, which is the same for equal keys."""
-    numbers: dict[object, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+def group_numbers(first: Column, second: Column | None = None) -> Column:
+    """Returns a number for each row, which is the same for rows with equal values.
+
+    With a second column, the first must be group numbers already.
+    """
+    if second is not None:
+        first = first * len(first) + group_numbers(second)
+    return np.unique(first, return_inverse=True)[1]
 
 
 def best_in_group(values: Column, groups: Column) -> Column:

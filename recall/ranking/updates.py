@@ -3,18 +3,21 @@
 This needs no LLM, and changes only the order. `supersession` does the same for what an LLM put on a timeline.
 """
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from memory.language.identifiers import IDENTIFIER_MARK
 from memory.language.traits import Trait
-from recall.ranking.candidates import Candidate
+from recall.ranking.candidates import Candidate, Evidence
 from recall.ranking.fitted import weighted_sum
-from recall.ranking.table import Column, Table
+from recall.ranking.signals import timeliness
+from recall.ranking.table import Column, Table, rank_in_group
 
 LEADERS = 2  # only the best matches are looked at, since the order of the others matters little
+TIMELY = 0.5
+DOUBT = 1.5  # a memory that is this many logits less sure than another to be on the matter is left out
 LEAD = 1.0  # points; more than the boosts can make up
 
 
@@ -29,14 +32,14 @@ class Pair(NamedTuple):
 def newer_first(table: Table, match: Column, points: Column, weights: Mapping[str, float]) -> Column:
     """Returns the points that put each statement above the one that it replaces."""
     raised = points.copy()
-    same = [pair for pair in pairs_in(table, match) if weighted_sum(weights, pair.features) > 0]
-    for leader in dict.fromkeys(pair.leader for pair in same):
-        rows = sorted(
-            [leader, *(pair.other for pair in same if pair.leader == leader)],
-            key=lambda row: said_at(table.candidates[row]),
-            reverse=table.evidence.looks_back,
-        )
-        raised[rows[-1]] = max(raised[rows[-1]], raised[rows[:-1]].max() + LEAD)
+    judged = [(weighted_sum(weights, pair.features), pair) for pair in pairs_in(table, match)]
+    for leader in dict.fromkeys(pair.leader for logit, pair in judged if logit > 0):
+        logits = {pair.other: logit for logit, pair in judged if pair.leader == leader}
+        least = max(max(logits.values()) - DOUBT, 0)
+        rows = [leader, *(other for other, logit in logits.items() if logit > least)]
+        wanted = max(rows, key=lambda row: preference(table.evidence, table.candidates[row]))
+        rows.remove(wanted)
+        raised[wanted] = max(raised[wanted], raised[rows].max() + LEAD)
     return np.asarray(raised - points)
 
 
@@ -44,39 +47,55 @@ def said_at(candidate: Candidate) -> tuple[float, int]:
     return candidate.mentioned or 0, candidate.position
 
 
-def pairs_in(table: Table, match: Column) -> Iterator[Pair]:
-    """Yields the pairs that may be on one matter. A question that names a past time has none."""
-    evidence = table.evidence
+def preference(evidence: Evidence, candidate: Candidate) -> tuple[float, ...]:
+    """Returns a key that is highest for the statement which held at the time that the question is about."""
+    time, position = said_at(candidate)
     if evidence.window and evidence.window[1] < evidence.today:
-        return
+        return (1, time, position) if time <= evidence.window[1] else (0, -time, -position)
+    return (-time, -position) if evidence.looks_back else (time, position)
+
+
+def pairs_in(table: Table, match: Column) -> Iterator[Pair]:
+    """Yields the pairs that may be on one matter. A best match of the time asked about needs none."""
+    evidence, order = table.evidence, rank_in_group(match, table.zeros)
     compared = {table.rows[unit] for unit, _ in evidence.alike}
-    best = sorted(compared, key=lambda row: (match[row], row), reverse=True)[:LEADERS]
-    leaders = {table.candidates[row].id: row for row in best}
-    shared_words = {
-        (hit.route["from"], hit.id): hit.score for hit in evidence.hits.get("graph", ()) if hit.route
-    }
-    for (unit, other_unit), cosine in evidence.alike.items():
-        leader, other = leaders.get(unit), table.rows.get(other_unit)
-        if (
-            leader is None
-            or other is None
-            or not may_replace(table.candidates[leader], table.candidates[other])
-        ):
-            continue
-        later = max(table.candidates[leader], table.candidates[other], key=said_at)
-        features = {
-            "bias": 1.0,
-            "similarity": (cosine - evidence.baseline) / (1 - evidence.baseline),
-            "shared_words": shared_words.get((unit, other_unit), 0),
-            "tells_of_change": float(bool(later.traits & Trait.CHANGE)),
-            "behind": float(match.max() - min(match[leader], match[other])),
-            "terms_lacking": max(float(table.share[leader] - table.share[other]), 0),
-            "between_people": float(table.in_dialogue[leader] and not table.in_chat[leader]),
+    timely = timeliness(table) > TIMELY
+    for leader in sorted(compared, key=order.__getitem__)[:LEADERS]:
+        first = table.candidates[leader]
+        similarities = {
+            table.rows[other]: (cosine - evidence.baseline) / (1 - evidence.baseline)
+            for (unit, other), cosine in evidence.alike.items()
+            if unit == first.id
         }
-        yield Pair(leader, other, features)
+        for other, similarity in similarities.items():
+            is_behind = order[other] > order[leader] and timely[other] >= timely[leader]
+            if is_behind and may_replace(evidence, first, table.candidates[other]):
+                likeness = {
+                    "similarity": similarity,
+                    "nearer_than_the_rest": similarity - min(similarities.values()),
+                    "rank": math.log1p(order[leader] + order[other]),
+                }
+                yield Pair(leader, other, likeness | wording_features(table, leader, other, similarity))
 
 
-def may_replace(leader: Candidate, other: Candidate) -> bool:
+def wording_features(table: Table, leader: int, other: int, similarity: float) -> dict[str, float]:
+    first, second = table.candidates[leader], table.candidates[other]
+    tells_of_change = bool(max(first, second, key=said_at).traits & Trait.CHANGE)
+    lacking = abs(float(table.share[leader] - table.share[other]))
+    return {
+        "bias": 1.0,
+        "tells_of_change": float(tells_of_change),
+        "near_the_query": float(np.nan_to_num(table.similarity[other])),
+        "behind_in_meaning": float(table.semantic[leader] - table.semantic[other]),
+        "terms_lacking": lacking,
+        # A sentence of the same form that lacks a word of the question is about something else.
+        "parallel": lacking * similarity,
+        "shares_no_term": float(bool(first.terms) and not set(first.terms).intersection(second.terms)),
+        "between_people": float(table.between_people[leader]),
+    }
+
+
+def may_replace(evidence: Evidence, leader: Candidate, other: Candidate) -> bool:
     earlier, later = sorted((leader, other), key=said_at)
     if (
         earlier.mentioned is None
@@ -89,8 +108,10 @@ def may_replace(leader: Candidate, other: Candidate) -> bool:
         leader.traits | other.traits
     ) & Trait.ONLY_ASKS or leader.speaker.casefold() != other.speaker.casefold():
         return False
-    if any(term.startswith(IDENTIFIER_MARK) and term not in other.terms for term in leader.terms):
-        return False  # it is about something with another name
+    lacking = set(leader.terms).difference(other.terms)
+    rarest = max(leader.terms, key=lambda term: evidence.rarities.get(term, 0), default=None)
+    if lacking & evidence.names or (rarest in lacking and not later.traits & Trait.CHANGE):
+        return False  # it is about somebody or something else
     # Within a conversation the later turn is the later statement. Within a note, it is only further down.
     is_later_turn = (
         bool(later.speaker) and later.document == earlier.document and later.position > earlier.position

@@ -70,6 +70,7 @@ def shown(memories: Sequence[Memory]) -> list[dict[str, Any]]:
         weight = {"proofs": memory.proof_count} if memory.fact_type == FactType.OBSERVATION else {}
         belief = {} if memory.confidence is None else {"confidence": round(memory.confidence, 2)}
         place = {"under": memory.heading} if memory.heading else {}
-        return {"n": number, **place, "text": memory.text, **days, **weight, **belief}
+        often = {"times_said": memory.copies} if memory.copies > 1 else {}
+        return {"n": number, **place, "text": memory.text, **days, **often, **weight, **belief}
 
     return [entry(number, memory) for number, memory in enumerate(memories, 1)]

@@ -10,7 +10,7 @@ from recall.ranking.context import REACH
 from recall.search.statement import Arm
 
 SEEDS = 3
-LEADERS, COMPARED, ALIKE_PER_LEADER = 5, 80, 6
+LEADERS, COMPARED, ALIKE_PER_LEADER = 5, 80, 8
 ROUTES = {
     "seed_words": 12,
     "hub": 50,  # a word in more units than this leads nowhere in particular
@@ -29,6 +29,7 @@ def graph_arm(scope: Scope, best: Sequence[tuple[Candidate, float]], limit: int)
     seeds = best[:SEEDS]
     values = {
         "seeds": [candidate.id for candidate, _ in seeds],
+        "seed_fingerprints": [candidate.fingerprint for candidate, _ in seeds if candidate.fingerprint],
         "seed_weights": [math.exp(score - seeds[0][1]) for _, score in seeds],
         "bank_size": scope.bank.unit_count,
         "unfiltered": scope.tags == EVERYTHING,

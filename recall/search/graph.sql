@@ -58,6 +58,8 @@ WITH seeds AS (
 )
 SELECT id, score, json_build_object('from', seed, 'by', kind, 'shared', names) AS route
 FROM strongest
-WHERE (SELECT true FROM allowed WHERE allowed.id = strongest.id)
+-- A copy of a seed is no new find.
+WHERE (SELECT fingerprint <> ALL(%(seed_fingerprints)s::bigint[]) FROM allowed WHERE allowed.id = strongest.id)
+   OR id = ANY(%(seeds)s::bigint[])
 ORDER BY score DESC, id DESC
 LIMIT %(graph_limit)s

@@ -46,6 +46,7 @@ def search(request: RecallRequest, query: Query, report: Report) -> Evidence:
         today=wall_clock_days(request.scope.as_of or request.now),
         intent=query.intent,
         has_topic=query.has_topic,
+        names=query.names,
     )
     with report.stage("parallel_retrieval"):
         evidence = run_arms(request, query, arms, evidence, report)

@@ -38,7 +38,7 @@ def upgrade(api, endpoint, monkeypatch):
     api.recall("heron")
     new = tokenisers.current_version() + 1
     return lambda: monkeypatch.setitem(
-        tokenisers.TOKENISERS, new, lambda text: [f"~{t}" for t in terms(text)]
+        tokenisers.TOKENISERS, new, lambda text: [f"+{t}" for t in terms(text)]
     )
 
 
@@ -68,7 +68,7 @@ def test_old_and_new_rows_are_found_before_during_and_after_re_indexing(api, upg
     runner.run(Operation.objects.claim(LEASE), seconds=0)
     [begun] = api.get("operations?type=reindex")["operations"]
     assert (begun["status"], begun["progress"]["processed"], begun["progress"]["total"]) == ("pending", 1, 4)
-    assert herons(api) == 3 and KeptRecall.objects.first().terms == ["heron", "~heron"]
+    assert herons(api) == 3 and KeptRecall.objects.first().terms == ["heron", "+heron"]
 
     work()
     assert api.operation(begun["id"])["status"] == "completed" and herons(api) == 3
@@ -91,6 +91,6 @@ def test_an_archive_with_a_later_releases_terms_is_re_indexed(api, upgrade):
     with zipfile.ZipFile(io.BytesIO(api.exported())) as old, zipfile.ZipFile(changed, "w") as new:
         for name in old.namelist():
             data = old.read(name).replace(b'"terms_version": 1', b'"terms_version": 99')
-            new.writestr(name, data.replace(b"'heron'", b"'~heron'"))
+            new.writestr(name, data.replace(b"'heron'", b"'+heron'"))
     api.imported(changed.getvalue(), "target_bank_id=copy")
     assert herons(api.but(bank="copy")) == 2
