@@ -13,7 +13,7 @@ SEEDS = 3
 LEADERS, COMPARED, ALIKE_PER_LEADER = 5, 80, 8
 ROUTES = {
     "seed_words": 12,
-    "hub": 50,  # a word in more units than this leads nowhere in particular
+    "hub": 50,  # a seed's words lead on, rarest first, until they are in this many units
     "per_entity": 15,
     "entity_strength": 0.15,
     "semantic_strength": 0.05,

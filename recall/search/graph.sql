@@ -5,9 +5,10 @@ WITH seeds AS (
 ), rare_words AS MATERIALIZED (
     SELECT seed, array_agg(term) AS words, array_agg(idf) AS idfs,
            greatest(sqrt(sum(idf ^ 2)), ln(%(bank_size)s + 20)) AS norm,
-           string_agg(quote_literal(term), ' | ') FILTER (WHERE unit_count <= %(hub)s)::tsquery AS any_word
+           string_agg(quote_literal(term), ' | ') FILTER (WHERE postings <= %(hub)s)::tsquery AS any_word
     FROM seeds, LATERAL (
-        SELECT term, unit_count, ln(1 + (%(bank_size)s - unit_count + 0.5::float) / (unit_count + 0.5)) AS idf
+        SELECT term, unit_count, ln(1 + (%(bank_size)s - unit_count + 0.5::float) / (unit_count + 0.5)) AS idf,
+               sum(unit_count) OVER (ORDER BY unit_count, term) AS postings
         FROM terms
         WHERE bank_id = %(bank)s
           AND term = ANY((SELECT tsvector_to_array(search_vector) FROM memory_units WHERE id = seed)::text[])
