@@ -23,6 +23,7 @@ Outcome = Literal[
     "floor",
     "repeat",
     "deferred",
+    "long_reply",
     "limit",
     "budget",
 ]
@@ -98,7 +99,8 @@ class Explanation:
         if self.recalled.fates.get(unit.pk) == "repeat":
             return replace(known, outcome="repeat")
         if self.cut and (known.rank or 0) < self.cut:
-            return replace(known, outcome="deferred")
+            has_facts = any(unit.pk in dict(memory.sources) for memory, _ in self.recalled.results)
+            return replace(known, outcome="deferred" if has_facts else "long_reply")
         return replace(known, outcome="limit" if self.cut_by_limit else "budget")
 
     def failed_floor(self, scored: Scored) -> str:

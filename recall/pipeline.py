@@ -19,7 +19,7 @@ from recall.query import QUESTION_TOKENS, Query, read_query
 from recall.ranking.candidates import Evidence
 from recall.ranking.fusion import Fused, fuse
 from recall.ranking.scoring import Scored, score
-from recall.ranking.selection import Fate, Offer, fold_copies, select
+from recall.ranking.selection import Fate, Offer, fold_copies, select, with_room_for_others
 from recall.report import Report
 from recall.request import RecallRequest
 from recall.search.retrieval import expand, search
@@ -75,7 +75,8 @@ def recall_once(request: RecallRequest) -> Recalled:
             good = [scored for scored in good if (getattr(scored, name) or 0) >= floor]
     with report.stage("token_filtering"):
         distinct, copies = fold_copies(good)
-        fates = select(offers(request, distinct, memories), request.max_tokens, request.limit) | copies
+        in_order = with_room_for_others(distinct, request.max_tokens, request.limit)
+        fates = select(offers(request, in_order, memories), request.max_tokens, request.limit) | copies
     if request.trace:
         memories |= load_memories(request.scope, [s.id for s in ranked if s.id not in memories])
     return Recalled(request, query, evidence, ranked, floors, fates, memories, report)

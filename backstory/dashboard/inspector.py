@@ -99,6 +99,7 @@ def reason(explained: Explanation, unit: MemoryUnit, verdict: Verdict) -> str:
             "It ranked %(rank)d of %(candidates)d. Facts drawn from it were returned, so it was moved to"
             " the back, where there was no room."
         ),
+        "long_reply": _("It ranked %(rank)d of %(candidates)d, but its reply already has half of the room."),
         "limit": _("It ranked %(rank)d of %(candidates)d, and the limit allows %(returned)d."),
         "budget": _(
             "It ranked %(rank)d of %(candidates)d, and the budget of %(tokens)d tokens had room for"

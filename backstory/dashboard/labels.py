@@ -91,6 +91,7 @@ OUTCOMES = {
     "floor": _("Below a minimum score"),
     "repeat": _("Dropped as a repeat"),
     "deferred": _("Moved behind its facts"),
+    "long_reply": _("Moved behind other messages"),
     "limit": _("Ranked too low"),
     "budget": _("Cut by the token budget"),
 }

@@ -61,6 +61,13 @@ def text_key(candidate: Candidate) -> object:
     return candidate.fingerprint, candidate.origin, heading, candidate.valid_until is None
 
 
+def reply_key(candidate: Candidate) -> object:
+    """Returns what the passages of one reply by an assistant and its tools have in common."""
+    if candidate.role not in ("assistant", "tool") or candidate.origin != "passage":
+        return candidate.id
+    return candidate.document, candidate.prompt and candidate.prompt[0]
+
+
 class Hit(NamedTuple):
     id: int
     score: float

@@ -1,13 +1,15 @@
 """Spends the token budget: in order of score, and never twice on the same thing."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from math import inf
 from typing import Literal, NamedTuple
 
 from memory.language.terms import terms
-from recall.ranking.candidates import text_key
+from recall.ranking.candidates import reply_key, text_key
 from recall.ranking.scoring import Scored
 
+REPLY_SHARE = 0.5
 SAID_ALREADY = 0.8  # of a passage's terms, by the facts drawn from it
 
 Fate = Literal["returned", "repeat", "over budget"]
@@ -28,6 +30,21 @@ def fold_copies(ranked: Iterable[Scored]) -> tuple[list[Scored], dict[int, Fate]
     firsts: dict[object, Scored] = {}
     copies = [one.id for one in ranked if firsts.setdefault(text_key(one.fused.candidate), one) is not one]
     return list(firsts.values()), dict.fromkeys(copies, "repeat")
+
+
+def with_room_for_others(ranked: Iterable[Scored], max_tokens: int, limit: int | None) -> list[Scored]:
+    """Moves to the back the rest of an assistant's reply that has had its share of the budget."""
+    tokens, counts = Counter[object](), Counter[object]()
+    front, back = list[Scored](), list[Scored]()
+    for scored in ranked:
+        reply = reply_key(scored.fused.candidate)
+        has_had_share = tokens[reply] >= REPLY_SHARE * max_tokens or counts[reply] >= REPLY_SHARE * (
+            limit or inf
+        )
+        (back if has_had_share and counts[reply] > 1 else front).append(scored)
+        tokens[reply] += scored.fused.candidate.tokens
+        counts[reply] += 1
+    return front + back
 
 
 def select(offers: Iterable[Offer], max_tokens: int, limit: int | None) -> dict[int, Fate]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from memory.language.traits import Trait
+from memory.reading.messages import role_of
 from recall.ranking.candidates import Candidate, Evidence
 from recall.ranking.fitted import weighted_sum
 from recall.ranking.signals import timeliness
@@ -97,23 +98,20 @@ def wording_features(table: Table, leader: int, other: int, similarity: float) -
 
 def may_replace(evidence: Evidence, leader: Candidate, other: Candidate) -> bool:
     earlier, later = sorted((leader, other), key=said_at)
-    if (
-        earlier.mentioned is None
-        or leader.fingerprint == other.fingerprint
-        or leader.timeline
-        or other.timeline
-    ):
+    if leader.timeline or other.timeline or leader.fingerprint == other.fingerprint:
         return False
-    if (
-        leader.traits | other.traits
-    ) & Trait.ONLY_ASKS or leader.speaker.casefold() != other.speaker.casefold():
+    if (leader.traits | other.traits) & Trait.ONLY_ASKS or voice_of(leader) != voice_of(other):
         return False
     lacking = set(leader.terms).difference(other.terms)
     rarest = max(leader.terms, key=lambda term: evidence.rarities.get(term, 0), default=None)
     if lacking & evidence.names or (rarest in lacking and not later.traits & Trait.CHANGE):
         return False  # it is about somebody or something else
+    if earlier.mentioned is not None and later.mentioned != earlier.mentioned:
+        return True
     # Within a conversation the later turn is the later statement. Within a note, it is only further down.
-    is_later_turn = (
-        bool(later.speaker) and later.document == earlier.document and later.position > earlier.position
-    )
-    return later.mentioned != earlier.mentioned or is_later_turn
+    return bool(later.speaker) and later.document == earlier.document and later.position > earlier.position
+
+
+def voice_of(candidate: Candidate) -> str:
+    """Returns who said it. A note with no speaker is taken to be the user's."""
+    return "" if role_of(candidate.speaker) == "user" else candidate.speaker.casefold()

@@ -129,3 +129,10 @@ def test_other_languages_have_stems(api):
     api.retain(*texts, "It was in the past.")
     assert [api.hits("bm25", query) for query in texts.values()] == [[text] for text in texts]
     assert api.hits("bm25", "¿Dónde está la pasta?") == []
+
+
+def test_one_long_reply_leaves_room_for_other_messages(api):
+    advice = (f"## Step {n}\n\n" + f"Prune the roses in bed {n} above a bud. " * 14 for n in range(8))
+    chat(api, "2026-03-01", "Help me with the garden.", "\n\n".join(advice))
+    chat(api, "2026-04-01", "And feeding?", "Feed the roses in April.")
+    assert "Feed the roses" in best(api, "What did you say about pruning the roses?", limit=4)
