@@ -10,10 +10,13 @@ from typing import Any, Protocol
 
 import chat_bench
 import recall_bench
+import regex
+import rjieba
 import yaml
 from local import SETS, read_set
 from recall_bench import BUDGETS, squeeze
 
+from memory.language.terms import HAN, terms
 from memory.models import Bank
 from memory.providers.embedding import embedder
 from memory.retain.files import FileOptions, changed_items
@@ -24,7 +27,7 @@ from recall.pipeline import Recalled, recall
 from recall.request import RecallRequest
 
 WRITTEN = Path(__file__).with_name("written")
-OFF_TOPIC_PER_BANK = 20
+OFF_TOPIC_PER_BANK, LOOKUPS_PER_BANK = 20, 6
 
 Json = dict[str, Any]
 
@@ -165,6 +168,24 @@ def written_questions(path: Path) -> Iterator[Question]:
         )
         yield Question(set_name, name, one["ask"], now, one["kind"], *labels)
     yield from (Question(set_name, name, text, now) for text in bank["off_topic"])
+    for place, word in enumerate(rare_words(bank)):
+        asked = word if place % 2 else f"{word}呢？" if HAN.search(word) else f"And {word}?"
+        yield Question("lookup", name, asked, now, "word", [Quotation(word)])
+
+
+def rare_words(bank: Json) -> list[str]:
+    """Returns a few words that occur once in the bank. To search for one is to ask for its passage."""
+    texts = [
+        text for one in bank["documents"] for text in one.get("notes") or one.get("chat") or [one["text"]]
+    ]
+    whole = "\n".join(line for text in texts for line in text.splitlines() if not line.startswith("#"))
+    chinese = (
+        word for word, tag in rjieba.tag(whole) if tag.startswith("n") and len(word) > 1 and HAN.match(word)
+    )
+    words = [*regex.findall(r"[\p{Latin}\p{Cyrillic}\d]{6,}", whole), *chinese]
+    folded = "\n".join(texts).lower()
+    once = [word for word in words if folded.count(word[:5].lower()) == 1 and terms(word)]
+    return once[:: len(once) // LOOKUPS_PER_BANK + 1]
 
 
 def load_questions(folder: Path) -> list[Question]:

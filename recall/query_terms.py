@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from memory.language.identifiers import IDENTIFIER_MARK, identifier_terms
+from memory.language.identifiers import identifier_terms, is_identifier
 from memory.language.intent import ASKING_TERMS
 from memory.language.languages import (
     STEM_MARK,
@@ -61,7 +61,7 @@ def read_terms(bank: Bank, question: str, pasted_text: str) -> Terms:
 
 def name_terms(question: str) -> frozenset[str]:
     """Returns the terms of the names and the identifiers in a question."""
-    identifiers = (term for term in identifier_terms(question) if term.startswith(IDENTIFIER_MARK))
+    identifiers = filter(is_identifier, [*terms(question), *identifier_terms(question)])
     return frozenset([*identifiers, *terms(" ".join(evident_names(question)))])
 
 

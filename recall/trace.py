@@ -90,7 +90,7 @@ class Trace:
             "source_ranks": self.source_ranks(scored.id),
             "final_rrf_rank": scored.fused_rank,
             "points": scored.fused.points,
-            "parts": scored.fused.parts,
+            "parts": dict(scored.fused.parts),
         }
 
     def components(self, scored: Scored) -> Json:

@@ -70,7 +70,9 @@ def test_the_tools_and_their_inputs_are_hindsights(api):
         }
         for name, tool in tools.items()
     }
-    assert inputs == json.loads((ROOT / "tests/data/hindsight-mcp-inputs.json").read_text())
+    theirs = json.loads((ROOT / "tests/data/hindsight-mcp-inputs.json").read_text())
+    ours = {name: dict.fromkeys(fields.keys() - theirs[name].keys()) for name, fields in inputs.items()}
+    assert inputs == {name: fields | ours[name] for name, fields in theirs.items()}  # ours are optional
     assert tools["recall"].annotations.read_only_hint and tools["delete_bank"].annotations.destructive_hint
     assert not Bank.objects.exists()
 

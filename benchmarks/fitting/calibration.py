@@ -16,8 +16,8 @@ from recall.ranking.updates import pairs_in
 WRONGLY_SILENT = 0.03  # the share of questions with an answer that may get nothing at the floor
 PRECISION = 0.9  # among notes, the share of the results at the floor that bear on the question
 KEPT = 0.8  # in conversations, the share of the evidence among the candidates that passes the floor
-SET_WEIGHTS = {"beam": 3}
-HARDEST = {"bias.in_many": ("beam",), "bias.in_few": ("notes", "chat", "docs", "prose")}
+SET_WEIGHTS = {"beam": 3, "lookup": 0.5}
+HARDEST = {"bias.in_many": ("beam",), "bias.in_few": ("notes", "chat", "docs", "prose", "lookup")}
 BIAS_ROUNDS = 4
 LOOSENESS = 10  # scikit-learn's C
 

@@ -10,6 +10,7 @@ WORD = r"[\p{Latin}0-9_]++"
 JOINED_WORDS = regex.compile(rf"{WORD}(?:(?:[-./@]|::?){WORD})*+")
 HUMP = regex.compile(r"(?<=\p{Ll}[0-9]{0,3})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})")
 JOINT = regex.compile(rf"[^_][-./@:_]++[^_]|{HUMP.pattern}")
+CODE = regex.compile(r"[a-z]+[0-9][a-z0-9]+|[0-9]{5,}")
 VERSION_PREFIX = regex.compile(r"^v(?=[0-9])")
 # A path holds file names, and a dotted name holds a function's. Each is searched for by itself too.
 SEPARATORS = (regex.compile(r"[/@:]+"), regex.compile(r"\."))
@@ -31,3 +32,8 @@ def identifier_terms(text: str) -> list[str]:
             whole = set(terms(word))
             found += [part for part in terms(HUMP.sub(" ", word)) if part not in whole]
     return found
+
+
+def is_identifier(term: str) -> bool:
+    """Returns whether a term is a whole identifier, or a code such as `ab123` or `868287`."""
+    return term.startswith(IDENTIFIER_MARK) or bool(CODE.fullmatch(term))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from memory.language.lexicon import any_of
+from memory.language.lexicon import STOP_WORDS, any_of
 from memory.language.terms import terms
 
 SPEAK = "say|tell|give|write|find|suggest|recommend|advise|propose|explain|mention|list|show|draft|send|make"
@@ -60,6 +60,7 @@ ASKING_WORDS = """
     什么 怎么 哪个 哪些 哪里 多少 请问 告诉 记得 知道 了解 来着 之前 现在 目前 一下 帮我 关于 是什 我的
 """
 ASKING_TERMS = frozenset(terms(ASKING_WORDS))
+LONGEST_LOOKUP = 32  # bytes
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Intent:
     recollects: bool = False  # it asks for a fact of the past, and not for new work
     has_parts: bool = False  # its answer is a list, a count or a summary
     asks_time: bool = False
+    is_lookup: bool = False  # it is a few bare words, as typed into a search box
     about_asking: bool = False  # it asks what the user has asked
 
 
@@ -83,6 +85,13 @@ def read_intent(question: str) -> Intent:
         and not (about_assistant or ASKS_WHAT_HOLDS.search(question)),
         recollects=about_assistant or bool(RECOLLECTS.search(question)),
         about_asking=bool(ABOUT_ASKING.search(question)),
+        is_lookup=is_lookup(question),
         asks_time=bool(ASKS_TIME.search(question)),
         has_parts=bool(HAS_PARTS.search(question)),
     )
+
+
+def is_lookup(question: str) -> bool:
+    if len(question.encode()) > LONGEST_LOOKUP or question.rstrip().endswith(("?", "？")):
+        return False
+    return STOP_WORDS.isdisjoint([*question.lower().split(), *(one for one in question if not one.isascii())])

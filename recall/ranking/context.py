@@ -50,15 +50,19 @@ class Context:
 
     def match_features(self) -> Features:
         table, match, holds = self.table, self.match, self.table.holds
-        session = self.gap_to(best_in_group(match, self.sessions)) * table.in_dialogue
+        session = self.gap_to(best_in_group(match, self.sessions)) * table.in_dialogue * table.crowding
         prompt = self.gap_to(best_in_group(self.asked * table.by_user, self.exchanges)) * self.by_machine
         reply = self.gap_to(best_in_group(match * self.by_machine, self.exchanges)) * table.by_user
         reply *= ~table.repeats_question
         asked = self.beside(match * (table.numbers("asking") > 0), -1)
+        before, after = (
+            table.crowding * table.coverage(np.maximum(self.beside(holds, *offsets) - holds, 0))
+            for offsets in ((-2, -1), (1, 2))
+        )
         return {
             "graph": table.scores_from("graph") * np.minimum((match.max() - match) / NEAR_THE_BEST, 1),
-            "coverage.before": table.coverage(np.maximum(self.beside(holds, -2, -1) - holds, 0)),
-            "coverage.after": table.coverage(np.maximum(self.beside(holds, 1, 2) - holds, 0)),
+            "coverage.before": before,
+            "coverage.after": after,
             "neighbour": self.gap_to(self.beside(match, -2, -1, 1, 2)),
             "neighbour.question": self.gap_to(asked),
             "neighbour.prompt": prompt,
@@ -66,7 +70,7 @@ class Context:
             "neighbour.reply": reply,
             # The trace has always called this signal `sitting`, and clients may read it.
             "sitting": session * ~table.in_chat,
-            "sitting.in_chat": session * table.in_chat * table.crowding,
+            "sitting.in_chat": session * table.in_chat,
         }
 
     def prior_features(self) -> Features:

@@ -14,7 +14,7 @@ from memory.language.traits import STANDING, Trait
 from recall.ranking.candidates import Evidence
 from recall.ranking.fitted import FITTED, Fitted, weighted_sum
 from recall.ranking.fusion import Fused
-from recall.ranking.signals import timeliness
+from recall.ranking.signals import COMPLETE_POWER, timeliness
 from recall.ranking.table import Table
 
 HEAD = 5
@@ -102,6 +102,7 @@ def answer_features(table: Table, head: Sequence[int]) -> dict[str, float]:
         "terms_held": math.log1p((share * said).max() * sum(evidence.rarities.values())),
         "terms_and_similarity": (share * similarity * said).max(),
         "terms_unknown": math.log1p(unknown),
+        "has_every_term": share[head].max() ** COMPLETE_POWER,
         "identifier": table.identifier_share[head].max(),
         "in_window": timeliness(table)[head].max(),
         "speaker": table.is_named[head].any(),

@@ -32,6 +32,7 @@ def match_features(table: Table) -> Features:
         "coverage": coverage,
         "coverage.between_people": between_people * coverage,
         "complete": table.share**COMPLETE_POWER,
+        "complete.lookup": table.share**COMPLETE_POWER * table.evidence.intent.is_lookup,
         "identifier": table.identifier_share,
         "speaker": table.is_named,
         "speaker.in_many": table.crowding * table.is_named,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.language.identifiers import IDENTIFIER_MARK
+from memory.language.identifiers import is_identifier
 from memory.language.traits import Trait
 from recall.ranking.candidates import Candidate, Evidence
 
@@ -110,7 +110,7 @@ class Table:
     @cached_property
     def identifier_share(self) -> Column:
         rarities = self.evidence.rarities.items()
-        return self.share_of({term: rarity for term, rarity in rarities if term.startswith(IDENTIFIER_MARK)})
+        return self.share_of({term: rarity for term, rarity in rarities if is_identifier(term)})
 
     def coverage(self, held: Column) -> Column:
         weights = list(self.evidence.term_weights.values())

@@ -20,14 +20,22 @@ NOTES = ["Ana: The heron came back on 3 May.", "Ben: I saw that heron in Ghent."
 SAMPLE = (
     "Zoë's dogs weren't running C++ or getCustomerBalance, sync_erp_to_crm v1.2 in 6月. 我養了貓。ภาษาไทย"
 )
+MORE = ["Die Kinder spielten.", "From now on I prefer tea.", "我叫王芳。", "Where do I live?"]
 # A new digest needs a new version: see memory/language/tokenisers.py.
-DIGESTS = {1: "8054816de393fa4e"}
+DIGESTS = {2: "0283806c630490f9"}
 
 
 def test_terms_are_made_as_their_version_says():
     draft = Draft(text=SAMPLE, speaker="Zoë", names=(Name("Ghent University"),))
-    made = digest(json.dumps([search_terms(draft), fingerprint(SAMPLE)]))
+    more = [(Draft(text=text).terms, Draft(text=text).traits) for text in MORE]
+    made = digest(json.dumps([search_terms(draft), fingerprint(SAMPLE), *more]))
     assert made[:16] == DIGESTS[tokenisers.current_version()]
+
+
+def test_the_first_releases_tokeniser_is_kept_as_it_was(monkeypatch):
+    monkeypatch.setattr(tokenisers, "TOKENISERS", {1: tokenisers.TOKENISERS[1]})
+    draft = Draft(text=SAMPLE, speaker="Zoë", names=(Name("Ghent University"),))
+    assert digest(json.dumps([search_terms(draft), fingerprint(SAMPLE)]))[:16] == "8054816de393fa4e"
 
 
 @pytest.fixture
@@ -68,7 +76,7 @@ def test_old_and_new_rows_are_found_before_during_and_after_re_indexing(api, upg
     runner.run(Operation.objects.claim(LEASE), seconds=0)
     [begun] = api.get("operations?type=reindex")["operations"]
     assert (begun["status"], begun["progress"]["processed"], begun["progress"]["total"]) == ("pending", 1, 4)
-    assert herons(api) == 3 and KeptRecall.objects.first().terms == ["heron", "+heron"]
+    assert herons(api) == 3 and KeptRecall.objects.first().terms == ["+heron", "heron"]
 
     work()
     assert api.operation(begun["id"])["status"] == "completed" and herons(api) == 3
@@ -90,7 +98,7 @@ def test_an_archive_with_a_later_releases_terms_is_re_indexed(api, upgrade):
     changed = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(api.exported())) as old, zipfile.ZipFile(changed, "w") as new:
         for name in old.namelist():
-            data = old.read(name).replace(b'"terms_version": 1', b'"terms_version": 99')
+            data = old.read(name).replace(b'"terms_version": 2', b'"terms_version": 99')
             new.writestr(name, data.replace(b"'heron'", b"'+heron'"))
     api.imported(changed.getvalue(), "target_bank_id=copy")
     assert herons(api.but(bank="copy")) == 2
