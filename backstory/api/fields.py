@@ -98,6 +98,15 @@ class Metadata(serializers.Field):
         return kept
 
 
+class WantedMetadata(Metadata):
+    """A filter's values. A null is refused, since leaving it out would widen the filter."""
+
+    def to_internal_value(self, data: Any) -> dict[str, str]:
+        if isinstance(data, dict) and None in data.values():
+            raise serializers.ValidationError("A filter's value cannot be null.")
+        return super().to_internal_value(data)
+
+
 @extend_schema_field({"type": "array", "items": {"type": "string"}})
 class Strings(serializers.ReadOnlyField):
     pass

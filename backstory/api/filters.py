@@ -10,9 +10,10 @@ from django.db.models import Q, QuerySet
 from rest_framework.exceptions import ValidationError
 
 from backstory.api.base import View
-from backstory.api.fields import Metadata, Tags, Time
+from backstory.api.fields import Tags, Time, WantedMetadata
 from backstory.api.problems import InvalidInput
 from memory.errors import Invalid
+from memory.language.storable import storable
 from memory.models import MemoryUnit
 from memory.reports import lists
 from memory.scope import TAGS_MATCHES, TagsMatch, tag_scope
@@ -39,11 +40,14 @@ class TimeFilter(filters.Filter):
 class MetadataField(forms.Field):
     def to_python(self, value: Any) -> dict[str, str]:
         try:
-            return dict(Metadata().run_validation(json.loads(value or "{}")))
+            wanted = dict(WantedMetadata().run_validation(json.loads(value or "{}")))
         except (ValueError, RecursionError, ValidationError):
             raise forms.ValidationError(
                 'Expected a JSON object of values, such as {"team": "ops"}.'
             ) from None
+        if any(text != storable(text) for pair in wanted.items() for text in pair):
+            raise forms.ValidationError("It has a NUL or an unpaired surrogate, which no metadata has.")
+        return wanted
 
 
 class MetadataFilter(filters.Filter):

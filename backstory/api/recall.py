@@ -16,7 +16,6 @@ from backstory.api.fields import (
     ChunkId,
     Input,
     LocalTime,
-    Metadata,
     OneOrSeveral,
     Prose,
     StringMap,
@@ -24,6 +23,7 @@ from backstory.api.fields import (
     Tags,
     Text,
     Time,
+    WantedMetadata,
 )
 from memory import limits
 from memory.language.dates import Window
@@ -87,7 +87,7 @@ class WindowInput(Input):
 
 
 class WhereInput(Input):
-    metadata = Metadata(help_text="Only memories that have all of these values.", **OPTIONAL)
+    metadata = WantedMetadata(help_text="Only memories that have all of these values.", **OPTIONAL)
     document_id = OneOrSeveral(child=Text(), help_text="Only from these documents.", **OPTIONAL)
     speaker = OneOrSeveral(child=Text(), help_text="Only what these speakers said.", **OPTIONAL)
     role = OneOrSeveral(

@@ -22,9 +22,6 @@ class Context:
         self.asked = self.match if table.evidence.intent.about_user else match
         self.by_machine = table.by_assistant | table.by_tool
         self.sessions = group_numbers(table.documents, table.numbers("mentioned") // 1)
-        # An exchange is one message of the user's, and all that follows it until the next.
-        self.prompts = np.array([one or (np.nan, np.nan) for one in table.fields["prompt"]], float).T
-        self.exchanges = group_numbers(table.documents, self.prompts[0])
 
     @cached_property
     def neighbours(self) -> dict[int, Column]:
@@ -51,8 +48,8 @@ class Context:
     def match_features(self) -> Features:
         table, match, holds = self.table, self.match, self.table.holds
         session = self.gap_to(best_in_group(match, self.sessions)) * table.in_dialogue * table.crowding
-        prompt = self.gap_to(best_in_group(self.asked * table.by_user, self.exchanges)) * self.by_machine
-        reply = self.gap_to(best_in_group(match * self.by_machine, self.exchanges)) * table.by_user
+        prompt = self.gap_to(best_in_group(self.asked * table.by_user, table.exchanges)) * self.by_machine
+        reply = self.gap_to(best_in_group(match * self.by_machine, table.exchanges)) * table.by_user
         reply *= ~table.repeats_question
         asked = self.beside(match * (table.numbers("asking") > 0), -1)
         before, after = (
@@ -76,8 +73,8 @@ class Context:
     def prior_features(self) -> Features:
         table, match, crowding = self.table, self.match, self.table.crowding
         in_session = np.log1p(rank_in_group(match, self.sessions)) * table.in_dialogue * crowding
-        in_reply = rank_in_group(match, 2 * self.exchanges + self.by_machine) * self.by_machine
-        first, last = self.prompts
+        in_reply = rank_in_group(match, 2 * table.exchanges + self.by_machine) * self.by_machine
+        first, last = table.prompts
         position = table.numbers("position")
         return {
             "thread": np.minimum(self.beside(match, -2, -1, 1, 2), match) * crowding,

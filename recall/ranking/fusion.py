@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from memory.language.traits import Trait
 from recall.ranking.candidates import Candidate, Evidence, Hit
 from recall.ranking.context import Context
 from recall.ranking.fitted import FITTED, Fitted
 from recall.ranking.signals import match_features, plain_match, prior_features, role_features
 from recall.ranking.supersession import supersession
-from recall.ranking.table import Column, Features, Table
+from recall.ranking.table import Column, Features, Table, best_in_group
 from recall.ranking.updates import newer_first
 
 ARMS = ("semantic", "keyword", "graph", "temporal")
@@ -22,6 +23,7 @@ PERSONAL_ARMS = (
 )  # they run only in a large scope, and only the sum ranks their hits
 RRF_K = 60
 POINTS_PER_LOG = 10  # for the two fusions that know only ranks
+ASKS_BACK = 1 / 3  # of a reply's text
 TIE = 1.0  # matches that are nearer than this many points are put in order by the priors
 
 
@@ -93,10 +95,20 @@ def summed(table: Table, fitted: Fitted) -> Features:
     """Returns each signal's points."""
     matching, priors = (by_signal(table, one, fitted.points) for one in all_features(table, fitted.match))
     match = sum(matching.values(), table.zeros)
+    lift = lead_of_the_users_words(table, match)
+    matching["role"], match = matching["role"] + lift, match + lift
     points = sum(priors.values(), match)
     lead = lead_of_best_match(match, points)
     newer = newer_first(table, match, points + lead, fitted.same_matter)
     return matching | priors | {"best_match": lead, "newer": newer}
+
+
+def lead_of_the_users_words(table: Table, match: Column) -> Column:
+    """Returns the points that put what the user said of themselves ahead of a reply that only asks back."""
+    asks_back = table.by_assistant & (table.numbers("asking") > ASKS_BACK) & table.evidence.intent.about_user
+    best_reply = best_in_group(match * asks_back, table.exchanges)
+    tells = table.by_user & table.has(Trait.FIRST_PERSON) & ~table.has(Trait.ONLY_ASKS) & (best_reply > 0)
+    return np.asarray(np.maximum(best_reply + TIE - match, 0) * tells)
 
 
 def lead_of_best_match(match: Column, points: Column) -> Column:

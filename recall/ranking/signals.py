@@ -11,7 +11,6 @@ DAYS_EARLY, DAYS_LATE = 1, 3  # how fast a window's lift fades; things are told 
 OCCURRED_IN_WINDOW = 0.7
 COMPLETE_POWER = 4  # so that only nearly all of the terms count, as in a search for a code or a name
 USUAL_BYTES = 150
-SHORT_QUESTION = 50  # bytes; a longer one often lets a fact slip
 FEW_STANDING = 3  # the lift has halved for the instruction that has this many better ones before it
 
 
@@ -24,6 +23,9 @@ def match_features(table: Table) -> Features:
     # Few memories say little of how rare a word is, and a short turn needs its words more than prose does.
     spoken, between_people = table.crowding * table.is_spoken, table.crowding * table.between_people
     coverage = table.coverage(table.holds)
+    known = {
+        term: one for term, one in table.evidence.rarities.items() if term in table.evidence.term_weights
+    }
     features = {
         "semantic": table.semantic,
         "keyword": table.keyword,
@@ -32,13 +34,14 @@ def match_features(table: Table) -> Features:
         "coverage": coverage,
         "coverage.between_people": between_people * coverage,
         "complete": table.share**COMPLETE_POWER,
-        "complete.lookup": table.share**COMPLETE_POWER * table.evidence.intent.is_lookup,
+        "complete.lookup": table.share_of(known) ** COMPLETE_POWER * table.evidence.intent.is_lookup,
         "identifier": table.identifier_share,
         "speaker": table.is_named,
         "speaker.in_many": table.crowding * table.is_named,
         "time": timeliness(table),
     }
-    return {name: values * ~table.repeats_question for name, values in features.items()}
+    may_answer = ~(table.repeats_question | (table.asks_the_same & table.between_people))
+    return {name: values * may_answer for name, values in features.items()}
 
 
 def timeliness(table: Table) -> Column:
@@ -62,7 +65,6 @@ def role_features(table: Table, match: Column) -> Features:
         "role.asked_of_assistant": table.by_user * intent.about_assistant,
         "profile": may_be_the_users(table) * table.has(Trait.IDENTITY) * wants_profile,
         "echo": only_asks * match,
-        "echo.short": only_asks * (table.numbers("size") < SHORT_QUESTION) * intent.about_user,
         "echo.in_part": asks * table.share**COMPLETE_POWER,
     }
 

@@ -16,6 +16,7 @@ from recall.ranking.candidates import Candidate, Evidence
 USUAL_DEVIATION, USUAL_ROWS = 0.1, 20  # steadies the z-scores of a bank too small to have a spread
 LEAST_VARIANCE = 0.5  # of the usual, or a bank of near copies would make much of nothing
 SAME_QUESTION = 0.7  # in similarity, or in the share of terms
+SHORT_QUESTION = 50  # bytes; a longer one often lets a fact slip
 FEW_MEMORIES = 100  # about as many as the default budget returns
 
 Column = NDArray[Any]
@@ -100,11 +101,18 @@ class Table:
         return self.share_of(self.evidence.rarities)
 
     @cached_property
-    def repeats_question(self) -> Column:
-        """Returns whether each is the user asking what the query asks, which matches but answers nothing."""
+    def asks_the_same(self) -> Column:
+        """Returns whether each only asks what the query asks, which matches well but answers nothing."""
         is_same = (self.similarity > SAME_QUESTION) | (self.share > SAME_QUESTION)
+        return np.asarray(self.has(Trait.ONLY_ASKS) & is_same & (not self.evidence.intent.about_asking))
+
+    @cached_property
+    def repeats_question(self) -> Column:
+        """Returns whether each is the user's own such question, or one too short to tell of the user."""
+        intent = self.evidence.intent
+        is_short = self.has(Trait.ONLY_ASKS) & (self.numbers("size") < SHORT_QUESTION)
         return np.asarray(
-            self.by_user & self.has(Trait.ONLY_ASKS) & is_same & (not self.evidence.intent.about_asking)
+            self.by_user & (self.asks_the_same | is_short & (intent.about_user and not intent.about_asking))
         )
 
     @cached_property
@@ -137,6 +145,16 @@ class Table:
     @cached_property
     def between_people(self) -> Column:
         return np.asarray(self.in_dialogue & ~self.in_chat)
+
+    @cached_property
+    def prompts(self) -> Column:
+        """Returns two columns: the first and the last position of the user's latest message, or NaN."""
+        return np.array([one or (math.nan, math.nan) for one in self.fields["prompt"]], float).T
+
+    @cached_property
+    def exchanges(self) -> Column:
+        """Returns a number for each exchange: a message of the user's, and what follows until the next."""
+        return group_numbers(self.documents, self.prompts[0])
 
     def scores_from(self, arm: str) -> Column:
         scores = self.zeros.copy()

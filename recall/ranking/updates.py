@@ -104,7 +104,8 @@ def may_replace(evidence: Evidence, leader: Candidate, other: Candidate) -> bool
         return False
     lacking = set(leader.terms).difference(other.terms)
     rarest = max(leader.terms, key=lambda term: evidence.rarities.get(term, 0), default=None)
-    if lacking & evidence.names or (rarest in lacking and not later.traits & Trait.CHANGE):
+    is_parallel = len(set(leader.terms) - lacking - evidence.names) >= len(lacking)
+    if lacking & evidence.names or (rarest in lacking and (is_parallel or not later.traits & Trait.CHANGE)):
         return False  # it is about somebody or something else
     if earlier.mentioned is not None and later.mentioned != earlier.mentioned:
         return True

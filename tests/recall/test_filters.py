@@ -62,5 +62,6 @@ def test_a_filter_that_makes_no_sense_is_refused_by_name(api, herons, given):
     assert reply.status == 422 and list(given)[-1] in reply.text
 
 
-def test_metadata_that_is_no_object_is_refused_in_a_list(api, herons):
-    assert api.send("GET", "memories/list?metadata=team").status == 422
+@pytest.mark.parametrize("given", ["team", '{"team": null}', '{"team": "\\u0000"}'])
+def test_metadata_that_could_match_nothing_is_refused_in_a_list(api, herons, given):
+    assert api.send("GET", "memories/list?" + urlencode({"metadata": given})).status == 422

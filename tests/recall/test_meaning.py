@@ -136,3 +136,17 @@ def test_one_long_reply_leaves_room_for_other_messages(api):
     chat(api, "2026-03-01", "Help me with the garden.", "\n\n".join(advice))
     chat(api, "2026-04-01", "And feeding?", "Feed the roses in April.")
     assert "Feed the roses" in best(api, "What did you say about pruning the roses?", limit=4)
+
+
+def test_a_change_to_something_else_replaces_nothing_and_a_correction_does(api):
+    api.retain(*NOTES, "My sister lives in Rome.", "The wiki runs on host birch.", timestamp="2026-02-01")
+    later = ["My brother now lives in Paris.", "Correction: the wiki now runs on host maple."]
+    api.retain(*later, timestamp="2026-10-01")
+    assert "Rome" in best(api, "Where does my sister live?") and "maple" in best(
+        api, "Where does the wiki run?"
+    )
+
+
+def test_an_answer_comes_before_the_question_that_led_to_it(api):
+    api.retain(*NOTES, "Mira: Where did you go on holiday?\nJon: Iceland, with my dad.")
+    assert "Iceland" in best(api, "Where did Jon go on holiday?")

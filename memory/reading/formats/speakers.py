@@ -35,6 +35,7 @@ NOT_SPEAKERS = FIELD_LABELS | words("""
     parameters raises options examples before after added fixed changed removed deprecated security see eg
     e.g. i.e. nb tl;dr tldr fyi fixme caution hint answer question reason context conclusion decision action
     attendees deadline owner priority fix feat chore docs refactor traceback exception requirements syntax
+    correction clarification amendment 更正 纠正 补充 更新
     示例 比如 说明 参数 返回 用法 输出 输入 原因 问题 警告 总结 作者 版本 姓名 电话 地址 步骤 建议 密码 账号
 """)
 NAME_PARTICLES = words("de da del della di du la le van von der den bin al el dos e y")
