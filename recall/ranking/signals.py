@@ -41,7 +41,10 @@ def match_features(table: Table) -> Features:
         "time": timeliness(table),
     }
     may_answer = ~(table.repeats_question | (table.asks_the_same & table.between_people))
-    return {name: values * may_answer for name, values in features.items()}
+    # In a large scope the `asking` prior holds back what somebody else asked of the person in the query.
+    asks_them = table.between_people & table.has(Trait.ONLY_ASKS) & ~table.is_named & table.is_named.any()
+    share = may_answer * np.where(asks_them, table.crowding, 1)
+    return {name: values * share for name, values in features.items()}
 
 
 def timeliness(table: Table) -> Column:

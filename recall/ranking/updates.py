@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from memory.language.lexicon import STOP_WORDS
 from memory.language.traits import Trait
 from memory.reading.messages import role_of
 from recall.ranking.candidates import Candidate, Evidence
@@ -104,7 +105,10 @@ def may_replace(evidence: Evidence, leader: Candidate, other: Candidate) -> bool
         return False
     lacking = set(leader.terms).difference(other.terms)
     rarest = max(leader.terms, key=lambda term: evidence.rarities.get(term, 0), default=None)
-    is_parallel = len(set(leader.terms) - lacking - evidence.names) >= len(lacking)
+    shared = set(leader.terms) - lacking - evidence.names
+    # A pair of characters with a function word in it, such as 我住, names no subject.
+    lacks_a_word = any(term.isascii() or STOP_WORDS.isdisjoint(term) for term in lacking)
+    is_parallel = lacks_a_word and len(shared) >= len(lacking)
     if lacking & evidence.names or (rarest in lacking and (is_parallel or not later.traits & Trait.CHANGE)):
         return False  # it is about somebody or something else
     if earlier.mentioned is not None and later.mentioned != earlier.mentioned:
