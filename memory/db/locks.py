@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
@@ -30,8 +31,8 @@ SELECT CASE WHEN pg_try_advisory_lock_shared({LONG_WRITE_KEY})
 
 Locked = TypeVar("Locked")
 patience: ContextVar[float | None] = ContextVar("patience", default=None)  # seconds; None has no end
-gates: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
-gates_lock = threading.Lock()
+lines: WeakValueDictionary[str, "Line"] = WeakValueDictionary()
+lines_lock = threading.Lock()
 
 
 class BankBusy(Unavailable):
@@ -40,9 +41,21 @@ class BankBusy(Unavailable):
         super().__init__(message, retry_after=5)
 
 
+class Line:
+    """The threads of this process that want one bank's lock."""
+
+    def __init__(self) -> None:
+        self.gate = threading.Semaphore()
+        self.moved_at = 0.0  # when one of them last got the lock
+
+    def time_left(self, joined_at: float, seconds: float) -> float:
+        """Returns how much longer to wait. A line that moves is no busy bank, however long it is."""
+        return max(joined_at, self.moved_at) + seconds - time.monotonic()
+
+
 @contextmanager
 def waiting_at_most(seconds: float) -> Iterator[None]:
-    """Makes any wait for a bank's lock within the block end in BankBusy after this long."""
+    """Makes any wait within the block end in BankBusy, once the bank's lock has stood still for this long."""
     token = patience.set(seconds)
     try:
         yield
@@ -68,9 +81,11 @@ def locked_transaction(bank_id: str, take_lock: Callable[[], Locked]) -> Iterato
         with transaction.atomic():
             yield take_lock()
         return
-    deadline, pause = time.monotonic() + seconds, PAUSE_SECONDS[0]
+    with lines_lock:
+        line = lines.setdefault(bank_id, Line())
+    time_left, pause = partial(line.time_left, time.monotonic(), seconds), PAUSE_SECONDS[0]
     with ExitStack() as until_the_end:
-        with first_in_line(bank_id, deadline):
+        with first_in_line(bank_id, line.gate, time_left):
             while True:
                 try:
                     locked = until_the_end.enter_context(one_try(bank_id, take_lock))
@@ -78,11 +93,12 @@ def locked_transaction(bank_id: str, take_lock: Callable[[], Locked]) -> Iterato
                 except OperationalError as error:
                     if not isinstance(error.__cause__, LockNotAvailable):
                         raise
-                if time.monotonic() > deadline:
+                if time_left() < 0:
                     raise BankBusy(bank_id)
                 with waiting():
                     time.sleep(pause)
                 pause = min(2 * pause, PAUSE_SECONDS[1])
+            line.moved_at = time.monotonic()
         yield locked
 
 
@@ -98,17 +114,16 @@ def one_try(bank_id: str, take_lock: Callable[[], Locked]) -> Iterator[Locked]:
 
 
 @contextmanager
-def first_in_line(bank_id: str, deadline: float) -> Iterator[None]:
+def first_in_line(bank_id: str, gate: threading.Semaphore, time_left: Callable[[], float]) -> Iterator[None]:
     """Lets one thread of this process at a time ask the database for a bank's lock."""
     if connection.in_atomic_block:  # it may hold the very lock that the first in line is waiting for
         yield
         return
-    with gates_lock:
-        gate = gates.setdefault(bank_id, threading.Semaphore())
     if not gate.acquire(blocking=False):
         with waiting():
-            if not gate.acquire(timeout=max(0, deadline - time.monotonic())):
-                raise BankBusy(bank_id)
+            while not gate.acquire(timeout=max(0, time_left())):
+                if time_left() <= 0:
+                    raise BankBusy(bank_id)
     try:
         yield
     finally:

@@ -15,6 +15,7 @@ def banks(api):
 
 def test_results_are_fused_within_one_budget_and_name_their_banks(api, banks):
     body = {"query": "What is Ana allergic to?", "bank_ids": ["work", "home"]}
+    body["query_timestamp"] = "2030-01-01T00:00:00Z"  # or recency would change the scores from call to call
     results = api.call("POST", ROUTE, body)["results"]
     assert (results[0]["bank_id"], results[0]["text"]) == ("home", "Ana is allergic to shellfish.")
     assert {result["bank_id"] for result in results} == {"work", "home"}

@@ -1,9 +1,11 @@
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from memory.db.concurrency import AtCapacity, ConcurrencyLimit, waiting
+from memory.db.locks import Line
 from tests.support.client import eventually
 
 
@@ -54,3 +56,10 @@ def test_a_busy_bank_leaves_a_slot_for_one_that_was_just_served(monkeypatch):
         pass
     with limit.slot("busy"):
         assert (limit.room_for("busy"), limit.room_for("other")) == (1, 4)
+
+
+def test_patience_runs_out_only_while_the_line_stands_still():
+    line, long_ago = Line(), time.monotonic() - 100
+    assert line.time_left(long_ago, 60) < 0
+    line.moved_at = time.monotonic()
+    assert line.time_left(long_ago, 60) > 0
