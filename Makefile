@@ -11,9 +11,11 @@ SYSTEMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin
 run: .venv/installed
 	$(BIN)/backstory serve --demo $(ARGS)
 
+# Many tests start the real program, which is quicker once compiled. A third process fills the others' waits.
 test: lint
 	$(if $(CHROMIUM),,$(BIN)/playwright install --with-deps chromium)
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m compileall -q backstory consolidation memory recall
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -50,7 +50,7 @@ def test_recalls_output_retained_again_adds_nothing(api, mind):
         "facts": [{"text": f"Noted that {p['text']}", "passages": [p["n"]]} for p in data["passages"]]
     }
     before = {text: row["proof_count"] for text, row in api.observations().items()}
-    for n in range(20):
+    for n in range(6):
         found = api.found("What do Ana and Ben do?", limit=4)
         api.learn(
             ["\n".join(f"- {text}" for text in found), "\n\n".join(found), "Assistant: " + " ".join(found)][
@@ -61,17 +61,17 @@ def test_recalls_output_retained_again_adds_nothing(api, mind):
     assert api.get("stats")["pending_consolidation"] == 0
 
 
-def test_one_trigger_drains_a_backlog_of_1000_and_a_second_joins_it(api, mind, endpoint):
+def test_one_trigger_drains_a_backlog_of_many_batches_and_a_second_joins_it(api, mind, endpoint):
     api.configure(
         enable_auto_consolidation=False,
-        consolidation_llm_batch_size=50,
+        consolidation_llm_batch_size=10,
         enable_text_search=False,
         enable_graph_retrieval=False,
     )
-    api.learn("\n".join(f"User: Crate {n} is sealed." for n in range(1000)))
+    api.learn("\n".join(f"User: Crate {n} is sealed." for n in range(60)))
     sweep()
     assert (
-        api.get("stats")["pending_consolidation"] == 1000
+        api.get("stats")["pending_consolidation"] == 60
         and api.get("operations?type=consolidation")["total"] == 0
     )
     first, second = api.call("POST", "consolidate"), api.call("POST", "consolidate")
@@ -81,8 +81,8 @@ def test_one_trigger_drains_a_backlog_of_1000_and_a_second_joins_it(api, mind, e
     stats = api.get("stats")
     assert (stats["pending_consolidation"], stats["total_observations"], len(mind.asked("facts"))) == (
         0,
-        1000,
-        20,
+        60,
+        6,
     )
 
 

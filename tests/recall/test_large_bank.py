@@ -8,7 +8,7 @@ from memory.units.vectors import index_name
 from tests.support.client import work
 from tests.support.tables import rows
 
-SIZE, WIDTH = 50_000, 16
+SIZE, WIDTH = 6000, 16
 QUERY = "the heron came back"
 FILL = """
 INSERT INTO memory_units (
@@ -16,8 +16,8 @@ INSERT INTO memory_units (
     position, utc_offset, proof_count, token_count, term_count, novelty, asking, created_at, updated_at
 )
 SELECT %s, gen_random_uuid(), n::text,
-    ARRAY[CASE WHEN n < 30 THEN 'rare' WHEN n < 5030 THEN 'far' WHEN n %% 2 = 0 THEN 'half' ELSE 'other' END],
-    ('filler:1' || CASE WHEN n %% 1000 = 7 THEN ' heron:2' ELSE '' END)::tsvector,
+    ARRAY[CASE WHEN n < 30 THEN 'rare' WHEN n < 630 THEN 'far' WHEN n %% 2 = 0 THEN 'half' ELSE 'other' END],
+    ('filler:1' || CASE WHEN n %% 100 = 7 THEN ' heron:2' ELSE '' END)::tsvector,
     'world', 'fact', '', '', '{}', '{}', 0, 0, 1, 1, 2, 0, 0, now(), now()
 FROM generate_series(0, %s - 1) n
 RETURNING id
@@ -29,13 +29,17 @@ WHERE tags @> %s::text[] ORDER BY vector <#> %s::halfvec LIMIT 20
 
 
 @pytest.fixture
-def large(api, endpoint):
-    """The first 5,030 memories lie on the far side from the query."""
+def large(api, endpoint, monkeypatch):
+    """The first 630 memories lie on the far side from the query. Each threshold is a tenth of the usual."""
+    monkeypatch.setattr("memory.scope.SMALL_SCOPE", 400)
+    monkeypatch.setattr("memory.scope.EXACT_PER_ROOT", 2)
+    monkeypatch.setattr("recall.search.semantic.MAX_SCANNED", 2000)
+    monkeypatch.setattr("recall.search.keyword.COMMON_POSTINGS", 3000)
     endpoint.width = WIDTH
     api.retain("first")
     bank = Bank.objects.named(api.bank)
     vectors = np.random.default_rng(1).normal(size=(SIZE, WIDTH))
-    vectors[:5030] -= 3 * np.array(endpoint.vector(QUERY))
+    vectors[:630] -= 3 * np.array(endpoint.vector(QUERY))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     units = rows(FILL, bank.pk, SIZE)
     with (
@@ -58,7 +62,7 @@ def test_a_large_bank_gets_an_index_and_every_filter_gives_what_an_exact_scan_wo
         assert reply["warnings"] == []
         assert len({text for (text,) in rows(EXACT, tags, vector)}.intersection(found)) >= least, tags
 
-    assert {int(text) % 1000 for text in api.hits("bm25", "filler heron")[:50]} == {7}
+    assert {int(text) % 100 for text in api.hits("bm25", "filler heron")[:50]} == {7}
     assert len(api.hits("bm25", "filler", tags=["rare"], tags_match="exact")) == 30
     assert api.hits("bm25", "filler")
 

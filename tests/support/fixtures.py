@@ -16,12 +16,14 @@ from memory.models import Bank
 from tests.support.client import Client, eventually, work
 from tests.support.people import fill, logged_in, person
 from tests.support.scripted import ScriptedEmbeddings, ScriptedLlm, copy_passages
-from tests.support.tables import assert_all_is_in_order
+from tests.support.tables import assert_all_is_in_order, rows
 
 
 @pytest.fixture(scope="session")
 def database():
     with EmbeddedPostgres(settings.BACKSTORY.data_dir).running():
+        rows("ALTER SYSTEM SET fsync = off")  # tests kill processes, and never the machine
+        rows("SELECT pg_reload_conf()")
         startup.migrate()
         startup.fetch_models()
         use_pools()
