@@ -14,7 +14,7 @@ ARMS = {
     "graph": "enable_graph_retrieval",
     "temporal": "enable_temporal_retrieval",
 }
-COLUMNS = (*SETS, "chat", "notes", "docs", "prose")
+COLUMNS = (*SETS, "chat", "talk", "notes", "docs", "prose")
 
 
 def print_row(label: str, results: Any) -> None:

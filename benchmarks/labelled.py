@@ -150,6 +150,8 @@ def items_of(name: str, document: Json) -> list[Item]:
     if "text" in document:
         path, data = document["name"], document["text"].encode()
         return changed_items(name, path, data, path, FileOptions(timestamp=said))[0]
+    if "dialogue" in document:
+        return [Item(content="\n".join(document["dialogue"]), timestamp=said)]
     turns = enumerate(document.get("chat", ()))
     messages = [{"role": ("user", "assistant")[place % 2], "content": text} for place, text in turns]
     texts = document.get("notes") or [json.dumps(messages, ensure_ascii=False)]
@@ -176,7 +178,9 @@ def written_questions(path: Path) -> Iterator[Question]:
 def rare_words(bank: Json) -> list[str]:
     """Returns a few words that occur once in the bank. To search for one is to ask for its passage."""
     texts = [
-        text for one in bank["documents"] for text in one.get("notes") or one.get("chat") or [one["text"]]
+        text
+        for one in bank["documents"]
+        for text in one.get("notes") or one.get("chat") or one.get("dialogue") or [one["text"]]
     ]
     whole = "\n".join(line for text in texts for line in text.splitlines() if not line.startswith("#"))
     chinese = (

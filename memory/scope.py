@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, get_args
 
-from django.db import connection
 from django.db.models import BigIntegerField, Q, Value
 from django.db.models.functions import Cast
 
@@ -16,6 +15,7 @@ from memory.db import sql
 from memory.errors import Invalid
 from memory.language.storable import storable
 from memory.models import Bank, Document, FactType, MemoryUnit, Origin
+from memory.models.managers import Condition, as_condition
 from memory.models.units import HAS_METADATA
 
 TagsMatch = Literal["any", "all", "any_strict", "all_strict", "exact"]
@@ -146,6 +146,11 @@ class Scope:
         condition, values = self.sql()
         return bool(sql.run(IS_SMALL_SCOPE.format(scope=condition), values | {"small": small})[0].is_small)
 
+    @property
+    def suits_any_plan(self) -> bool:
+        """Says whether a plan made for other values will do. For a filter in a large bank, it may not."""
+        return self.bank.unit_count <= SMALL_SCOPE or self == Scope(self.bank)
+
     def filter(self) -> Q:
         # As a bigint: given a smaller type, GIN collects all of the bank's entries before it starts.
         bank = Q(bank=Cast(Value(self.bank.pk), BigIntegerField()))
@@ -176,12 +181,11 @@ class Scope:
 
     def sql(self) -> tuple[str, dict[str, Any]]:
         """Returns the filter as a condition on `memory_units`, with its named values."""
-        condition, values = self.compiled
+        condition, values = compiled(self)
         return condition, dict(values)
 
-    @cached_property
-    def compiled(self) -> tuple[str, dict[str, Any]]:
-        query = MemoryUnit.objects.filter(self.filter()).query
-        condition, values = query.get_compiler(connection=connection).compile(query.where)
-        names = [f"scope_{index}" for index in range(len(values))]
-        return condition % tuple(f"%({name})s" for name in names), dict(zip(names, values, strict=True))
+
+@lru_cache(1024)
+def compiled(scope: Scope) -> Condition:
+    """Compiling a filter takes the ORM longer than a small search takes the database."""
+    return as_condition(MemoryUnit.objects.filter(scope.filter()), "scope")

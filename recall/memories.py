@@ -49,7 +49,7 @@ def load_memories(scope: Scope, units: Sequence[int]) -> dict[int, Memory]:
     if not units:
         return {}
     tags = None if scope.tags == EVERYTHING else scope.tags
-    memories = [Memory(**row._asdict()) for row in MemoryUnit.search.describe(units, tags, scope.sql())]
+    memories = list(map(Memory._make, MemoryUnit.search.describe(units, tags, scope.sql())))
     return {memory.pk: memory for memory in (with_one_name_per_entity(memories) if tags else memories)}
 
 

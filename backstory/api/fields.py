@@ -1,11 +1,13 @@
 """Serializer fields that several routes share."""
 
 import json
+from copy import deepcopy
 from datetime import UTC, datetime
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.fields import empty
 
 from memory import limits
 from memory.language.times import at_offset, read_time
@@ -16,6 +18,16 @@ OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 
 class Input(serializers.Serializer):
     """A null means the same as leaving the field out."""
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        """Leaves out the optional fields that some JSON does not have, since copying a field is slow."""
+        if type(given := getattr(self, "initial_data", None)) is not dict:
+            return super().get_fields()
+        return {
+            name: deepcopy(field)
+            for name, field in self._declared_fields.items()
+            if name in given or field.required or field.default is not empty
+        }
 
     def to_internal_value(self, data: Any) -> Any:
         return {name: value for name, value in super().to_internal_value(data).items() if value is not None}

@@ -12,6 +12,7 @@ from rest_framework.exceptions import ValidationError
 from backstory.api.base import View
 from backstory.api.fields import Tags, Time, WantedMetadata
 from backstory.api.problems import InvalidInput
+from memory import limits
 from memory.errors import Invalid
 from memory.language.storable import storable
 from memory.models import MemoryUnit
@@ -57,9 +58,18 @@ class MetadataFilter(filters.Filter):
 class Repeatable(filters.CharFilter):
     """Matches any of the values, when its parameter is given more than once."""
 
+    def __init__(self, *args: Any, may_be_empty: bool = False, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.may_be_empty = may_be_empty  # an empty value is then no filter
+
     def filter(self, qs: QuerySet, value: Any) -> QuerySet:
         name = next(name for name, own in self.parent.filters.items() if own is self)
-        values = [one for one in self.parent.data.getlist(name) if one]
+        values = self.parent.data.getlist(name)
+        if len(values) > limits.FILTER_VALUES:
+            raise InvalidInput(f"It has at most {limits.FILTER_VALUES} values.", "query", name)
+        if "" in values and not self.may_be_empty:
+            raise InvalidInput("It is empty, which could mean either everything or nothing.", "query", name)
+        values = [one for one in values if one]
         return qs.filter(**{f"{self.field_name}__in": values}) if values else qs
 
 

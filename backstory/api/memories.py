@@ -137,7 +137,9 @@ class MemoryFilters(TagFilters, PeriodFilters):
         *Origin.values, "all", method="together", label="By default, facts stand for their passages."
     )
     q = filters.CharFilter(method="search", label="Part of the text or the context.")
-    document_id = Repeatable("document__external_id", label="Only this document's. Repeat it for several.")
+    document_id = Repeatable(
+        "document__external_id", may_be_empty=True, label="Only this document's. Repeat it for several."
+    )
     speaker = Repeatable(label="Only what this speaker said. Repeat it for several.")
     role = filters.MultipleChoiceFilter(
         choices=[(role, role) for role in get_args(Role)], distinct=False, label="Only what this role said."

@@ -25,6 +25,7 @@ from backstory.api.fields import (
     Time,
     WantedMetadata,
 )
+from backstory.api.rendering import PlainJsonRenderer
 from memory import limits
 from memory.language.dates import Window
 from memory.language.times import at_offset
@@ -277,6 +278,7 @@ def recall_reply(recalled: Recalled, include: dict[str, Any]) -> dict[str, Any]:
 
 class RecallView(View):
     only_reads = True
+    renderer_classes = [PlainJsonRenderer]
 
     @extend_schema(operation_id="recall_memories", request=RecallInput, responses=RecallReply)
     def post(self, request: Request, bank_id: str) -> Response:

@@ -61,7 +61,6 @@ SIGNALS = {
     "speaker": _("Said by whom the query names"),
     "role": _("The user's words, or the assistant's"),
     "profile": _("Says who the user is"),
-    "echo": _("Only asks the same question"),
     "time": _("In the date window"),
     "graph": _("Reached from a best hit"),
     "neighbour": _("A neighbouring turn matches"),

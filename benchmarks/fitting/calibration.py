@@ -17,7 +17,7 @@ WRONGLY_SILENT = 0.025  # the share of questions with an answer that may get not
 PRECISION = 0.9  # among notes, the share of the results at the floor that bear on the question
 KEPT = 0.8  # in conversations, the share of the evidence among the candidates that passes the floor
 SET_WEIGHTS = {"beam": 3, "lookup": 0.5}
-HARDEST = {"bias.in_many": ("beam",), "bias.in_few": ("notes", "chat", "docs", "prose", "lookup")}
+HARDEST = {"bias.in_many": ("beam",), "bias.in_few": ("notes", "chat", "talk", "docs", "prose", "lookup")}
 BIAS_ROUNDS = 4
 LOOSENESS = 10  # scikit-learn's C
 
@@ -40,7 +40,7 @@ def update_cases(example: Example, fitted: Fitted) -> Iterator[Case]:
         rows = {pair.leader, pair.other}
         if rows & answering and rows & example.outdated:
             yield pair.features, True, example.question.set
-        elif rows & answering and not rows <= answering | example.related:
+        elif rows & answering and not rows <= answering | (example.related if example.outdated else set()):
             yield pair.features, False, example.question.set
 
 

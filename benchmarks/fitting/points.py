@@ -19,7 +19,7 @@ from recall.ranking.table import Column
 
 # How much each set counts. The written sets are small, and each of their questions is there twice.
 SET_WEIGHTS = {"beam": 1.2, "locomo": 2, "realtalk": 1, "memdaily": 0.6}
-WRITTEN_WEIGHTS = {"chat": 0.6, "notes": 0.4, "docs": 0.3, "prose": 0.3, "lookup": 0.3}
+WRITTEN_WEIGHTS = {"chat": 0.6, "talk": 0.1, "notes": 0.4, "docs": 0.3, "prose": 0.3, "lookup": 0.3}
 ASSISTANTS_EVIDENCE = 0.9  # what the assistant said in BEAM counts as a set of its own too
 WRITTEN_BUDGETS = (500, 1500)  # bytes; these banks are hardly larger than the usual budgets
 FIRST_PLACE = {False: 0.015, True: 0.15}  # the weight of the second part, for public and for written sets
@@ -27,7 +27,7 @@ RIVALS = 110
 SHARPNESS, SOFTNESS, SHRINKAGE = 1.5, 0.4, 1e-4
 ROUNDS, STEPS = 3, 40
 # Every other feature can only add points. With its sign fixed, a weight means what its name says.
-PENALTIES = ("role", "echo", "size", "asking", "variety", "reply", "opening.of_prompt")
+PENALTIES = ("role", "size", "asking", "variety", "reply", "opening.of_prompt")
 EXCEPTIONS = ("reply.in_a_summary",)
 
 

@@ -56,8 +56,8 @@ ABOUT_ASKING = any_of(r"""
 # Words about the act of asking. They say little of the subject.
 ASKING_WORDS = """
     tell say mention remind remember recall know ask talk discuss conversation chat summary summarize
-    summarise list give help please suggest recommend current currently ever
-    什么 怎么 哪个 哪些 哪里 多少 请问 告诉 记得 知道 了解 来着 之前 现在 目前 一下 帮我 关于 是什 我的
+    summarise list give help please suggest recommend current currently ever happen
+    什么 怎么 哪个 哪些 哪里 多少 请问 告诉 记得 知道 了解 来着 之前 现在 目前 一下 帮我 关于 是什 我的 发生
 """
 ASKING_TERMS = frozenset(terms(ASKING_WORDS))
 LONGEST_LOOKUP = 32  # bytes

@@ -15,7 +15,7 @@ def offset_of(time: datetime | None) -> int:
 
 
 def at_offset(time: datetime | None, seconds: int) -> datetime | None:
-    return time.astimezone(timezone(timedelta(seconds=seconds))) if time else None
+    return time.astimezone(timezone(timedelta(seconds=seconds)) if seconds else UTC) if time else None
 
 
 def read_time(value: object) -> datetime | None:

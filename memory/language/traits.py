@@ -18,6 +18,7 @@ class Trait(IntFlag):
     FIRST_PERSON = 8
     CHANGE = 16  # something is no longer as it was
     ONLY_ASKS = 32
+    NUMBER = 64
 
 
 STANDING = Trait.INSTRUCTION | Trait.PREFERENCE
@@ -74,7 +75,7 @@ PATTERNS = {
         [升涨降]到|辞职|离职|退了|卖了|戒了|不去了|黄了|作废|接手
     """,
 }
-COMPILED = {trait: any_of(lines) for trait, lines in PATTERNS.items()}
+COMPILED = {trait: any_of(lines) for trait, lines in PATTERNS.items()} | {Trait.NUMBER: regex.compile(r"\d")}
 QUESTION = regex.compile(
     r"(?i)[?？]\W*$|[吗呢]\W*$|^(?:wh(?:at|en|ere|ich|o|y)(?:['’]?s| \w+)? |how (?:\w+ ){0,2})"
     r"(?:is|are|was|were|do|does|did|am|can|should)\b[^.!]*$"

@@ -111,7 +111,7 @@ def read_content(content: str, hints: Hints = NO_HINTS, roles: Collection[str] =
 
 def messages_of(conversation: Conversation) -> Iterator[Message]:
     title = " ".join(conversation.title.split())[:LONGEST_TITLE]
-    for message in conversation.messages:
+    for message in with_the_user(conversation.messages):
         text = storable(message.text).replace("\r\n", "\n").replace("\r", "\n")
         if message.role == "assistant":
             text = assistant_exports.without_citations(text)
@@ -121,6 +121,15 @@ def messages_of(conversation: Conversation) -> Iterator[Message]:
         )
         parts = [whole] if conversation.is_plain else set_apart(whole)
         yield from (part for part in parts if part.text.strip())
+
+
+def with_the_user(messages: list[Message]) -> list[Message]:
+    """Gives the role `user` to a named person who is alone with an assistant."""
+    roles = {message.role for message in messages}
+    people = {message.speaker for message in messages if message.speaker and message.role == "other"}
+    if "assistant" not in roles or "user" in roles or len(people) != 1:
+        return messages
+    return [replace(one, role="user") if one.speaker in people else one for one in messages]
 
 
 def is_remembered(message: Message, roles: Collection[str]) -> bool:

@@ -111,5 +111,9 @@ class Evidence:
         return self.bank_size if self.in_scope is None else self.in_scope
 
     @property
+    def wants_profile(self) -> bool:
+        return self.intent.about_user and not self.has_topic
+
+    @property
     def looks_back(self) -> bool:
         return self.intent.looks_back

@@ -20,7 +20,6 @@ class Context:
         self.table, self.match = table, match * ~table.repeats_question
         # An earlier reply to the same question is worth having, unless only the user could know the answer.
         self.asked = self.match if table.evidence.intent.about_user else match
-        self.by_machine = table.by_assistant | table.by_tool
         self.sessions = group_numbers(table.documents, table.numbers("mentioned") // 1)
 
     @cached_property
@@ -48,8 +47,8 @@ class Context:
     def match_features(self) -> Features:
         table, match, holds = self.table, self.match, self.table.holds
         session = self.gap_to(best_in_group(match, self.sessions)) * table.in_dialogue * table.crowding
-        prompt = self.gap_to(best_in_group(self.asked * table.by_user, table.exchanges)) * self.by_machine
-        reply = self.gap_to(best_in_group(match * self.by_machine, table.exchanges)) * table.by_user
+        prompt = self.gap_to(best_in_group(self.asked * table.by_user, table.exchanges)) * table.by_machine
+        reply = self.gap_to(best_in_group(match * table.by_machine, table.exchanges)) * table.by_user
         reply *= ~table.repeats_question
         asked = self.beside(match * (table.numbers("asking") > 0), -1)
         before, after = (
@@ -73,7 +72,6 @@ class Context:
     def prior_features(self) -> Features:
         table, match, crowding = self.table, self.match, self.table.crowding
         in_session = np.log1p(rank_in_group(match, self.sessions)) * table.in_dialogue * crowding
-        in_reply = rank_in_group(match, 2 * table.exchanges + self.by_machine) * self.by_machine
         first, last = table.prompts
         position = table.numbers("position")
         return {
@@ -82,7 +80,6 @@ class Context:
             "thread.question": self.beside(match * (table.numbers("asking") > 0), -1) * crowding,
             "variety": in_session,
             "variety.in_parts": in_session * table.evidence.intent.has_parts,
-            "variety.in_a_reply": np.log1p(in_reply),
             "opening": crowding * table.by_assistant * (position == last + 1),
             "opening.of_prompt": crowding * table.by_user * table.in_dialogue * (position > first),
         }

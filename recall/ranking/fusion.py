@@ -17,10 +17,8 @@ from recall.ranking.table import Column, Features, Table, best_in_group
 from recall.ranking.updates import newer_first
 
 ARMS = ("semantic", "keyword", "graph", "temporal")
-PERSONAL_ARMS = (
-    "said_by_user",
-    "lasting",
-)  # they run only in a large scope, and only the sum ranks their hits
+# These run only in a large scope, and only the sum ranks their hits.
+PERSONAL_ARMS = ("said_by_user", "lasting")
 RRF_K = 60
 POINTS_PER_LOG = 10  # for the two fusions that know only ranks
 ASKS_BACK = 1 / 3  # of a reply's text
@@ -78,7 +76,7 @@ def all_features(table: Table, match_weights: Mapping[str, float]) -> tuple[Feat
     match = plain_match(table, match_weights)
     context = Context(table, match)
     return (
-        match_features(table) | role_features(table, match) | context.match_features(),
+        match_features(table) | role_features(table) | context.match_features(),
         prior_features(table, match) | context.prior_features(),
     )
 
@@ -140,7 +138,7 @@ def rough_order(evidence: Evidence) -> list[tuple[Candidate, float]]:
     if not evidence.candidates:
         return []
     table = evidence.table
-    features = match_features(table) | role_features(table, plain_match(table, FITTED.match))
+    features = match_features(table) | role_features(table)
     points = sum(by_signal(table, features, FITTED.points).values(), table.zeros)
     return sorted(
         zip(table.candidates, points.tolist(), strict=True), key=lambda pair: (-pair[1], -pair[0].id)

@@ -14,7 +14,7 @@ from memory.language.traits import STANDING, Trait
 from recall.ranking.candidates import Evidence
 from recall.ranking.fitted import FITTED, Fitted, weighted_sum
 from recall.ranking.fusion import Fused
-from recall.ranking.signals import COMPLETE_POWER, timeliness
+from recall.ranking.signals import COMPLETE_POWER
 from recall.ranking.table import Table
 
 HEAD = 5
@@ -69,7 +69,7 @@ def score(
     relevance = sure * np.exp((points - points.max()) / points_per_e(table, rows[:HEAD], fitted))
     age = evidence.today - table.numbers("mentioned")
     recency = np.nan_to_num(np.clip(1 - age / 365, 0.1, 1), nan=NEUTRAL)[rows]
-    temporal = (timeliness(table) if evidence.window else table.zeros + NEUTRAL)[rows]
+    temporal = (table.timeliness if evidence.window else table.zeros + NEUTRAL)[rows]
     proof = np.minimum(1, NEUTRAL + np.log(np.maximum(table.numbers("proof_count"), 1)) / 10)[rows]
     final = math.prod(boosts_for(recency, temporal, proof), start=relevance)
     similarities = [None if math.isnan(one) else one for one in table.similarity[rows].tolist()]
@@ -91,10 +91,10 @@ def answer_features(table: Table, head: Sequence[int]) -> dict[str, float]:
     similarity = np.where(np.isnan(table.similarity), share / 2, table.similarity)
     similarity, share = similarity * ~table.repeats_question, share * ~table.repeats_question
     # An assistant has said something on nearly every subject.
-    said = ~(table.by_assistant | table.by_tool) | evidence.intent.about_assistant
+    said = ~table.by_machine | evidence.intent.about_assistant
     unknown = sum(rarity for term, rarity in evidence.rarities.items() if term not in evidence.term_weights)
     standing = table.has(STANDING) & (not evidence.intent.recollects)
-    wants_profile = evidence.intent.about_user and not evidence.has_topic
+    known_share = 1 - unknown / (sum(evidence.rarities.values()) or 1)
     features = {
         "bias": 1.0,
         "similarity": similarity.max(),
@@ -104,9 +104,11 @@ def answer_features(table: Table, head: Sequence[int]) -> dict[str, float]:
         "terms_unknown": math.log1p(unknown),
         "has_every_term": share[head].max() ** COMPLETE_POWER,
         "identifier": table.identifier_share[head].max(),
-        "in_window": timeliness(table)[head].max(),
+        "in_window": table.timeliness[head].max(),
+        # A time at which something was said is no answer to a question about what the bank never heard of.
+        "in_window_and_known": table.timeliness[head].max() * known_share**2,
         "speaker": table.is_named[head].any(),
-        "profile": wants_profile and table.has(Trait.IDENTITY)[head].any(),
+        "profile": evidence.wants_profile and table.has(Trait.IDENTITY)[head].any(),
         "standing": (similarity * standing).max(),
         "size": math.log(min(max(evidence.scope_size, 1), LARGE_ENOUGH)),
     }

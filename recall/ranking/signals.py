@@ -7,8 +7,6 @@ import numpy as np
 from memory.language.traits import Trait
 from recall.ranking.table import Column, Features, Table, best_in_group, group_numbers, rank_in_group
 
-DAYS_EARLY, DAYS_LATE = 1, 3  # how fast a window's lift fades; things are told after they happen
-OCCURRED_IN_WINDOW = 0.7
 COMPLETE_POWER = 4  # so that only nearly all of the terms count, as in a search for a code or a name
 USUAL_BYTES = 150
 FEW_STANDING = 3  # the lift has halved for the instruction that has this many better ones before it
@@ -22,7 +20,6 @@ def plain_match(table: Table, weights: Mapping[str, float]) -> Column:
 def match_features(table: Table) -> Features:
     # Few memories say little of how rare a word is, and a short turn needs its words more than prose does.
     spoken, between_people = table.crowding * table.is_spoken, table.crowding * table.between_people
-    coverage = table.coverage(table.holds)
     known = {
         term: one for term, one in table.evidence.rarities.items() if term in table.evidence.term_weights
     }
@@ -31,14 +28,13 @@ def match_features(table: Table) -> Features:
         "keyword": table.keyword,
         "keyword.in_many": table.crowding * table.keyword,
         "keyword.spoken": spoken * table.keyword,
-        "coverage": coverage,
-        "coverage.between_people": between_people * coverage,
+        "coverage.between_people": between_people * table.coverage(table.holds),
         "complete": table.share**COMPLETE_POWER,
         "complete.lookup": table.share_of(known) ** COMPLETE_POWER * table.evidence.intent.is_lookup,
         "identifier": table.identifier_share,
         "speaker": table.is_named,
         "speaker.in_many": table.crowding * table.is_named,
-        "time": timeliness(table),
+        "time": table.timeliness,
     }
     may_answer = ~(table.repeats_question | (table.asks_the_same & table.between_people))
     # In a large scope the `asking` prior holds back what somebody else asked of the person in the query.
@@ -47,28 +43,13 @@ def match_features(table: Table) -> Features:
     return {name: values * share for name, values in features.items()}
 
 
-def timeliness(table: Table) -> Column:
-    if table.evidence.window is None:
-        return table.zeros
-    (start, end), mentioned = table.evidence.window, table.numbers("mentioned")
-    early, late = np.maximum(start - mentioned, 0), np.maximum(mentioned - end, 0)
-    said = np.nan_to_num(np.exp(-early / DAYS_EARLY - late / DAYS_LATE))
-    happened = (table.numbers("occurred_start") <= end) & (start <= table.numbers("occurred_end"))
-    return np.asarray(np.maximum(said, OCCURRED_IN_WINDOW * happened))
-
-
-def role_features(table: Table, match: Column) -> Features:
-    """Returns the features for whose words the question wants, and for a question that was asked before."""
-    intent, by_machine = table.evidence.intent, table.by_assistant | table.by_tool
-    wants_profile = intent.about_user and not table.evidence.has_topic
-    only_asks = table.has(Trait.ONLY_ASKS) & ~table.by_assistant & (table.by_user | ~table.in_dialogue)
-    asks = table.by_user & (table.numbers("asking") > 0)
+def role_features(table: Table) -> Features:
+    """Returns the features for whose words the question wants."""
+    intent = table.evidence.intent
     return {
-        "role.not_the_assistant": by_machine * (not intent.about_assistant),
+        "role.not_the_assistant": table.by_machine * (not intent.about_assistant),
         "role.asked_of_assistant": table.by_user * intent.about_assistant,
-        "profile": may_be_the_users(table) * table.has(Trait.IDENTITY) * wants_profile,
-        "echo": only_asks * match,
-        "echo.in_part": asks * table.share**COMPLETE_POWER,
+        "profile": may_be_the_users(table) * table.has(Trait.IDENTITY) * table.evidence.wants_profile,
     }
 
 
@@ -82,7 +63,7 @@ def prior_features(table: Table, match: Column) -> Features:
     intent, spoken = table.evidence.intent, table.crowding * table.is_spoken
     size = np.log(table.numbers("size") / USUAL_BYTES)
     dated = spoken * ~np.isnan(table.numbers("occurred_start"))
-    by_machine = table.crowding * (table.by_assistant | table.by_tool)
+    by_machine = table.crowding * table.by_machine
     between_people = table.crowding * table.between_people
     copies = group_numbers(np.array([one.fingerprint or one.id for one in table.candidates]))
     novelty = np.log1p(best_in_group(table.numbers("novelty"), copies))

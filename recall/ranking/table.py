@@ -17,6 +17,8 @@ USUAL_DEVIATION, USUAL_ROWS = 0.1, 20  # steadies the z-scores of a bank too sma
 LEAST_VARIANCE = 0.5  # of the usual, or a bank of near copies would make much of nothing
 SAME_QUESTION = 0.7  # in similarity, or in the share of terms
 SHORT_QUESTION = 50  # bytes; a longer one often lets a fact slip
+DAYS_EARLY, DAYS_LATE = 1, 3  # how fast a window's lift fades; things are told after they happen
+OCCURRED_IN_WINDOW = 0.7
 FEW_MEMORIES = 100  # about as many as the default budget returns
 
 Column = NDArray[Any]
@@ -38,6 +40,7 @@ class Table:
         self.by_user, self.by_assistant, self.by_tool = (
             roles == one for one in ("user", "assistant", "tool")
         )
+        self.by_machine = self.by_assistant | self.by_tool
         self.is_named = np.array([speaker in evidence.speakers for speaker in self.fields["speaker"]])
         self.is_spoken = np.array(self.fields["speaker"], bool)
 
@@ -81,6 +84,17 @@ class Table:
     def keyword(self) -> Column:
         bm25 = self.numbers("bm25")
         return np.asarray(bm25 / (bm25.max() or 1))
+
+    @cached_property
+    def timeliness(self) -> Column:
+        """Returns 1 for what was said in the query's window, and less for what is further from it."""
+        if self.evidence.window is None:
+            return self.zeros
+        (start, end), mentioned = self.evidence.window, self.numbers("mentioned")
+        early, late = np.maximum(start - mentioned, 0), np.maximum(mentioned - end, 0)
+        said = np.nan_to_num(np.exp(-early / DAYS_EARLY - late / DAYS_LATE))
+        happened = (self.numbers("occurred_start") <= end) & (start <= self.numbers("occurred_end"))
+        return np.asarray(np.maximum(said, OCCURRED_IN_WINDOW * happened))
 
     @cached_property
     def holds(self) -> Column:
@@ -140,7 +154,7 @@ class Table:
     @cached_property
     def in_chat(self) -> Column:
         """Returns whether each candidate is from a conversation with an assistant."""
-        return np.asarray(self.by_assistant | self.by_tool | (self.by_user & self.by_assistant.any()))
+        return np.asarray(self.by_machine | (self.by_user & self.by_assistant.any()))
 
     @cached_property
     def between_people(self) -> Column:

@@ -11,10 +11,8 @@ import numpy as np
 
 from memory.language.lexicon import STOP_WORDS
 from memory.language.traits import Trait
-from memory.reading.messages import role_of
 from recall.ranking.candidates import Candidate, Evidence
 from recall.ranking.fitted import weighted_sum
-from recall.ranking.signals import timeliness
 from recall.ranking.table import Column, Table, rank_in_group
 
 LEADERS = 2  # only the best matches are looked at, since the order of the others matters little
@@ -61,7 +59,7 @@ def pairs_in(table: Table, match: Column) -> Iterator[Pair]:
     """Yields the pairs that may be on one matter. A best match of the time asked about needs none."""
     evidence, order = table.evidence, rank_in_group(match, table.zeros)
     compared = {table.rows[unit] for unit, _ in evidence.alike}
-    timely = timeliness(table) > TIMELY
+    timely = table.timeliness > TIMELY
     for leader in sorted(compared, key=order.__getitem__)[:LEADERS]:
         first = table.candidates[leader]
         similarities = {
@@ -82,18 +80,21 @@ def pairs_in(table: Table, match: Column) -> Iterator[Pair]:
 
 def wording_features(table: Table, leader: int, other: int, similarity: float) -> dict[str, float]:
     first, second = table.candidates[leader], table.candidates[other]
-    tells_of_change = bool(max(first, second, key=said_at).traits & Trait.CHANGE)
+    earlier, later = sorted((first, second), key=said_at)
     lacking = abs(float(table.share[leader] - table.share[other]))
     return {
         "bias": 1.0,
-        "tells_of_change": float(tells_of_change),
+        "tells_of_change": float(bool(later.traits & Trait.CHANGE)),
+        # "I forgot the password" is about the password, and gives no other.
+        "drops_the_number": float(bool(earlier.traits & ~later.traits & Trait.NUMBER)),
+        "gives_a_number": float(bool(earlier.traits & later.traits & Trait.NUMBER)),
         "near_the_query": float(np.nan_to_num(table.similarity[other])),
         "behind_in_meaning": float(table.semantic[leader] - table.semantic[other]),
         "terms_lacking": lacking,
         # A sentence of the same form that lacks a word of the question is about something else.
         "parallel": lacking * similarity,
         "shares_no_term": float(bool(first.terms) and not set(first.terms).intersection(second.terms)),
-        "between_people": float(table.between_people[leader]),
+        "between_people": table.crowding * float(table.between_people[leader]),
     }
 
 
@@ -119,4 +120,4 @@ def may_replace(evidence: Evidence, leader: Candidate, other: Candidate) -> bool
 
 def voice_of(candidate: Candidate) -> str:
     """Returns who said it. A note with no speaker is taken to be the user's."""
-    return "" if role_of(candidate.speaker) == "user" else candidate.speaker.casefold()
+    return "" if candidate.role == "user" else candidate.speaker.casefold()

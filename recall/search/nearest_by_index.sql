@@ -1,8 +1,9 @@
 -- HNSW filters after it scans. If it gives up before it has enough, the answer is found exactly.
+-- The bank is spelled out, so that a kept plan can use the bank's own index.
 WITH approximate AS MATERIALIZED (
     SELECT unit_id AS id, -({vector} <#> probe) AS score
     FROM embeddings
-    WHERE bank_id = %(bank)s AND (SELECT true FROM allowed WHERE id = unit_id)
+    WHERE bank_id = {bank:d} AND (SELECT true FROM allowed WHERE id = unit_id)
     ORDER BY {vector} <#> probe
     LIMIT %(semantic_limit)s
 )

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
-from memory.db import sql
+from memory.db import prepared, sql
 from memory.scope import Scope
 from recall.ranking.candidates import Candidate, Hit, Spread
 
 K1, B = 0.9, 0.6  # BM25's; passages are short, so repeats and length count for little
 SAMPLE = 200
+SETTINGS = {"jit": "off", "enable_seqscan": "off", "max_parallel_workers_per_gather": 0}
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class Arm:
     name: str
     query: str
     values: Mapping[str, Any] = field(default_factory=dict)
-    setup: str = ""
+    settings: Mapping[str, object] = field(default_factory=dict)  # PostgreSQL's
 
 
 @dataclass(frozen=True)
@@ -46,21 +48,11 @@ def run_search(
     Units in `known` are not described again, and then no sample is taken.
     """
     condition, values = scope.sql()
-    bm25 = sql.load(__file__, "bm25")
-    statement = sql.load(__file__, "search").format(
-        setup="".join(arm.setup for arm in arms),
-        scope=condition,
-        scoped="whole_scope" if scope.is_selective else "allowed",
-        arms="".join(f"{arm.name} AS MATERIALIZED ({arm.query.replace('{bm25}', bm25)}), " for arm in arms),
-        ids=" UNION ".join(f"SELECT id FROM {arm.name}" for arm in arms),
-        timed_hits=", ".join(sql.load(__file__, "timed_hits").format(arm=arm.name) for arm in arms),
-        bm25=bm25,
-        prompt=sql.load(__file__, "prompt"),
-    )
+    queries = tuple((arm.name, arm.query) for arm in arms)
+    statement = statement_for(condition, scope.is_selective, queries, len(measure.vectors))
     bank = scope.bank
     values |= {name: value for arm in arms for name, value in arm.values.items()} | {
         "bank": bank.pk,
-        "vectors": list(measure.vectors),
         "terms": list(measure.term_weights),
         "weights": list(measure.term_weights.values()),
         "k1": K1,
@@ -68,12 +60,30 @@ def run_search(
         "mean_length": max(bank.term_count, 1) / max(bank.unit_count, 1),
         "known": list(known),
         "sample": 0 if known else SAMPLE,
-        "milliseconds": round(1000 * seconds),
+        **{f"vector_{place}": vector for place, vector in enumerate(measure.vectors)},
     }
-    [row] = sql.run(statement, values)
+    settings = SETTINGS | {name: value for arm in arms for name, value in arm.settings.items()}
+    settings["statement_timeout"] = round(1000 * seconds)
+    [(timed, spreads, *columns)] = prepared.run(statement, values, settings, scope.suits_any_plan)
     return SearchResult(
-        hits={name: [Hit(**hit) for hit in arm["hits"] or ()] for name, arm in row.arms.items()},
-        seconds={name: arm["ended"] - arm["began"] for name, arm in row.arms.items()},
-        candidates=[Candidate(*candidate) for candidate in row.candidates or ()],
-        spreads=[Spread(**spread) for spread in row.spreads or ()],
+        hits={name: list(map(Hit._make, arm["hits"] or ())) for name, arm in timed.items()},
+        seconds={name: arm["ended"] - arm["began"] for name, arm in timed.items()},
+        candidates=list(map(Candidate, *columns)) if columns[0] else [],
+        spreads=list(map(Spread._make, spreads or ())),
+    )
+
+
+@lru_cache(256)
+def statement_for(condition: str, is_selective: bool, arms: tuple[tuple[str, str], ...], vectors: int) -> str:
+    bm25, probes = sql.load(__file__, "bm25"), [f"%(vector_{place})s::halfvec" for place in range(vectors)]
+    return sql.load(__file__, "search").format(
+        scope=condition,
+        scoped="whole_scope" if is_selective else "allowed",
+        probes=", ".join(probes),
+        cosines=", ".join(f"-(vector <#> {probe})" for probe in probes),
+        arms="".join(f"{name} AS MATERIALIZED ({query.replace('{bm25}', bm25)}), " for name, query in arms),
+        ids=" UNION ".join(f"SELECT id FROM {name}" for name, _ in arms),
+        timed_hits=", ".join(sql.load(__file__, "timed_hits").format(arm=name) for name, _ in arms),
+        bm25=bm25,
+        prompt=sql.load(__file__, "prompt"),
     )

@@ -65,3 +65,14 @@ def test_a_filter_that_makes_no_sense_is_refused_by_name(api, herons, given):
 @pytest.mark.parametrize("given", ["team", '{"team": null}', '{"team": "\\u0000"}'])
 def test_metadata_that_could_match_nothing_is_refused_in_a_list(api, herons, given):
     assert api.send("GET", "memories/list?" + urlencode({"metadata": given})).status == 422
+
+
+@pytest.mark.parametrize("given", ["speaker=", "&".join(f"document_id={n}" for n in range(201))])
+def test_a_list_refuses_an_empty_filter_and_too_many_values(api, herons, given):
+    reply = api.send("GET", f"memories/list?{given}")
+    assert reply.status == 422 and given.partition("=")[0] in reply.text
+
+
+def test_the_one_person_who_talks_with_an_assistant_is_the_user(api):
+    api.retain("Dana: I keep bees.\nAssistant: How many hives?", "Eli: Hi.\nFay: Hello.\nAssistant: Welcome.")
+    assert [one["speaker"] for one in api.memories("role=user")] == ["Dana"]

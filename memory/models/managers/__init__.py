@@ -9,7 +9,7 @@ from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.db import connection, models
 from django.db.models import Func, IntegerField, Q, QuerySet, Subquery
 
-from memory.db import sql
+from memory.db import prepared, sql
 from memory.errors import NotFound
 from memory.language.terms import SPEAKER_MARK, tsquery
 
@@ -20,6 +20,9 @@ TEMPORAL_NEIGHBOURS = 10
 SEMANTIC_NEIGHBOURS = 5
 MAX_SPEAKERS = 200
 MAX_COPIES = 1000  # that are counted for one result
+BY_INDEX = {
+    "enable_seqscan": "off"
+}  # or a plan that was made while the tables were tiny would read them whole
 
 Condition = tuple[str, dict[str, Any]]  # SQL on `memory_units`, with its named values
 Link = tuple[int, int, float]  # from, to, weight
@@ -109,11 +112,20 @@ def count_of(rows: QuerySet) -> Subquery:
     return Subquery(counted, output_field=IntegerField())
 
 
+def as_condition(rows: QuerySet, prefix: str) -> Condition:
+    """Returns a query's filter as SQL, with values whose names begin with the prefix."""
+    condition, values = rows.query.get_compiler(connection=connection).compile(rows.query.where)
+    names = [f"{prefix}_{index}" for index in range(len(values))]
+    return condition % tuple(f"%({name})s" for name in names), dict(zip(names, values, strict=True))
+
+
 class SearchManager(models.Manager["MemoryUnit"]):
     def vocabulary(self, bank: "Bank", terms: Sequence[str]) -> tuple[dict[str, int], list[str]]:
         """Returns how many memories hold each of these terms, and the bank's most frequent speakers."""
-        rows = sql.run(
-            sql.load(__file__, "vocabulary"), {"bank": bank.pk, "terms": list(terms), "most": MAX_SPEAKERS}
+        rows = prepared.run(
+            sql.load(__file__, "vocabulary"),
+            {"bank": bank.pk, "terms": list(terms), "most": MAX_SPEAKERS},
+            BY_INDEX,
         )
         speakers = [row.term[1:] for row in rows if row.term.startswith(SPEAKER_MARK)]
         return {row.term: row.unit_count for row in rows if not row.term.startswith(SPEAKER_MARK)}, speakers
@@ -128,12 +140,7 @@ class SearchManager(models.Manager["MemoryUnit"]):
     ) -> list[Any]:
         """Returns the units in full. With a tag filter, sources and entity names come from within it."""
         in_scope, scope_values = scope or ("false", {})
-        condition, values = "true", dict[str, Any]()
-        if tags:
-            query = self.filter(tags).query
-            compiled, given = query.get_compiler(connection=connection).compile(query.where)
-            values = {f"tags_{index}": value for index, value in enumerate(given)}
-            condition = compiled % tuple(f"%({name})s" for name in values)
+        condition, values = as_condition(self.filter(tags), "tags") if tags else ("true", {})
         statement = sql.load(__file__, "describe_units").format(tags=condition, scope=in_scope)
         values |= {"units": list(units), "unfiltered": not tags, "most_copies": MAX_COPIES}
-        return sql.run(statement, values | scope_values)
+        return prepared.run(statement, values | scope_values, BY_INDEX)

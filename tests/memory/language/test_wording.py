@@ -33,6 +33,7 @@ TRAITS = {
         ["I'm a bit tired.", "I'm going."],
     ),
     Trait.CHANGE: (["We moved to Oslo.", "会议改到周五"], ["We live in Oslo."]),
+    Trait.NUMBER: (["The code is 4471.", "会议在3楼"], ["I forgot the code."]),
     Trait.ONLY_ASKS: (
         ["Where do I live?", "Hi! where do i live", "我住在哪里？"],
         ["I have a flat in Leeds, can you help me furnish it?", "我对花生过敏，晚饭吃什么？"],
