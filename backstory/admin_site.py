@@ -1,5 +1,6 @@
 """The admin site: open to anyone with a role, and arranged by task rather than by application."""
 
+from functools import wraps
 from typing import Any
 
 from django.contrib import admin
@@ -9,6 +10,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from backstory.auth.roles import rights_of
+from memory.forgetting.expiry import due_among, erase_expired
+from memory.operations.isolation import for_each_bank
 
 GROUPS = {
     "curation": (_("Curation"), ("MemoryUnit", "Observation", "Document", "Entity")),
@@ -29,6 +32,16 @@ class Site(admin.AdminSite):
 
     def has_permission(self, request: HttpRequest) -> bool:
         return rights_of(request).can_look
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        """Erases what has expired first, since the admin reads the tables directly."""
+
+        @wraps(view)
+        def without_expired(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            for_each_bank(due_among(rights_of(request).banks()), erase_expired)
+            return view(request, *args, **kwargs)
+
+        return super().admin_view(without_expired, cacheable)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         context = super().each_context(request)

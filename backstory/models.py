@@ -25,6 +25,7 @@ class ApiKey(models.Model):
     sha256 = models.CharField(max_length=64, unique=True, editable=False)
     read_only = models.BooleanField(default=False)
     banks = ArrayField(models.CharField(max_length=200), default=list, blank=True)  # none is every bank
+    tags = ArrayField(models.TextField(), default=list, db_default=[], blank=True)  # that it is bound to
     requests_per_minute = models.PositiveIntegerField(
         null=True, blank=True, validators=RATE
     )  # None is no limit
@@ -41,9 +42,16 @@ class ApiKey(models.Model):
 
     @classmethod
     def issue(
-        cls, name: str, read_only: bool = False, banks: Sequence[str] = (), rate: int | None = None
+        cls,
+        name: str,
+        read_only: bool = False,
+        banks: Sequence[str] = (),
+        rate: int | None = None,
+        tags: Sequence[str] = (),
     ) -> str:
-        key = cls(name=name, read_only=read_only, banks=list(banks), requests_per_minute=rate)
+        key = cls(
+            name=name, read_only=read_only, banks=list(banks), requests_per_minute=rate, tags=list(tags)
+        )
         secret = key.new_secret()
         key.save()
         return secret

@@ -42,6 +42,7 @@ def turn_questions(items):
             "text": q["question"],
             "evidence": sorted(set(re.findall(r"D\d+:\d+", " ".join(q["evidence"])))),
             "kind": KINDS[q["category"]],
+            "answer": q.get("answer"),
         }
         for q in items
         if q["category"] in KINDS
@@ -158,6 +159,7 @@ def beam(clone, half):
                 "text": q["question"],
                 "evidence": sorted({str(i) for i in flatten(q["source_chat_ids"])}),
                 "kind": kind,
+                "answer": q.get("rubric"),
             }
             for kind, group in asked.items()
             for q in group

@@ -3,48 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Q
-from django.utils import timezone
-
 from consolidation import observations
 from consolidation.observations import Change, CitedFact, observations_in
 from consolidation.prompt import Decision, Decisions, consolidation_prompt
+from consolidation.rivals import related_to
 from consolidation.scopes import Tags
-from memory.errors import Unavailable
 from memory.language.terms import fingerprint, terms
-from memory.models import Bank, FactType, MemoryUnit, SourceRole
+from memory.models import Bank, MemoryUnit, SourceRole
 from memory.operations.job import Job
 from memory.providers import llm
 from memory.providers.metering import Call, SourceDeleted
 from memory.providers.replies import BadReply
-from memory.scope import Scope, tags_filter
-from recall.pipeline import recall
-from recall.request import RecallRequest
+from memory.units import validity
 
-RELATED_PER_FACT = 4
 LONGEST_TEXT = 2000
 FULL = "Its scope has max_observations_per_scope observations already"
-
-
-def related_to(bank: Bank, scope: Tags, facts: Sequence[MemoryUnit]) -> list[MemoryUnit]:
-    if not observations_in(bank, scope).exists():
-        return []
-    within = Scope(bank, tags_filter(scope, "exact") & Q(fact_type=FactType.OBSERVATION))
-    found = set()
-    for fact in facts:
-        asked = RecallRequest(
-            scope=within,
-            query=fact.text,
-            now=timezone.now(),
-            budget="low",
-            limit=RELATED_PER_FACT,
-            rerank=False,
-        )
-        recalled = recall(asked)
-        if skipped := recalled.report.skipped:  # without it, repeats would be added rather than joined
-            raise Unavailable(next(iter(skipped.values())))
-        found |= {memory.pk for memory, _ in recalled.results}
-    return list(MemoryUnit.objects.filter(pk__in=found).order_by("pk"))
 
 
 def room_in(bank: Bank, scope: Tags) -> float:
@@ -106,7 +79,28 @@ class Batch:
             for rival in rivals:
                 if home:
                     observations.oppose(home, rival, decision.never_true, self.change(decision))
+            if home and decision.action == "retire" and decision.still_true.strip():
+                self.keep_the_rest(rivals[-1], decision)
         return [self.sources[number - 1][0] for number in numbers if number not in homes]
+
+    def keep_the_rest(self, old: MemoryUnit, decision: Decision) -> None:
+        """Gives what a retired observation also said an observation of its own, from the same facts."""
+        text = decision.still_true.strip()[:LONGEST_TEXT]
+        old.refresh_from_db()
+        current = observations_in(self.bank, self.scope).filter(valid_until=None, invalidated_at=None)
+        if not (old.valid_until or old.invalidated_at) or current.filter(fingerprint=fingerprint(text)):
+            return
+        links = old.sources.exclude(role=SourceRole.READ).select_related("source").order_by("pk")
+        # It goes when the fact that retired the old one does, since that one then holds again.
+        read = [old, *(self.sources[number - 1][0] for number in decision.facts)]
+        sources = [
+            *((link.source, SourceRole(link.role)) for link in links),
+            *((unit, SourceRole.READ) for unit in read),
+            *self.borrowed(text, read),
+        ]
+        self.job.count("observations_created", 1)
+        observations.create(self.bank, self.scope, text, sources, self.change(decision))
+        validity.settle([old.timeline])
 
     def change(self, decision: Decision) -> Change:
         return Change(decision.reason[:LONGEST_TEXT], self.request)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Case, Exists, Prefetch, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Prefetch, Q, QuerySet, When
 from django.utils import timezone
 
 from memory.db import sql
 from memory.errors import BackstoryError, Conflict, NotFound
+from memory.forgetting.expiry import erase_expired
 from memory.models import Bank, MemoryUnit, MentalModel, MentalModelSource, MentalModelVersion
 from memory.operations.job import Job, Reschedule
 from memory.operations.stored_files import drop_exports
@@ -16,10 +17,12 @@ from memory.providers import llm
 from memory.providers.metering import SourceDeleted
 from memory.retain.extraction import reason_to_stop
 from memory.scope import Scope, tag_scope
+from memory.tag_rules import TagRule
 from memory.units.derived import refresh_later
 from recall.reflect.pipeline import ReflectRequest, reflect
 
 VERSIONS_KEPT = 50
+MAX_INHERITED = 1000
 
 
 def in_bank(bank: Bank) -> QuerySet[MentalModel]:
@@ -30,8 +33,16 @@ def in_bank(bank: Bank) -> QuerySet[MentalModel]:
     )
 
 
-def named(bank: Bank, model_id: str) -> MentalModel:
-    if not (model := MentalModel.objects.filter(bank=bank, external_id=model_id).first()):
+def written_within(models: QuerySet[MentalModel], tags: Q) -> QuerySet[MentalModel]:
+    """Leaves out the models with a text that was written from any memory outside the tags."""
+    within = MemoryUnit.objects.filter(tags, pk=OuterRef("unit"))
+    beyond = MentalModelSource.objects.filter(~Exists(within), version__model=OuterRef("pk"))
+    return models.exclude(Exists(beyond))
+
+
+def named(bank: Bank, model_id: str, among: QuerySet[MentalModel] | None = None) -> MentalModel:
+    models = MentalModel.objects.all() if among is None else among
+    if not (model := models.filter(bank=bank, external_id=model_id).first()):
         raise NotFound(f"Mental model '{model_id}' not found")
     return model
 
@@ -50,6 +61,7 @@ def create(bank_id: str, **fields: Any) -> tuple[MentalModel, str]:
         model = MentalModel(bank=bank, **fields)
         if MentalModel.objects.filter(bank=bank, external_id=model.external_id).exists():
             raise Conflict(f"Mental model '{model.external_id}' exists already")
+        TagRule.of(bank).for_writing(model.tags)
         scope_of(model)  # which refuses bad tag groups
         model.save()
         return model, refresh_later(model)
@@ -119,10 +131,17 @@ def refresh_stale(bank: Bank) -> None:
             refresh_later(model)
 
 
+def to_revise(model: MentalModel) -> MentalModelVersion | None:
+    """Returns the present text. A revision inherits its sources, so after very many it starts afresh."""
+    version = model.current
+    return version if version and 0 < version.sources.count() <= MAX_INHERITED else None
+
+
 def run_refresh(job: Job) -> None:
     models = MentalModel.objects.filter(bank=job.bank, external_id=job.operation.payload["mental_model_id"])
     if not (model := models.first()):
         return
+    erase_expired(job.bank)
     started, scope = timezone.now(), scope_of(model)
     request = ReflectRequest(
         scope=scope,
@@ -131,6 +150,7 @@ def run_refresh(job: Job) -> None:
         budget=model.trigger.get("budget") or "low",
         max_tokens=model.max_tokens,
         use_mental_models=False,
+        previous=to_revise(model),
         purpose="refresh_mental_model",
         operation_id=job.operation.external_id,
     )

@@ -85,7 +85,7 @@ def add_sources(observation: MemoryUnit, text: str, sources: Sequence[CitedFact]
     own = MemoryUnit.objects.filter(derived__unit=observation, derived__role=SourceRole.SOURCE)
     facts = list(
         (own if own.exists() else every).only(
-            "mentioned_at", "occurred_start", "occurred_end", "created_at", "document"
+            "mentioned_at", "occurred_start", "occurred_end", "created_at", "document", "matter", "in_profile"
         )
     )
     # Facts from one document on one day are one witness.
@@ -94,6 +94,8 @@ def add_sources(observation: MemoryUnit, text: str, sources: Sequence[CitedFact]
         if own.exists()
         else 1
     )
+    observation.in_profile = any(fact.in_profile for fact in facts)
+    observation.matter = observation.matter or next((fact.matter for fact in facts if fact.matter), "")
     validity.begin_with(observation, facts)
     save_unit(observation, draft_of(observation, text, facts))
 
@@ -117,7 +119,7 @@ def settle(observation: MemoryUnit, change: Change) -> None:
         again = [
             link
             for link in links
-            if following.valid_from and validity.happened_at(link.source) > following.valid_from
+            if following.valid_from and validity.holds_from(link.source) > following.valid_from
         ]
         if again and not member.held:
             facts = [link.source for link in again]

@@ -53,6 +53,8 @@ def run(job: Job) -> None:
         raise
     except BackstoryError as error:
         raise reason_to_stop(error) from None
+    if Repair.objects.filter(bank=job.bank, unit__isnull=False).exists():  # a new wording breaks links
+        enqueue_once(job.bank, OperationKind.GRAPH_MAINTENANCE)
     mental_models.refresh_stale(job.bank)
 
 
@@ -63,7 +65,7 @@ def next_batch(bank: Bank) -> list[MemoryUnit]:
     """
     backlog = (
         MemoryUnit.objects.filter(BACKLOG, bank=bank)
-        .annotate(setting=F("chunk__item__observation_scopes"))
+        .annotate(setting=F("chunk__item__observation_scopes"), owner=F("document__owner"))
         .order_by("pk")
     )
     if not (first := backlog.first()):
@@ -71,14 +73,16 @@ def next_batch(bank: Bank) -> list[MemoryUnit]:
     size = bank.config.consolidation_llm_batch_size
     batch: dict[int, MemoryUnit] = {}
     for fact in backlog.filter(tags_filter(first.tags, "exact"))[: 4 * size]:
-        if fact.setting == first.setting and len(batch) < size:
+        if (fact.setting, fact.owner) == (first.setting, first.owner) and len(batch) < size:
             batch.setdefault(fact.fingerprint, fact)
     return list(batch.values())
 
 
 def consolidate(job: Job, facts: list[MemoryUnit]) -> None:
     problems: dict[int, str] = {}
-    for scope in scopes_of(facts[0].tags, facts[0].chunk.item.observation_scopes if facts[0].chunk else None):
+    chunk = facts[0].chunk
+    assert chunk
+    for scope in scopes_of(facts[0].tags, chunk.item.observation_scopes, chunk.document.owner):
         problems |= ask_about(job, scope, attach_repeats(job, scope, facts))
     with job.commit():
         for fact, cause in problems.items():

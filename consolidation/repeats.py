@@ -8,7 +8,7 @@ from consolidation.scopes import Tags
 from memory.language.sentences import sentences
 from memory.language.terms import fingerprint, terms
 from memory.models import MemoryUnit, Origin, SourceRole, UnitSource
-from memory.units.validity import happened_at
+from memory.units.validity import holds_from
 
 EXPLAINED = 0.75  # of a fact's terms, by what it echoes. A second "Yes, I do" may answer another question.
 MAX_REPEATS = 200
@@ -61,7 +61,7 @@ def home_of(
         originals |= set(derived.values_list("unit", flat=True))
     homes = observations.filter(pk__in=originals)
     if not echoed:
-        not_ended = Q(valid_until=None) | Q(valid_until__gt=happened_at(fact))
+        not_ended = Q(valid_until=None) | Q(valid_until__gt=holds_from(fact))
         homes = homes.filter(not_ended, held=False, invalidated_at=None)
     words = set(terms(fact.text))
     return max(homes.order_by("pk"), key=lambda home: len(words.intersection(terms(home.text))), default=None)

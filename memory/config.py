@@ -12,6 +12,7 @@ Trait = Annotated[int, Field(ge=1, le=5)]
 Word = Annotated[str, Field(min_length=1, max_length=100)]
 Description = Annotated[str, Field(max_length=1000)]
 Fusion = Literal["sum", "rrf", "interleave"]
+LONGEST_LIFETIME = 100 * 365 * 86400
 
 
 class LabelValue(BaseModel):
@@ -59,6 +60,7 @@ class BankConfig(BaseModel):
     memory_defense: MemoryDefense | None = None
     entity_labels: Annotated[list[LabelGroup], Field(max_length=50)] | None = None
     entities_allow_free_form: bool = True
+    default_lifetime_seconds: Annotated[int, Field(ge=1, le=LONGEST_LIFETIME)] | None = None
     llm_daily_token_cap: Annotated[int, Field(ge=0)] | None = None
 
     enable_observations: bool = True
@@ -73,6 +75,7 @@ class BankConfig(BaseModel):
     enable_temporal_retrieval: bool = True
     enable_reranking: bool = True
     recall_fusion: Fusion = "sum"
+    recall_superseded: Literal["show", "mark", "omit"] = "show"
     keep_recalls_days: int = Field(0, ge=0, le=365)
 
     enable_opinions: bool = False
@@ -81,6 +84,8 @@ class BankConfig(BaseModel):
     disposition_literalism: Trait = 3
     disposition_empathy: Trait = 3
 
+    require_tags: bool = False
+    owner_tag_prefix: Word | None = None
     audit_log_enabled: bool = True
     mcp_enabled_tools: Annotated[list[Word], Field(max_length=100)] | None = None
 

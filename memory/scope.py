@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Any, Literal, get_args
 
-from django.db.models import BigIntegerField, Q, Value
+from django.db.models import BigIntegerField, F, Q, Value
 from django.db.models.functions import Cast
 
 from memory import limits
@@ -16,7 +16,7 @@ from memory.errors import Invalid
 from memory.language.storable import storable
 from memory.models import Bank, Document, FactType, MemoryUnit, Origin
 from memory.models.managers import Condition, as_condition
-from memory.models.units import HAS_METADATA
+from memory.models.units import HAS_METADATA, VAGUE_LENGTHS
 
 TagsMatch = Literal["any", "all", "any_strict", "all_strict", "exact"]
 TAGS_MATCHES: tuple[TagsMatch, ...] = get_args(TagsMatch)
@@ -173,9 +173,12 @@ class Scope:
         """
         if not self.as_of:
             return Q(invalidated_at=None)
-        begun = Q(valid_from__lte=self.as_of) | Q(valid_from=None) & (
-            Q(mentioned_at=None) | Q(mentioned_at__lte=self.as_of) | Q(occurred_start__lte=self.as_of)
-        )
+        # As in memory.units.validity.holds_from.
+        ends = [(F("occurred_start") + least, F("occurred_start") + most) for least, most in VAGUE_LENGTHS]
+        is_vague = Q(*(Q(occurred_end__range=span) for span in ends), _connector=Q.OR)
+        happened = Q(occurred_end__lte=self.as_of) | Q(occurred_start__lte=self.as_of) & ~is_vague
+        told = Q(mentioned_at=None) | Q(mentioned_at__lte=self.as_of)
+        begun = Q(valid_from__lte=self.as_of) | Q(valid_from=None) & (told | happened)
         not_ended = Q(valid_until=None) | Q(valid_until__gt=self.as_of) | Q(origin=Origin.PASSAGE)
         return Q(invalidated_at=None) & begun & not_ended
 

@@ -40,6 +40,8 @@ class Memory(NamedTuple):
     chunk_position: int | None
     entities: dict[str, str]  # each name, with its id
     sources: list[tuple[int, str]]  # keys and ids
+    pinned: bool = False
+    position: int = 0  # among its document's passages
     copies: int = 1  # how often the scope has these words
     last_mentioned_at: datetime | None = None  # of the newest copy
 

@@ -4,10 +4,12 @@ import heapq
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memory.language.tokens import count_tokens
 from memory.models import Bank
 from recall.memories import Memory
 from recall.pipeline import recall
 from recall.ranking.scoring import Scored
+from recall.replacements import marked_results
 from recall.request import RecallRequest
 
 
@@ -28,12 +30,12 @@ def recall_in_banks(requests: Sequence[RecallRequest]) -> tuple[list[BankResult]
     lists, warnings = [], []
     for request in requests:
         recalled, bank = recall(request), request.scope.bank
-        lists.append([BankResult(bank, memory, scored) for memory, scored in recalled.results])
+        lists.append([BankResult(bank, memory, scored) for memory, scored in marked_results(recalled)])
         warnings += [f"{bank}: {warning}" for warning in recalled.report.warnings]
     results: list[BankResult] = []
     spent = 0
     for found in heapq.merge(*lists, key=lambda found: -found.scored.final):
-        spent += found.scored.fused.candidate.tokens
+        spent += count_tokens(found.memory.text)
         if spent > requests[0].max_tokens or len(results) == requests[0].limit:
             break
         results.append(found)

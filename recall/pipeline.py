@@ -9,6 +9,7 @@ from memory.banks import without_secrets
 from memory.db import replica
 from memory.db.concurrency import limit_for_cores
 from memory.errors import Unavailable
+from memory.forgetting.expiry import without_expired
 from memory.language.tokens import last_tokens
 from memory.models import Bank
 from memory.providers.onnx_model import usable_cores
@@ -16,7 +17,7 @@ from memory.providers.reranking import reranker
 from memory.reading.passages import with_heading
 from recall.memories import Memory, load_memories
 from recall.query import QUESTION_TOKENS, Query, read_query
-from recall.ranking.candidates import Evidence
+from recall.ranking.candidates import Evidence, wall_clock_days
 from recall.ranking.fusion import Fused, fuse
 from recall.ranking.scoring import Scored, score
 from recall.ranking.selection import Fate, Offer, fold_copies, select, with_room_for_others
@@ -61,6 +62,7 @@ def recall(request: RecallRequest) -> Recalled:
 
 
 def recall_once(request: RecallRequest) -> Recalled:
+    request = replace(request, scope=without_expired(request.scope))
     report, memories = Report(), dict[int, Memory]()
     query = read_query(request, report)
     evidence = expand(request, query, search(request, query, report), report)
@@ -70,7 +72,7 @@ def recall_once(request: RecallRequest) -> Recalled:
     with report.stage("scoring"):
         ranked = score(evidence, fused, logits)
         floors = floors_in_force(request, query, reranked=bool(logits))
-        good = ranked
+        good = still_true(request, ranked) if request.omit_superseded else ranked
         for name, floor in floors.items():
             good = [scored for scored in good if (getattr(scored, name) or 0) >= floor]
     with report.stage("token_filtering"):
@@ -80,6 +82,11 @@ def recall_once(request: RecallRequest) -> Recalled:
     if request.trace:
         memories |= load_memories(request.scope, [s.id for s in ranked if s.id not in memories])
     return Recalled(request, query, evidence, ranked, floors, fates, memories, report)
+
+
+def still_true(request: RecallRequest, ranked: Sequence[Scored]) -> list[Scored]:
+    time = wall_clock_days(request.scope.as_of or request.now)
+    return [one for one in ranked if (until := one.fused.candidate.valid_until) is None or until > time]
 
 
 def rerank(

@@ -51,6 +51,7 @@ class RecallRequest:
     fusion: Fusion | None = None  # instead of the bank's
     rerank: bool | None = None  # instead of the budget's
     trace: bool = False
+    omit_superseded: bool = False
 
     @property
     def effort(self) -> Effort:

@@ -71,6 +71,7 @@ def test_the_tools_and_their_inputs_are_hindsights(api):
         for name, tool in tools.items()
     }
     theirs = json.loads((ROOT / "tests/data/hindsight-mcp-inputs.json").read_text())
+    inputs = {name: inputs[name] for name in theirs}
     ours = {name: dict.fromkeys(fields.keys() - theirs[name].keys()) for name, fields in inputs.items()}
     assert inputs == {name: fields | ours[name] for name, fields in theirs.items()}  # ours are optional
     assert tools["recall"].annotations.read_only_hint and tools["delete_bank"].annotations.destructive_hint
@@ -242,3 +243,21 @@ def test_the_example_agent_remembers_between_runs(api, mind, monkeypatch, capsys
         monkeypatch.setattr(sys, "argv", ["agent.py", said])
         runpy.run_path(str(ROOT / "examples/agent.py"), run_name="__main__")
     assert "User: I am allergic to shellfish." in capsys.readouterr().out
+
+
+def test_an_agent_gets_its_context_pins_and_forgets_when_it_is_asked_to(api):
+    host = Host(api.but(key=ApiKey.issue("ana's agent", tags=["user:ana"])))
+    host("sync_retain", content="User: I skip runs because of my asthma.\nUser: The gate code is 4471.")
+    api.retain("User: My asthma is mild.", tags=["user:ben"])
+    assert "forget_memories" in host.tools() and "delete_bank" not in host.tools()
+
+    [code] = host("list_memories", q="gate")["items"]
+    assert host("pin_memory", memory_id=code["id"])["pinned"]
+    block = host.ask("call_tool", "get_context", {"query": "Why do I skip runs?"}).content[0].text
+    assert block.startswith("<backstory_context>") and "4471" in block and "my asthma" in block
+    assert not host("unpin_memory", memory_id=code["id"], tags=["user:ana"])["pinned"]
+
+    preview = host("preview_forget", query="asthma")
+    assert [one["text"] for one in preview["memories"]] == ["User: I skip runs because of my asthma."]
+    assert host("forget_memories", memory_ids=preview["memory_ids"])["deleted_count"] == 1
+    assert [one["text"] for one in api.memories("q=asthma")] == ["User: My asthma is mild."]

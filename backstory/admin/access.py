@@ -32,6 +32,10 @@ def bank_ids() -> ListField:
 class KeyForm(forms.ModelForm):
     rights: Rights
     banks = bank_ids()
+    tags = ListField(
+        label=_("Tags"),
+        help_text=_("Separated by commas. The key then reads and writes only memories that have them all."),
+    )
 
     class Meta:
         labels = {
@@ -56,12 +60,13 @@ class ApiKeyAdmin(ScopedAdmin):
 
     role_to_view = role_to_edit = Role.OPERATOR
     form = KeyForm
-    fields = ["name", "read_only", "banks", "requests_per_minute"]
+    fields = ["name", "read_only", "banks", "tags", "requests_per_minute"]
     list_display = [
         column("name", _("Name")),
         column("prefix", _("Prefix")),
         admin.display(boolean=True)(column("read_only", _("Read-only"))),
         column("banks", _("Banks"), "", lambda banks: commas(banks) or _("Every bank")),
+        column("tags", _("Tags"), "", commas),
         column("created_at", _("Created"), show=minute),
         column("revoked_at", _("Revoked"), show=minute),
     ]

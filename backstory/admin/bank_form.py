@@ -33,6 +33,7 @@ SECTIONS: dict[Any, dict[str, Any]] = {
         "memory_defense": _("Whether secrets are redacted or refused, as JSON."),
         "entity_labels": _("A vocabulary to mark facts with, as JSON."),
         "entities_allow_free_form": _("Whether the LLM may name entities beyond the labels."),
+        "default_lifetime_seconds": _("How long later retains are kept. Empty is for ever."),
         "llm_daily_token_cap": _("The most tokens to spend in a UTC day. Empty is no limit."),
     },
     _("Consolidation"): {
@@ -44,6 +45,7 @@ SECTIONS: dict[Any, dict[str, Any]] = {
     },
     _("Recall"): {
         "keep_recalls_days": _("How long recalls through the API are kept for the explorer. 0 keeps none."),
+        "recall_superseded": _("Whether recall shows, marks or omits what no longer holds."),
         "recall_fusion": _("How the arms' hits become one order."),
         "enable_semantic_search": "",
         "enable_text_search": "",
@@ -52,6 +54,8 @@ SECTIONS: dict[Any, dict[str, Any]] = {
         "enable_reranking": "",
     },
     _("Access"): {
+        "require_tags": _("Whether every write and every read through the API must have a tag."),
+        "owner_tag_prefix": _("How that tag must begin, such as “user:”. Empty is any tag."),
         "audit_log_enabled": _("Whether calls to this bank are logged."),
         "mcp_enabled_tools": _("The MCP tools to offer, as a JSON list. Empty is all of them."),
     },

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -33,7 +33,11 @@ class RetagForm(ActionForm):
 
 
 def taken_by_erasing(document: Document) -> targets.Targets:
-    return targets.document(document.bank, document.external_id)
+    return targets.document(document.bank, document.external_id, Q(pk=document.pk))
+
+
+def read_again(document: Document, recut: bool = False) -> None:
+    reprocess(document.bank, document.external_id, recut, within=Q(pk=document.pk))
 
 
 NAME = column("external_id", _("Document id"))
@@ -60,14 +64,16 @@ class DocumentAdmin(ScopedAdmin):
                 "The tags reach every memory at once. What was concluded under the old ones is made again."
             ),
             form=RetagForm,
-            run=lambda document, given: retag(document.bank, document.external_id, **given),
+            run=lambda document, given: retag(
+                document.bank, document.external_id, Q(pk=document.pk), **given
+            ),
             takes=lambda document: targets.conclusions_of(document.units.all()),
         ),
         Action(
             name="reprocess",
             label=_("Reprocess"),
             explanation=_("Its dates, names and facts are read again. Curators' decisions stay."),
-            run=lambda document, given: reprocess(document.bank, document.external_id),
+            run=lambda document, given: read_again(document),
         ),
         Action(
             name="recut",
@@ -75,7 +81,7 @@ class DocumentAdmin(ScopedAdmin):
             explanation=_(
                 "It is cut into passages in today's way. Curators' decisions and saved checks stay."
             ),
-            run=lambda document, given: reprocess(document.bank, document.external_id, recut=True),
+            run=lambda document, given: read_again(document, recut=True),
         ),
         Action(
             name="erase",

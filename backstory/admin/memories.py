@@ -18,6 +18,7 @@ from backstory.dashboard.forms import IsoTimeField, ListField
 from backstory.dashboard.tags import day, label, minute
 from memory import limits
 from memory.curation.memories import Correction, curate, taken_by_invalidating
+from memory.curation.pins import set_pinned
 from memory.forgetting import targets
 from memory.forgetting.delete import delete
 from memory.language.names import LONGEST_NAME
@@ -93,6 +94,20 @@ TASKS = [
         suits=lambda unit: unit.origin in (Origin.PASSAGE, *FACTS),
     ),
     Action(
+        name="pin",
+        label=_("Pin"),
+        explanation=_("Every context for its tags will have it, whatever the query."),
+        run=lambda unit, given: set_pinned(unit.bank, str(unit.uuid), pinned=True),
+        suits=lambda unit: not unit.pinned_at and unit.fact_type != FactType.OPINION,
+    ),
+    Action(
+        name="unpin",
+        label=_("Unpin"),
+        explanation=_("It stays, and comes up when it is relevant."),
+        run=lambda unit, given: set_pinned(unit.bank, str(unit.uuid), pinned=False),
+        suits=lambda unit: bool(unit.pinned_at),
+    ),
+    Action(
         name="invalidate",
         label=_("Invalidate"),
         explanation=_("For what was never true. Recall leaves it out until it is restored."),
@@ -132,9 +147,15 @@ class StateFilter(admin.SimpleListFilter):
     title, parameter_name = _("state"), "state"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        return [*labels.STATES.items(), ("set_aside", _("Set aside by consolidation"))]
+        return [
+            *labels.STATES.items(),
+            ("pinned", _("Pinned")),
+            ("set_aside", _("Set aside by consolidation")),
+        ]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
+        if self.value() == "pinned":
+            return queryset.filter(pinned_at__isnull=False)
         if self.value() == "set_aside":
             return queryset.filter(consolidation_failed_at__isnull=False)
         return queryset.filter(lists.in_state(self.value()) if self.value() else Q())

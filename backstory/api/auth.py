@@ -86,4 +86,6 @@ class KeyPermission(BasePermission):
         writes = request.method not in SAFE_METHODS and not view.only_reads
         if access.read_only and (writes or view.shows_secrets):
             raise PermissionDenied("This key is read-only")
+        if access.tags and request.method not in view.keeps_to_tags:
+            raise PermissionDenied("This key is bound to tags, and this route is about the whole bank")
         return True

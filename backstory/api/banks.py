@@ -17,7 +17,6 @@ from memory.config import BankConfig, unknown_settings
 from memory.errors import Invalid
 from memory.forgetting import targets
 from memory.forgetting.delete import delete_bank
-from memory.forgetting.preview import preview
 from memory.models import Bank
 from memory.reports import counts
 
@@ -123,6 +122,7 @@ class BankFilters(filters.FilterSet):
 
 class BanksView(View):
     filterset_class = BankFilters
+    keeps_to_tags = ("GET",)
 
     @extend_schema(operation_id="list_banks", parameters=[Paging], responses=page_of(BankSummary, "banks"))
     def get(self, request: Request) -> Response:
@@ -143,11 +143,13 @@ class BankView(DeletingView):
     @extend_schema(operation_id="delete_bank", parameters=[DryRun], responses={200: Forgotten})
     def delete(self, request: Request, bank_id: str) -> Response:
         """Deletes the bank and all that it holds. One that does not exist counts as deleted."""
-        outcome = preview(self.bank, targets.everything()) if self.is_dry_run() else delete_bank(bank_id)
+        outcome = self.delete_or_preview(targets.everything) if self.is_dry_run() else delete_bank(bank_id)
         return Response(reply_for(f"the bank '{bank_id}'", outcome))
 
 
 class ProfileView(View):
+    keeps_to_tags = ("GET",)  # it has no memory in it
+
     @extend_schema(operation_id="get_bank_profile", responses=BankProfile)
     def get(self, request: Request, bank_id: str) -> Response:
         return Response(BankProfile(self.bank).data)

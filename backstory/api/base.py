@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from typing import Any, NoReturn
 from urllib.parse import quote, unquote
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django_filters import FilterSet
 from django_filters.utils import translate_validation
@@ -16,11 +16,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from backstory.api import recording
+from backstory.api.fields import Tags
 from backstory.api.parsing import check_storable
 from backstory.api.problems import InvalidInput
 from backstory.auth.keys import Access
 from memory import limits
+from memory.forgetting.expiry import erase_expired
 from memory.models import Bank
+from memory.tag_rules import TagRule
 
 LONGEST_ID = {
     "bank_id": limits.BANK_ID,
@@ -36,6 +39,11 @@ class Paging(serializers.Serializer):
     offset = serializers.IntegerField(min_value=0, max_value=2**31, default=0)
 
 
+class TagQuery(serializers.Serializer):
+    tags = Tags(required=False, help_text="Look only within these. Repeat it for each tag.")
+    tags_match = serializers.ChoiceField(["any_strict", "all_strict", "exact"], required=False)
+
+
 @cache
 def page_of(item: type[serializers.Serializer], key: str = "items") -> serializers.Serializer:
     """Returns the schema of what `page` returns."""
@@ -46,6 +54,8 @@ def page_of(item: type[serializers.Serializer], key: str = "items") -> serialize
 class View(APIView):
     only_reads = False  # for a POST that a read-only key may make
     shows_secrets = False  # for a GET that it may not
+    keeps_to_tags: tuple[str, ...] = ()  # the methods that a key bound to tags may call
+    hides_expired = False  # otherwise, what has expired is erased before the view reads its bank
     filterset_class: type[FilterSet] | None = None
 
     def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
@@ -92,7 +102,18 @@ class View(APIView):
 
     @cached_property
     def bank(self) -> Bank:
-        return Bank.objects.named(self.addressed_bank() or "")
+        bank = Bank.objects.named(self.addressed_bank() or "")
+        return bank if self.hides_expired else erase_expired(bank)
+
+    @cached_property
+    def tag_rule(self) -> TagRule:
+        return TagRule.of(self.bank, self.access.tags)
+
+    @cached_property
+    def within_tags(self) -> Q:
+        """Returns the tag filter of a route that is about one thing, or that has no other filters."""
+        given = self.parameters(TagQuery)
+        return self.tag_rule.for_reading(given.get("tags"), given.get("tags_match", "any_strict"))
 
     def body(self, shape: type[serializers.Serializer]) -> dict[str, Any]:
         return self.checked(shape, self.request.data)
@@ -113,6 +134,7 @@ class View(APIView):
     def valid_filters(self, queryset: QuerySet) -> Any:
         assert self.filterset_class
         filters = self.filterset_class(self.request.query_params, queryset)
+        filters.view = self
         if not filters.is_valid():
             raise translate_validation(filters.errors)
         self.read_parameters.update(filters.filters)

@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.db.models import Q
 from rest_framework import serializers
 
 from backstory.api import fields
-from backstory.api.base import View
+from backstory.api.base import TagQuery, View
 from backstory.api.problems import InvalidInput
 from memory.forgetting.delete import Deleted, delete
 from memory.forgetting.preview import EXAMPLES, Preview, preview
 from memory.forgetting.targets import Targets
+from memory.scope import EVERYTHING
 
 
 class DryRun(serializers.Serializer):
@@ -40,10 +42,16 @@ class DeletingView(View):
         return reply_for(what, self.delete_or_preview(find))
 
     def delete_or_preview(self, find: Callable[[], Targets]) -> Deleted:
-        return preview(self.bank, find()) if self.is_dry_run() else delete(self.bank, find)
+        if not self.is_dry_run():
+            return delete(self.bank, find)
+        # A route about the whole bank has no filter, and then gives no examples where one is required.
+        unfiltered = Q(pk__in=[]) if self.tag_rule.is_strict else EVERYTHING
+        return preview(self.bank, find(), self.within_tags if self.keeps_to_tags else unfiltered)
 
     def is_dry_run(self) -> bool:
         dry_run: bool = self.parameters(DryRun)["dry_run"]
+        if self.keeps_to_tags:
+            self.parameters(TagQuery)
         if unread := [name for name in self.request.query_params if name not in self.read_parameters]:
             raise InvalidInput("This route has no such parameter. Nothing was deleted.", "query", unread[0])
         return dry_run

@@ -1,7 +1,9 @@
 """Directives: the rules that reflect follows."""
 
+from typing import Any
+
 import django_filters as filters
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -14,6 +16,7 @@ from backstory.api.filters import TagFilters
 from memory import limits
 from memory.models import Bank, Directive
 from memory.models.managers import by_id
+from memory.scope import UNTAGGED, TagsMatch
 
 
 class DirectiveChange(Input):
@@ -50,9 +53,16 @@ class DirectiveFilters(TagFilters):
         every = self.form.cleaned_data["active_only"] is False
         return super().filter_queryset(queryset if every else queryset.filter(is_active=True))
 
+    def within(self, tags: list[str], match: TagsMatch, groups: Any) -> Q:
+        """Lets everybody see the untagged directives, which apply to everybody."""
+        if not (rule := self.view.tag_rule).is_strict:
+            return super().within(tags, match, groups)
+        return UNTAGGED | super().within(tags, match, groups) if tags or groups or rule.key_tags else UNTAGGED
+
 
 class DirectivesView(View):
     filterset_class = DirectiveFilters
+    keeps_to_tags = ("GET",)
 
     @extend_schema(operation_id="list_directives", parameters=[Paging], responses=page_of(DirectiveDetail))
     def get(self, request: Request, bank_id: str) -> Response:

@@ -1,5 +1,6 @@
 """Documents and their chunks."""
 
+from functools import partial
 from typing import Any
 
 import django_filters as filters
@@ -9,18 +10,19 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from backstory.api.base import Paging, View, page_of
+from backstory.api.base import Paging, TagQuery, View, page_of
 from backstory.api.deleting import DeletingView, DryRun, Forgotten, reply_for
 from backstory.api.fields import OPTIONAL, BankId, Done, Input, Strings, Tags, Time
 from backstory.api.filters import MetadataFilter, PeriodFilters, TagFilters, one_of
 from backstory.api.retain import ObservationScopes
 from memory.curation.documents import retag
-from memory.errors import NotFound
+from memory.errors import Conflict, NotFound
 from memory.forgetting import targets
 from memory.models import Chunk, Document, DocumentItem, FactType, MemoryUnit, Operation
 from memory.models.chunk_ids import chunk_id, read_chunk_id
 from memory.reports import counts, lists
 from memory.retain.reprocessing import reprocess
+from memory.tag_rules import wholly_within
 
 
 class DocumentRow(serializers.Serializer):
@@ -99,30 +101,43 @@ class DocumentFilters(TagFilters, PeriodFilters):
 
 class DocumentsView(View):
     filterset_class = DocumentFilters
+    keeps_to_tags = ("GET",)
 
     @extend_schema(operation_id="list_documents", parameters=[Paging], responses=page_of(DocumentRow))
     def get(self, request: Request, bank_id: str) -> Response:
         """The list is under `items`, and again under `documents` for older clients."""
         tags = self.valid_filters(Document.objects.none()).tag_condition()
-        page = self.page(self.filtered(lists.documents(self.bank, tags)), DocumentRow)
+        documents = lists.documents(self.bank, tags)
+        if self.tag_rule.is_strict:
+            documents = documents.filter(wholly_within(tags))
+        page = self.page(self.filtered(documents), DocumentRow)
         return Response(page | {"documents": page["items"]})
 
 
 class DocumentView(DeletingView):
-    @extend_schema(operation_id="get_document", responses=DocumentDetail)
-    def get(self, request: Request, bank_id: str, document_id: str) -> Response:
-        return Response(self.show(DocumentDetail, lists.documents(self.bank).named(self.bank, document_id)))
+    keeps_to_tags = ("GET", "PATCH", "DELETE")
 
-    @extend_schema(operation_id="update_document", request=DocumentChange, responses=Done)
+    @extend_schema(operation_id="get_document", parameters=[TagQuery], responses=DocumentDetail)
+    def get(self, request: Request, bank_id: str, document_id: str) -> Response:
+        documents = lists.documents(self.bank).filter(wholly_within(self.within_tags))
+        return Response(self.show(DocumentDetail, documents.named(self.bank, document_id)))
+
+    @extend_schema(
+        operation_id="update_document", parameters=[TagQuery], request=DocumentChange, responses=Done
+    )
     def patch(self, request: Request, bank_id: str, document_id: str) -> Response:
         """The change reaches every memory at once. What was concluded before is dropped, and made again."""
-        retag(self.bank, document_id, **self.body(DocumentChange))
+        changes = self.body(DocumentChange)
+        retag(self.bank, document_id, wholly_within(self.within_tags), self.access.tags, **changes)
         return Response(Done({"message": f"Document '{document_id}' is updated"}).data)
 
-    @extend_schema(operation_id="delete_document", parameters=[DryRun], responses={200: DocumentDeleted})
+    @extend_schema(
+        operation_id="delete_document", parameters=[DryRun, TagQuery], responses={200: DocumentDeleted}
+    )
     def delete(self, request: Request, bank_id: str, document_id: str) -> Response:
         """Deletes the document, and everything that was derived from it."""
-        outcome = self.delete_or_preview(lambda: targets.document(self.bank, document_id))
+        within = wholly_within(self.within_tags)
+        outcome = self.delete_or_preview(partial(targets.document, self.bank, document_id, within))
         own = {"document_id": document_id, "memory_units_deleted": outcome.memories_in_documents}
         return Response(reply_for(f"the document '{document_id}'", outcome) | own)
 
@@ -135,12 +150,18 @@ class ReprocessOptions(Input):
 
 
 class ReprocessView(View):
+    keeps_to_tags = ("POST",)
+
     @extend_schema(
-        operation_id="reprocess_document", parameters=[ReprocessOptions], request=None, responses=Reprocessing
+        operation_id="reprocess_document",
+        parameters=[ReprocessOptions, TagQuery],
+        request=None,
+        responses=Reprocessing,
     )
     def post(self, request: Request, bank_id: str, document_id: str) -> Response:
         """Reads its dates, names and facts again, under the bank's present settings."""
-        return queued(*reprocess(self.bank, document_id, **self.parameters(ReprocessOptions)))
+        options, within = self.parameters(ReprocessOptions), wholly_within(self.within_tags)
+        return queued(*reprocess(self.bank, document_id, within=within, **options))
 
 
 class ReprocessBankView(View):
@@ -157,22 +178,33 @@ def queued(operation: Operation, items: int) -> Response:
 
 
 class DocumentChunksView(View):
-    @extend_schema(operation_id="list_document_chunks", parameters=[Paging], responses=page_of(ChunkDetail))
+    keeps_to_tags = ("GET",)
+
+    @extend_schema(
+        operation_id="list_document_chunks", parameters=[Paging, TagQuery], responses=page_of(ChunkDetail)
+    )
     def get(self, request: Request, bank_id: str, document_id: str) -> Response:
-        document = Document.objects.written().named(self.bank, document_id)
+        document = (
+            Document.objects.written().filter(wholly_within(self.within_tags)).named(self.bank, document_id)
+        )
         return Response(self.page(document.chunks.order_by("position"), ChunkDetail))
 
 
 class ChunkView(View):
+    keeps_to_tags = ("GET",)
+
     def addressed_bank(self) -> str:
         return read_chunk_id(self.kwargs["chunk_id"])[0]
 
-    @extend_schema(operation_id="get_chunk", responses=ChunkDetail)
+    @extend_schema(operation_id="get_chunk", parameters=[TagQuery], responses=ChunkDetail)
     def get(self, request: Request, chunk_id: str) -> Response:
         _, document, position = read_chunk_id(chunk_id)
         chunks = Chunk.objects.filter(
             document__bank=self.bank, document__external_id=document, position=position
         )
-        if not (chunk := chunks.first()):
+        items = DocumentItem.objects.filter(self.within_tags, pk=OuterRef("item"))
+        if not (found := list(chunks.filter(Exists(items))[:2])):
             raise NotFound(f"Chunk '{chunk_id}' not found")
-        return Response(self.show(ChunkDetail, chunk))
+        if len(found) > 1:
+            raise Conflict(f"Several owners have a chunk '{chunk_id}'. Give the tags of one")
+        return Response(self.show(ChunkDetail, found[0]))

@@ -1,5 +1,7 @@
 """Entities. With tags, only those that memories in that scope mention, named and counted within it."""
 
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -71,6 +73,11 @@ class EntitiesView(ScopedView):
 
 
 class OneEntityView(ScopedView):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if request.method != "GET":
+            self.units_in_scope()  # so that a filter which is missing is refused before the change
+
     def detail(self, entity_id: str) -> Response:
         units = self.units_in_scope()
         entity = by_id(lists.entities(self.bank, units), entity_id)

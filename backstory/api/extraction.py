@@ -143,7 +143,7 @@ class PreviewView(View):
         if use != "retain":
             return Response(other_preview(self.bank, use))
         data = prompt.extraction_prompt(
-            config, [prompt.Said(0, EXAMPLE, "", timezone.now())], "", ""
+            config, [prompt.Said(0, EXAMPLE, "", timezone.now())], prompt.Background()
         ).messages()[1]
         skipped = "No LLM is asked: none is set, or retain_extraction_mode is chunks."
         reply = {

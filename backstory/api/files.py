@@ -1,6 +1,7 @@
 """Retaining uploaded files."""
 
 import io
+from collections.abc import Sequence
 from typing import Any
 
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -12,7 +13,7 @@ from backstory.api.base import View
 from backstory.api.fields import OPTIONAL, Input, Metadata, Strings, Tags, Text, Upload
 from backstory.api.parsing import FormParser, JsonParser
 from backstory.api.problems import InvalidInput
-from backstory.api.retain import TIMELESS, DateOrderField, Timestamp
+from backstory.api.retain import TIMELESS, DateOrderField, Expiry, Timestamp, expiry_from
 from memory import limits
 from memory.retain.files import FileOptions
 from memory.retain.uploads import retain_files
@@ -26,6 +27,7 @@ class FileInput(Input):
     timestamp = Timestamp(**OPTIONAL)
     encoding = Text(max_length=40, help_text="Of a text file. By default it is detected.", **OPTIONAL)
     date_order = DateOrderField()
+    expires_at = Expiry()
 
 
 class FilesRequest(Input):
@@ -48,7 +50,8 @@ class FilesInput(Input):
     request = JsonPart(
         required=False,
         help_text="JSON. `files_metadata` has an entry for each file, with any of `document_id`, `context`,"
-        " `tags`, `metadata`, `timestamp`, `encoding` and `date_order`. `document_tags` go to all of them.",
+        " `tags`, `metadata`, `timestamp`, `expires_at`, `encoding` and `date_order`."
+        " `document_tags` go to all of them.",
     )
 
 
@@ -56,13 +59,14 @@ class FilesQueued(serializers.Serializer):
     operation_ids = Strings(help_text="One for each file, in order.")
 
 
-def options_from(given: dict[str, Any]) -> FileOptions:
-    timeless = given.get("timestamp") == TIMELESS
-    return FileOptions(**given | ({"timestamp": None, "timeless": True} if timeless else {}))
+def options_from(given: dict[str, Any], key_tags: Sequence[str] = ()) -> FileOptions:
+    timeless = {"timestamp": None, "timeless": True} if given.get("timestamp") == TIMELESS else {}
+    return FileOptions(**given | timeless | expiry_from(given), key_tags=list(key_tags))
 
 
 class FilesView(View):
     parser_classes = [FormParser]
+    keeps_to_tags = ("POST",)
 
     @extend_schema(operation_id="file_retain", request=FilesInput, responses=FilesQueued)
     def post(self, request: Request, bank_id: str) -> Response:
@@ -72,6 +76,7 @@ class FilesView(View):
             asked = self.checked(FilesRequest, given.get("request", {}))
         except serializers.ValidationError as error:
             raise InvalidInput(error.detail, "body", "request") from None
-        options = [options_from(own) for own in asked.get("files_metadata", ())]
+        described = asked.get("files_metadata") or [{}] * len(given["files"])
+        options = [options_from(own, self.access.tags) for own in described]
         operations = retain_files(bank_id, given["files"], asked.get("document_tags", ()), options)
         return Response({"operation_ids": [operation.external_id for operation in operations]})

@@ -17,7 +17,7 @@ from memory.errors import Invalid
 from memory.language.storable import storable
 from memory.models import MemoryUnit
 from memory.reports import lists
-from memory.scope import TAGS_MATCHES, TagsMatch, tag_scope
+from memory.scope import TAGS_MATCHES, TagsMatch
 
 
 def one_of(*values: str, **options: Any) -> filters.ChoiceFilter:
@@ -74,6 +74,8 @@ class Repeatable(filters.CharFilter):
 
 
 class Filters(filters.FilterSet):
+    view: View
+
     def together(self, queryset: QuerySet, name: str, value: Any) -> QuerySet:
         """Does nothing, for a filter that `filter_queryset` applies together with others."""
         return queryset
@@ -99,13 +101,17 @@ class TagFilters(Filters):
             raise Invalid("Expected JSON.", "tag_groups") from None
         except ValidationError as error:
             raise InvalidInput(error.detail, "query", "tags") from None
-        return tag_scope(tags, given["tags_match"] or self.default_match, groups)
+        return self.within(tags, given["tags_match"] or self.default_match, groups)
+
+    def within(self, tags: list[str], match: TagsMatch, groups: Any) -> Q:
+        return self.view.tag_rule.for_reading(tags, match, groups)
 
 
 class ScopedView(View):
     """A view of what the memories that match the request's tags say."""
 
     filterset_class: type[TagFilters] = TagFilters
+    keeps_to_tags: tuple[str, ...] = ("GET",)
 
     def units_in_scope(self) -> QuerySet[MemoryUnit] | None:
         """Returns the units that the request's tags match, or None when it has no tag filter."""

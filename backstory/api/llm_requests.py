@@ -83,7 +83,10 @@ class LlmRequestsView(View):
     @extend_schema(operation_id="list_llm_requests", parameters=[LogPaging], responses=page_of(LlmCall))
     def get(self, request: Request, bank_id: str) -> Response:
         calls = self.filtered(lists.llm_requests(self.bank))
-        return Response({"bank_id": bank_id} | self.page(calls, LlmCall, paging=LogPaging))
+        page = self.page(calls, LlmCall, paging=LogPaging)
+        if self.tag_rule.is_strict:  # the log has no tags, and its prompts have every user's words
+            page["items"] = [call | {"input": None, "output": ""} for call in page["items"]]
+        return Response({"bank_id": bank_id} | page)
 
 
 class LlmStatsView(SeriesView):

@@ -1,5 +1,6 @@
 """Reading memories: lists, one memory, tags and the graph."""
 
+from functools import partial
 from typing import Any, get_args
 from uuid import UUID
 
@@ -10,12 +11,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from backstory.api.base import Paging, View, page_of
+from backstory.api.base import Paging, TagQuery, View, page_of
 from backstory.api.deleting import DeletingView, DryRun, Forgotten
 from backstory.api.fields import OPTIONAL, ChunkId, Input, LocalTime, Prose, StringMap, Strings, Text, Time
 from backstory.api.filters import MetadataFilter, PeriodFilters, Repeatable, ScopedView, TagFilters, one_of
 from memory import limits
 from memory.curation.memories import Correction, curate
+from memory.curation.pins import set_pinned
 from memory.forgetting import targets
 from memory.language.names import LONGEST_NAME
 from memory.language.times import at_offset
@@ -48,6 +50,7 @@ class MemoryChange(Input):
     state = serializers.ChoiceField(STATES, help_text="True; no longer true; never true.", **OPTIONAL)
     valid_until = Time(help_text="With `superseded`; by default, now.", **OPTIONAL)
     reason = Text(max_length=limits.CONTEXT, allow_blank=True, **OPTIONAL)
+    pinned = serializers.BooleanField(help_text="Whether every context of its scope has it.", **OPTIONAL)
 
 
 class MemoryFields(serializers.Serializer):
@@ -69,6 +72,8 @@ class MemoryFields(serializers.Serializer):
     proof_count = serializers.IntegerField()
     source_memory_ids = serializers.ListField(child=serializers.UUIDField())
     state = serializers.ChoiceField(STATES)
+    pinned = serializers.SerializerMethodField()
+    expires_at = Time(allow_null=True, help_text="Its item's. An observation goes with any of its sources.")
     valid_from = LocalTime()
     valid_until = LocalTime()
     invalidated_at = Time(allow_null=True)
@@ -83,6 +88,9 @@ class MemoryFields(serializers.Serializer):
 
     def get_context(self, unit: MemoryUnit) -> str:
         return context_with_heading(unit.context, unit.heading)
+
+    def get_pinned(self, unit: MemoryUnit) -> bool:
+        return unit.pinned_at is not None
 
     def get_invalidation_reason(self, unit: MemoryUnit) -> str | None:
         return unit.curator_reason or None if unit.invalidated_at else None
@@ -148,6 +156,9 @@ class MemoryFilters(TagFilters, PeriodFilters):
     chunk_id = filters.CharFilter(method="in_chunk", strip=False, label="Only this chunk's.")
     entity_id = filters.UUIDFilter("mentions__entity__uuid", label="Only those that mention this entity.")
     state = one_of(*STATES, method="together", label="By default, all but the invalidated.")
+    pinned = filters.BooleanFilter(
+        "pinned_at", "isnull", exclude=True, label="Only the pinned, or the others."
+    )
     consolidation_state = one_of(*CONSOLIDATION_STATES, method="together", label="Where a fact stands.")
     time_field = one_of(*TIME_FIELDS, method="together", label="The time to sort and filter by.")
 
@@ -159,7 +170,8 @@ class MemoryFilters(TagFilters, PeriodFilters):
         if given["origin"] and given["origin"] != "all":
             queryset = queryset.filter(origin=given["origin"])
         # A search must find what only a passage says.
-        return super().filter_queryset(queryset if given["origin"] or given["q"] else queryset.filter(SHOWN))
+        wants_passages = given["origin"] or given["q"] or given["pinned"]
+        return super().filter_queryset(queryset if wants_passages else queryset.filter(SHOWN))
 
     def search(self, queryset: QuerySet, name: str, text: str) -> QuerySet:
         return queryset.filter(
@@ -202,30 +214,47 @@ class MemoriesView(MemoryListView):
 
 
 class MemoryView(DeletingView):
-    @extend_schema(operation_id="get_memory", responses=MemoryDetail)
-    def get(self, request: Request, bank_id: str, memory_id: str) -> Response:
-        return Response(self.show(MemoryDetail, by_id(lists.memories(self.bank), memory_id)))
+    keeps_to_tags = ("GET", "PATCH", "DELETE")
 
-    @extend_schema(operation_id="update_memory", request=MemoryChange, responses=MemoryDetail)
+    @extend_schema(operation_id="get_memory", parameters=[TagQuery], responses=MemoryDetail)
+    def get(self, request: Request, bank_id: str, memory_id: str) -> Response:
+        in_scope = lists.units_tagged(self.bank, self.within_tags)
+        unit = by_id(lists.memories(self.bank, in_scope).filter(self.within_tags), memory_id)
+        if in_scope is not None:
+            lists.name_entities_in_scope([unit], in_scope)
+        return Response(self.show(MemoryDetail, unit))
+
+    @extend_schema(
+        operation_id="update_memory", parameters=[TagQuery], request=MemoryChange, responses=MemoryDetail
+    )
     def patch(self, request: Request, bank_id: str, memory_id: str) -> Response:
-        """Corrects, withdraws or restores it. Nothing automatic will undo that."""
+        """Corrects, withdraws, restores or pins it. Nothing automatic will undo that."""
         given = self.body(MemoryChange)
         decision = {name: given.pop(name) for name in ("state", "valid_until", "reason") if name in given}
-        curate(self.bank, memory_id, Correction(**given), **decision)
+        pinned = given.pop("pinned", None)
+        with self.bank.locked():
+            by_id(MemoryUnit.objects.filter(self.within_tags, bank=self.bank), memory_id)
+            curate(self.bank, memory_id, Correction(**given), **decision)
+            if pinned is not None:
+                set_pinned(self.bank, memory_id, pinned)
         return self.get(request, bank_id, memory_id)
 
-    @extend_schema(operation_id="delete_memory", parameters=[DryRun], responses={200: Forgotten})
+    @extend_schema(operation_id="delete_memory", parameters=[DryRun, TagQuery], responses={200: Forgotten})
     def delete(self, request: Request, bank_id: str, memory_id: str) -> Response:
         """Erases it, the passages that it came from, and all that was derived from them."""
-        return Response(self.forget(f"the memory {memory_id}", lambda: targets.memory(self.bank, memory_id)))
+        find = partial(targets.memory, self.bank, memory_id, self.within_tags)
+        return Response(self.forget(f"the memory {memory_id}", find))
 
 
 class TagsView(View):
-    @extend_schema(operation_id="list_tags", parameters=[TagParameters], responses=page_of(TagCount))
+    keeps_to_tags = ("GET",)
+
+    @extend_schema(
+        operation_id="list_tags", parameters=[TagParameters, TagQuery], responses=page_of(TagCount)
+    )
     def get(self, request: Request, bank_id: str) -> Response:
-        return Response(
-            self.page(lists.tag_counts(self.bank, self.parameters(TagParameters).get("q")), TagCount)
-        )
+        counts = lists.tag_counts(self.bank, self.parameters(TagParameters).get("q"), self.within_tags)
+        return Response(self.page(counts, TagCount))
 
 
 class GraphView(MemoryListView):

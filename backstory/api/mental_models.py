@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from django.db.models import Q, QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from backstory.api.base import Paging, View, page_of
+from backstory.api.base import Paging, TagQuery, View, page_of
 from backstory.api.fields import OPTIONAL, BankId, Done, Input, Prose, Strings, Tags, Time
 from backstory.api.filters import TagFilters
 from backstory.api.recall import Tokens, Types
@@ -78,6 +79,15 @@ def submitted(model_id: str, operation_id: str) -> Response:
 
 
 class DetailView(View):
+    keeps_to_tags = ("GET",)
+
+    def readable(self, tags: Q) -> QuerySet[MentalModel]:
+        models = mental_models.in_bank(self.bank).filter(tags)
+        return mental_models.written_within(models, tags) if self.tag_rule.is_strict else models
+
+    def model(self) -> MentalModel:
+        return mental_models.named(self.bank, self.kwargs["mental_model_id"], self.readable(self.within_tags))
+
     def show(self, shape: type[serializers.Serializer], value: Any, **options: Any) -> Any:
         """Returns one mental model or many, and finds out for all of them at once which are stale."""
         stale = mental_models.stale_among(list(value) if options.get("many") else [value])
@@ -94,7 +104,8 @@ class MentalModelsView(DetailView):
         operation_id="list_mental_models", parameters=[Paging, Detail], responses=page_of(MentalModelDetail)
     )
     def get(self, request: Request, bank_id: str) -> Response:
-        page = self.page(self.filtered(mental_models.in_bank(self.bank)), MentalModelDetail)
+        tags = self.valid_filters(MentalModel.objects.none()).tag_condition()
+        page = self.page(self.readable(tags), MentalModelDetail)
         return Response(page | {"items": [self.trimmed(item) for item in page["items"]]})
 
     @extend_schema(operation_id="create_mental_model", request=MentalModelInput, responses=Submitted)
@@ -105,15 +116,21 @@ class MentalModelsView(DetailView):
 
 
 class MentalModelView(DetailView):
-    @extend_schema(operation_id="get_mental_model", parameters=[Detail], responses=MentalModelDetail)
+    @extend_schema(
+        operation_id="get_mental_model", parameters=[Detail, TagQuery], responses=MentalModelDetail
+    )
     def get(self, request: Request, bank_id: str, mental_model_id: str) -> Response:
-        return Response(
-            self.trimmed(dict(self.show(MentalModelDetail, mental_models.named(self.bank, mental_model_id))))
-        )
+        return Response(self.trimmed(dict(self.show(MentalModelDetail, self.model()))))
 
-    @extend_schema(operation_id="update_mental_model", request=MentalModelChange, responses=MentalModelDetail)
+    @extend_schema(
+        operation_id="update_mental_model",
+        parameters=[TagQuery],
+        request=MentalModelChange,
+        responses=MentalModelDetail,
+    )
     def patch(self, request: Request, bank_id: str, mental_model_id: str) -> Response:
-        changed = mental_models.change(self.bank, mental_model_id, **self.body(MentalModelChange))
+        given = self.body(MentalModelChange)
+        changed = mental_models.change(self.bank, self.model().external_id, **given)
         return Response(self.show(MentalModelDetail, changed))
 
     @extend_schema(operation_id="delete_mental_model", responses={200: Done})
@@ -122,11 +139,13 @@ class MentalModelView(DetailView):
         return Response(Done({"message": f"Mental model '{mental_model_id}' is deleted"}).data)
 
 
-class MentalModelHistoryView(View):
-    @extend_schema(operation_id="get_mental_model_history", responses=MentalModelEntry(many=True))
+class MentalModelHistoryView(DetailView):
+    @extend_schema(
+        operation_id="get_mental_model_history", parameters=[TagQuery], responses=MentalModelEntry(many=True)
+    )
     def get(self, request: Request, bank_id: str, mental_model_id: str) -> Response:
         """Its texts, newest first, less any that were written from a memory that is now deleted."""
-        versions = mental_models.named(self.bank, mental_model_id).versions.order_by("-pk")
+        versions = self.model().versions.order_by("-pk")
         return Response(MentalModelEntry(versions, many=True).data)
 
 

@@ -36,6 +36,7 @@ class AcrossReply(serializers.Serializer):
 
 class AcrossView(View):
     only_reads = True
+    keeps_to_tags = ("POST",)
 
     @extend_schema(operation_id="recall_across_banks", request=AcrossInput, responses=AcrossReply)
     def post(self, request: Request) -> Response:
@@ -43,7 +44,7 @@ class AcrossView(View):
         given = self.body(AcrossInput)
         banks = self.access.banks_to_search(given.get("bank_ids"))
         self.audited_banks = [str(bank) for bank in banks]
-        found, warnings = recall_in_banks([recall_request(bank, given) for bank in banks])
+        found, warnings = recall_in_banks([recall_request(bank, given, self.access.tags) for bank in banks])
         results = [
             result_fields(bank, memory, scored, given.get("as_of")) | {"bank_id": str(bank)}
             for bank, memory, scored in found

@@ -1,11 +1,13 @@
 """Consolidation, and the observations that it makes."""
 
+from functools import partial
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from backstory.api.base import Paging, View, page_of
+from backstory.api.base import Paging, TagQuery, View, page_of
 from backstory.api.deleting import DeletingView, DryRun, Forgotten
 from backstory.api.fields import Input, Strings, Time
 from consolidation import pipeline
@@ -66,25 +68,38 @@ class ObservationsView(DeletingView):
 
 
 class ScopesView(View):
+    keeps_to_tags = ("GET",)
+
     @extend_schema(
-        operation_id="list_observation_scopes", parameters=[Paging], responses=page_of(ScopeCount, "scopes")
+        operation_id="list_observation_scopes",
+        parameters=[Paging, TagQuery],
+        responses=page_of(ScopeCount, "scopes"),
     )
     def get(self, request: Request, bank_id: str) -> Response:
-        return Response(self.page(lists.observation_scopes(self.bank), ScopeCount, "scopes"))
-
-
-class MemoryObservationsView(DeletingView):
-    @extend_schema(operation_id="clear_memory_observations", parameters=[DryRun], responses={200: Forgotten})
-    def delete(self, request: Request, bank_id: str, memory_id: str) -> Response:
-        """Drops what was concluded from this memory, to be consolidated again."""
         return Response(
-            self.forget("its observations", lambda: targets.conclusions_of_memory(self.bank, memory_id))
+            self.page(lists.observation_scopes(self.bank, self.within_tags), ScopeCount, "scopes")
         )
 
 
+class MemoryObservationsView(DeletingView):
+    keeps_to_tags = ("DELETE",)
+
+    @extend_schema(
+        operation_id="clear_memory_observations", parameters=[DryRun, TagQuery], responses={200: Forgotten}
+    )
+    def delete(self, request: Request, bank_id: str, memory_id: str) -> Response:
+        """Drops what was concluded from this memory, to be consolidated again."""
+        find = partial(targets.conclusions_of_memory, self.bank, memory_id, self.within_tags)
+        return Response(self.forget("its observations", find))
+
+
 class HistoryView(View):
-    @extend_schema(operation_id="get_observation_history", responses=HistoryEntry(many=True))
+    keeps_to_tags = ("GET",)
+
+    @extend_schema(
+        operation_id="get_observation_history", parameters=[TagQuery], responses=HistoryEntry(many=True)
+    )
     def get(self, request: Request, bank_id: str, memory_id: str) -> Response:
         """Every change to an observation or an opinion, newest first."""
-        unit = by_id(MemoryUnit.objects.filter(bank=self.bank), memory_id)
+        unit = by_id(MemoryUnit.objects.filter(self.within_tags, bank=self.bank), memory_id)
         return Response(HistoryEntry(unit.history.order_by("-pk"), many=True).data)

@@ -85,6 +85,8 @@ class OperationsView(View):
 
 
 class OperationView(View):
+    keeps_to_tags = ("GET",)  # to poll a retain; an operation holds no text
+
     @extend_schema(operation_id="get_operation_status", responses=OperationDetail)
     def get(self, request: Request, bank_id: str, operation_id: str) -> Response:
         """An unknown operation has the status `not_found`."""

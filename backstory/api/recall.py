@@ -34,11 +34,13 @@ from memory.models.chunk_ids import chunk_id
 from memory.models.units import state_at
 from memory.reading.messages import Role
 from memory.reading.passages import context_with_heading
-from memory.scope import TAGS_MATCHES, TIME_FIELDS, Scope, Where, tag_scope
+from memory.scope import TAGS_MATCHES, TIME_FIELDS, Scope, Where
+from memory.tag_rules import TagRule
 from recall import recall_log
 from recall.memories import Memory, named_entities, source_chunks, source_facts
 from recall.pipeline import Recalled, recall
 from recall.ranking.scoring import Scored
+from recall.replacements import marked_results
 from recall.request import EFFORTS, MinScores, RecallRequest
 from recall.trace import Trace
 
@@ -164,6 +166,7 @@ class RecallResult(serializers.Serializer):
     source_memory_ids = Strings(help_text="What it was derived from.")
     source_fact_ids = Strings(allow_null=True, help_text="The same, for an observation or an opinion.")
     state = serializers.CharField(help_text="`superseded` if it no longer held at the time asked about.")
+    pinned = serializers.BooleanField()
     valid_from = LocalTime()
     valid_until = LocalTime()
     proof_count = serializers.IntegerField()
@@ -193,19 +196,22 @@ def where_from(given: dict[str, Any]) -> Where:
     )
 
 
-def scope_from(bank: Bank, given: dict[str, Any], types: Sequence[str]) -> Scope:
-    tags = tag_scope(given.get("tags"), given.get("tags_match", "any"), given.get("tag_groups"))
-    prefers = given.get("prefer_observations", False)
+def scope_from(
+    bank: Bank, given: dict[str, Any], types: Sequence[str], key_tags: Sequence[str] = ()
+) -> Scope:
+    asked = given.get("tags"), given.get("tags_match", "any"), given.get("tag_groups")
+    tags, prefers = TagRule.of(bank, key_tags).for_reading(*asked), given.get("prefer_observations", False)
     return Scope(bank, tags, tuple(set(types)), given.get("as_of"), prefers, where_from(given))
 
 
-def recall_request(bank: Bank, given: dict[str, Any]) -> RecallRequest:
+def recall_request(bank: Bank, given: dict[str, Any], key_tags: Sequence[str] = ()) -> RecallRequest:
     options = ("query", "budget", "max_tokens", "limit", "fusion", "rerank", "trace")
     return RecallRequest(
-        scope=scope_from(bank, given, given.get("types", ())),
+        scope=scope_from(bank, given, given.get("types", ()), key_tags),
         now=given.get("query_timestamp") or timezone.now(),
         window=given.get("temporal_window"),
         min_scores=MinScores(**given.get("min_scores", {})),
+        omit_superseded=bank.config.recall_superseded == "omit",
         **{name: given[name] for name in options if name in given},
     )
 
@@ -233,6 +239,7 @@ def memory_fields(bank: Bank, memory: Memory, as_of: datetime | None = None) -> 
         "source_memory_ids": (sources := [source for _, source in memory.sources]),
         "source_fact_ids": sources if position is None else None,
         "state": state_at(as_of or timezone.now(), memory.valid_until, None),
+        "pinned": memory.pinned,
         "copies": memory.copies,
         "proof_count": memory.proof_count,
         "confidence": memory.confidence,
@@ -244,7 +251,7 @@ def result_fields(bank: Bank, memory: Memory, scored: Scored, as_of: datetime | 
 
 
 def recall_reply(recalled: Recalled, include: dict[str, Any]) -> dict[str, Any]:
-    scope, bank, results = recalled.request.scope, recalled.request.scope.bank, recalled.results
+    scope, bank, results = recalled.request.scope, recalled.request.scope.bank, marked_results(recalled)
     memories = [memory for memory, _ in results]
     reply: dict[str, Any] = {
         "results": [result_fields(bank, memory, scored, scope.as_of) for memory, scored in results],
@@ -277,14 +284,15 @@ def recall_reply(recalled: Recalled, include: dict[str, Any]) -> dict[str, Any]:
 
 
 class RecallView(View):
-    only_reads = True
+    only_reads = hides_expired = True
+    keeps_to_tags = ("POST",)
     renderer_classes = [PlainJsonRenderer]
 
     @extend_schema(operation_id="recall_memories", request=RecallInput, responses=RecallReply)
     def post(self, request: Request, bank_id: str) -> Response:
         """The memories that best answer a query, within a token budget. No LLM is called."""
         given = self.body(RecallInput)
-        recalled = recall(recall_request(self.bank, given))
+        recalled = recall(recall_request(self.bank, given, self.access.tags))
         recall_log.note(
             recalled, {name: value for name, value in dict(request.data).items() if name in given}
         )

@@ -57,6 +57,7 @@ def trace_of(done: Reflection, with_output: bool) -> dict[str, Any]:
 
 class ReflectView(View):
     only_reads = True
+    keeps_to_tags = ("POST",)
 
     @extend_schema(operation_id="reflect", request=ReflectInput, responses=ReflectReply)
     def post(self, request: Request, bank_id: str) -> Response:
@@ -72,7 +73,8 @@ class ReflectView(View):
             "apply_all_directives",
         )
         asked = ReflectRequest(
-            scope=scope_from(self.bank, given, given.get("fact_types", ())),
+            scope=scope_from(self.bank, given, given.get("fact_types", ()), self.access.tags),
+            keeps_to_scope=self.tag_rule.is_strict,
             use_mental_models=not given.get("exclude_mental_models"),
             excluded_mental_models=given.get("exclude_mental_model_ids", ()),
             may_form_opinions=not self.access.read_only,

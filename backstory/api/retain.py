@@ -1,13 +1,16 @@
 """Retain."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from backstory.api.base import TagQuery
 from backstory.api.deleting import DeletingView, DryRun, Forgotten
 from backstory.api.fields import OPTIONAL, Input, Metadata, Prose, Tags, Text, Time, TokenUsage
 from memory import limits
@@ -20,11 +23,11 @@ from memory.reading.content import holds_messages
 from memory.reading.formats.chat_json import is_message
 from memory.retain.pipeline import retain, retain_later, wait_for_retain
 from memory.retain.staging import Item
-from memory.scope import tags_filter
+from memory.scope import EVERYTHING
 from memory.units.entities import Name
 
 RETAINED_IN_REQUEST = 2**18  # characters; a worker does a longer sync retain, or it would slow every recall
-TIMELESS = "unset"
+TIMELESS, NEVER = "unset", "never"
 SCOPE_WORDS = ("combined", "per_tag", "all_combinations", "shared")
 OBJECT = {"type": "object"}
 TAG_LISTS = {"type": "array", "items": {"type": "array", "items": {"type": "string"}}}
@@ -55,6 +58,22 @@ class Timestamp(Time):
         if isinstance(data, str) and data.strip().lower() in ("", TIMELESS):
             return data.strip().lower() or None
         return super().to_internal_value(data)
+
+
+@extend_schema_field({"anyOf": [{"type": "string", "format": "date-time"}, {"const": NEVER}]})
+class Expiry(Time):
+    def __init__(self) -> None:
+        advice = f"When to erase it, or `{NEVER}`. By default, after the bank's `default_lifetime_seconds`."
+        super().__init__(help_text=advice, **OPTIONAL)
+
+    def to_internal_value(self, data: Any) -> Any:
+        is_never = isinstance(data, str) and data.strip().lower() == NEVER
+        return NEVER if is_never else super().to_internal_value(data)
+
+
+def expiry_from(given: dict[str, Any]) -> dict[str, Any]:
+    never = given.get("expires_at") == NEVER
+    return {"expires_at": None if never else given.get("expires_at"), "never_expires": never}
 
 
 @extend_schema_field({"oneOf": [{"enum": list(SCOPE_WORDS)}, TAG_LISTS]})
@@ -97,6 +116,7 @@ class ItemInput(Input):
     observation_scopes = ObservationScopes(**OPTIONAL)
     update_mode = serializers.ChoiceField(["replace", "append"], **OPTIONAL)
     date_order = DateOrderField()
+    expires_at = Expiry()
 
 
 class RetainInput(Input):
@@ -130,13 +150,11 @@ class RetainReply(serializers.Serializer):
         return super().get_fields() | {"async": serializers.BooleanField()}
 
 
-class ClearParameters(Input):
+class ClearParameters(TagQuery):
     type = serializers.ChoiceField(FactType.values, required=False)
-    tags = Tags(required=False, help_text="Repeat it for each tag.")
-    tags_match = serializers.ChoiceField(["any_strict", "all_strict", "exact"], required=False)
 
 
-def item_from(given: dict[str, Any], document_tags: list[str]) -> Item:
+def item_from(given: dict[str, Any], document_tags: list[str], key_tags: Sequence[str] = ()) -> Item:
     timeless = given.get("timestamp") == TIMELESS
     return Item(
         content=given["content"],
@@ -153,15 +171,20 @@ def item_from(given: dict[str, Any], document_tags: list[str]) -> Item:
         resolve_entities=given.get("resolve_entities", True),
         observation_scopes=given.get("observation_scopes"),
         date_order=given.get("date_order", ""),
+        key_tags=key_tags,
+        **expiry_from(given),
     )
 
 
 class RetainView(DeletingView):
+    keeps_to_tags = ("POST", "DELETE")
+
     @extend_schema(operation_id="retain_memories", request=RetainInput, responses=RetainReply)
     def post(self, request: Request, bank_id: str) -> Response:
         """Stores text, and makes the bank if need be. Once this answers 200, the text cannot be lost."""
         given = self.body(RetainInput)
-        items = [item_from(item, given.get("document_tags", [])) for item in given["items"]]
+        items = [item_from(item, given.get("document_tags", []), self.access.tags) for item in given["items"]]
+        has_expired = any(item.expires_at and item.expires_at <= timezone.now() for item in items)
         reply = {"bank_id": bank_id, "items_count": len(items), "async": given.get("async", False)}
         if reply["async"]:
             queued = retain_later(bank_id, items, given.get("operation_id"))
@@ -178,6 +201,8 @@ class RetainView(DeletingView):
                 done = wait_for_retain(operation, bank_id)
             reply |= {"usage": done.usage, "warnings": done.warnings, "operation_id": done.unfinished}
             reply["redacted"] = done.redacted
+        if has_expired:
+            reply["warnings"] = [*reply["warnings"], "An item's expires_at has passed, so it is not kept"]
         return Response(RetainReply(reply).data)
 
     @extend_schema(
@@ -188,9 +213,7 @@ class RetainView(DeletingView):
         given = self.parameters(ClearParameters)
         if "tags_match" in given and not given.get("tags"):
             raise Invalid("tags_match needs tags. Nothing was deleted.", "tags")
-        tags = (
-            tags_filter(given["tags"], given.get("tags_match", "any_strict")) if given.get("tags") else None
-        )
+        tags = None if self.within_tags == EVERYTHING else self.within_tags
         return Response(
             self.forget("what matches", lambda: targets.matching(self.bank, given.get("type"), tags))
         )

@@ -19,6 +19,7 @@ from backstory.api.retired import gone
 from backstory.api.schema import Error
 from memory import limits
 from memory.errors import Invalid
+from memory.forgetting.expiry import erase_expired
 from memory.models import Operation
 from memory.operations import stored_files
 from memory.transfer import jobs
@@ -168,6 +169,9 @@ class DownloadView(View):
     def get(self, request: Request, key: str) -> StreamingHttpResponse:
         """An exported archive. It lasts a day, or until a memory in its bank is deleted."""
         file = stored_files.exported(key, self.access.visible_banks())
+        if file.bank.may_hold_expired:
+            erase_expired(file.bank)
+            file = stored_files.exported(key, self.access.visible_banks())
         self.audited_banks = [str(file.bank)]
         headers = {
             "Content-Length": file.size,

@@ -21,6 +21,7 @@ class Access:
     banks: tuple[str, ...] = ()  # empty is every bank
     key: str = ""  # how the audit log names it
     requests_per_minute: int | None = None
+    tags: tuple[str, ...] = ()  # it reads and writes only memories that have all of these
 
     def reaches(self, bank_id: str) -> bool:
         return not self.banks or bank_id in self.banks
@@ -52,8 +53,9 @@ def access_for(secret: str) -> Access | None:
     supplied = settings.BACKSTORY.api_key
     if supplied and hmac.compare_digest(digest(secret), digest(supplied)):
         return Access(key="BACKSTORY_API_KEY")
-    key = ApiKey.objects.filter(sha256=digest(secret), revoked_at=None).first()
-    return Access(key.read_only, tuple(key.banks), key.prefix, key.requests_per_minute) if key else None
+    if not (key := ApiKey.objects.filter(sha256=digest(secret), revoked_at=None).first()):
+        return None
+    return Access(key.read_only, tuple(key.banks), key.prefix, key.requests_per_minute, tuple(key.tags))
 
 
 def revoke(keys: QuerySet[ApiKey]) -> int:

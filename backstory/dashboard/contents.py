@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime, time
 
 from django import forms
-from django.db.models import F, OuterRef, Prefetch, Q
+from django.db.models import F, Min, OuterRef, Prefetch, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -12,11 +12,11 @@ from backstory.dashboard.charts import percent
 from backstory.dashboard.filters import MemoryFilters
 from memory.errors import NotFound
 from memory.language.terms import terms
-from memory.models import FACTS, Document, Entity, MemoryUnit, Origin, SourceRole, UnitSource
+from memory.models import FACTS, Document, DocumentItem, Entity, MemoryUnit, Origin, SourceRole, UnitSource
 from memory.models.managers import by_id, count_of
 from memory.models.units import state_at
 from memory.reports import graphs, lists
-from memory.units.validity import happened_at
+from memory.units.validity import holds_from
 
 CHUNKS_PER_PAGE = 5
 MAX_RELATED = 50
@@ -44,6 +44,9 @@ def relatives(unit: MemoryUnit) -> Context:
         "unit": unit,
         "bank_id": unit.bank.external_id,
         "entities": Entity.objects.filter(mentions__unit=unit).order_by("name"),
+        "expires_at": DocumentItem.objects.filter(chunks=unit.chunk_id or 0).aggregate(at=Min("expires_at"))[
+            "at"
+        ],
         "metadata": unit.metadata.items(),
         "document_page": unit.chunk and unit.chunk.position // CHUNKS_PER_PAGE + 1,
         "sources": unit.sources.select_related("source").order_by("pk")[:MAX_RELATED],
@@ -140,10 +143,10 @@ class OneEntity(BankPage):
         )
         found = MemoryUnit.objects.filter(bank=self.bank, fact_type="observation", pk__in=about)
         changing = found.filter(invalidated_at=None).order_by("timeline", "-proof_count", "-pk")[:MAX_RELATED]
-        return sorted(changing, key=lambda unit: (not unit.timeline, str(unit.timeline), happened_at(unit)))
+        return sorted(changing, key=lambda unit: (not unit.timeline, str(unit.timeline), holds_from(unit)))
 
     def period(self, unit: MemoryUnit, moment: datetime, first: date, last: date) -> Context:
-        begun = unit.valid_from or happened_at(unit)
+        begun = unit.valid_from or holds_from(unit)
         start = along(begun.date(), first, last)
         end = along(unit.valid_until.date(), first, last) if unit.valid_until else 100
         state = "later" if begun > moment else state_at(moment, unit.valid_until, None)

@@ -13,13 +13,14 @@ from backstory.dashboard.base import BankPage, Context
 from backstory.dashboard.forms import IsoTimeField, ListField, as_the_api_would, choice
 from backstory.models import Role
 from memory import limits
-from memory.errors import BackstoryError
+from memory.errors import BackstoryError, Invalid
 from memory.models import Document, Operation, OperationKind
 from memory.models.operations import ACTIVE
 from memory.providers import llm
 from memory.retain.pipeline import retain, retain_later
 from memory.retain.uploads import retain_files
 from memory.scope import Scope, tags_filter
+from memory.tag_rules import TagRule
 from recall.reflect.pipeline import ReflectRequest, reflect
 
 AT_ONCE = 20_000  # characters; a longer text is left to the workers
@@ -71,6 +72,11 @@ class Retain(BankPage):
     def post(self, request: HttpRequest) -> HttpResponse:
         if not (form := RetainForm(request.POST, label_suffix="")).is_valid():
             return self.show(self.context() | {"form": form})
+        try:
+            TagRule.of(self.bank).for_writing(form.item.tags)
+        except Invalid as error:
+            form.add_error("tags", str(error))
+            return self.show(self.context() | {"form": form})
         if len(form.item.content) > AT_ONCE or llm.is_configured():
             retain_later(self.bank.external_id, [form.item])
             messages.success(request, _("The text is stored. A worker is reading it now."))
@@ -78,7 +84,8 @@ class Retain(BankPage):
             for warning in retain(self.bank.external_id, [form.item]).warnings:
                 messages.warning(request, warning)
             messages.success(request, _("The text is stored, and can be recalled."))
-        document = Document.objects.named(self.bank, form.item.document_id or "")
+        own = Document.objects.filter(bank=self.bank, owner__contained_by=list(form.item.tags))
+        document = own.filter(external_id=form.item.document_id).latest("updated_at")
         admin_log.record(request, document, "Retained text.", admin_log.ADDITION)
         return self.go_to(self.url("document", document.pk))
 

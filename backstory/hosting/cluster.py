@@ -6,12 +6,13 @@ from contextlib import suppress
 
 import psutil
 from django.conf import settings
-from django.db import Error, connection
+from django.db import Error, connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django_q.brokers import get_broker
 
 from backstory.hosting.children import Child
+from memory.db import sql
 from memory.models import Worker
 from memory.operations.queue import wake_a_worker
 from memory.operations.worker import SILENT_AFTER, cluster_name, due_operations
@@ -54,8 +55,9 @@ class Cluster:
             self.last_beat, self.heard_at = beat, time.monotonic()
         silence = min(time.monotonic() - self.heard_at, self.child.age)
         if silence > SILENT_AFTER.total_seconds():
-            self.heartbeat().delete()
+            stalled = self.heartbeat()
             self.child.restart("has stopped taking tasks")
+            stalled.delete()  # only now, since the stalled process may have held this row's lock
         # Leases that ended and back-offs that are over have nobody else to announce them.
         wanted = beat is None or silence > ASK_FOR_A_BEAT_AFTER or due_operations().exists()
         if wanted and not get_broker(self.name).queue_size():
@@ -69,7 +71,8 @@ class Cluster:
         return Worker.objects.filter(name=self.name)
 
     def stop(self) -> None:
-        with suppress(Error):
+        with suppress(Error), transaction.atomic():
+            sql.run(f"SET LOCAL lock_timeout = '{GRACE_SECONDS}s'", {})
             self.heartbeat().update(stop_at=Now())
         self.child.stop()
         with suppress(Error):

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from backstory.mcp.calling import BANKS, BankTool, Tool
-from backstory.mcp.memory_tools import Object, Paged, Words
+from backstory.mcp.memory_tools import Object, Paged, Within, Words
 
 
 class ListBanks(Tool):
@@ -79,7 +79,7 @@ class OneMentalModel(BankTool):
     mental_model_id: str
 
 
-class GetMentalModel(OneMentalModel):
+class GetMentalModel(OneMentalModel, Within):
     """One mental model, with its answer."""
 
     route = "GET mental-models/{mental_model_id}"

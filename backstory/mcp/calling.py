@@ -35,6 +35,8 @@ class Tool(BaseModel):
     route: ClassVar[str]  # a method and a path, with fields in braces
     destroys: ClassVar[bool] = False
     only_reads: ClassVar[bool] = False  # though it is a POST
+    in_query: ClassVar[tuple[str, ...]] = ()  # the inputs that go there though it has a body
+    shows_text: ClassVar[bool] = False  # its result is the reply's `text`, and not JSON
 
     @classmethod
     def tool_name(cls) -> str:
@@ -43,6 +45,17 @@ class Tool(BaseModel):
     @classmethod
     def writes(cls) -> bool:
         return not (cls.only_reads or cls.route.startswith("GET"))
+
+    @classmethod
+    def path(cls) -> str:
+        own = cls.route.partition(" ")[2]
+        return own if own.startswith("/") else f"{BANKS}/{{bank_id}}/{own}".removesuffix("/")
+
+    @classmethod
+    def keeps_to_tags(cls) -> bool:
+        """Returns whether a key that is bound to tags may call it."""
+        view: Any = resolve(cls.path()).func
+        return cls.route.partition(" ")[0] in view.cls.keeps_to_tags
 
     def sent(self, given: dict[str, Any]) -> dict[str, Any]:
         """Returns the request's body or query, from the tool's inputs that are not in the path."""
@@ -60,7 +73,7 @@ def call(tool: Tool, bank_id: str, access: Access) -> dict[str, Any]:
     method, _, path = tool.route.partition(" ")
     given = tool.model_dump(exclude_none=True, exclude={"bank_id"})
     ids = {name: given.pop(name) for _, name, _, _ in Formatter().parse(path) if name}
-    whole = path if path.startswith("/") else f"{BANKS}/{{bank_id}}/{path}".removesuffix("/")
+    whole = tool.path()
     quoted = {name: quote(value, safe="") for name, value in (ids | {"bank_id": bank_id}).items()}
     try:
         match = resolve(whole.format(**quoted))
@@ -69,12 +82,13 @@ def call(tool: Tool, bank_id: str, access: Access) -> dict[str, Any]:
     if match.kwargs.keys() != {name for _, name, _, _ in Formatter().parse(whole) if name}:
         raise ToolError(f"There is nothing with the id {', '.join(ids.values())}")  # it is a route's name
 
-    sent, in_query = tool.sent(given), method in ("GET", "DELETE")
-    body = b"" if in_query else json.dumps(sent).encode()
+    sent, has_body = tool.sent(given), method not in ("GET", "DELETE")
+    query = {name: sent.pop(name) for name in list(sent) if name in tool.in_query or not has_body}
+    body = json.dumps(sent).encode() if has_body else b""
     request = WSGIRequest(
         {
             "REQUEST_METHOD": method,
-            "QUERY_STRING": urlencode(sent, doseq=True) if in_query else "",
+            "QUERY_STRING": urlencode(query, doseq=True),
             "CONTENT_LENGTH": len(body),
             "wsgi.input": io.BytesIO(body),
             GRANTED: access,

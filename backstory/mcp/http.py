@@ -23,6 +23,7 @@ DEFAULT_BANK = "default"
 @extend_schema(exclude=True)
 class McpView(View):
     only_reads = True  # each tool's own view decides
+    keeps_to_tags = ("POST",)
 
     def post(self, request: Request, bank_id: str = "") -> HttpResponse:
         from backstory.mcp.server import Caller, server_for  # the SDK takes a second to import

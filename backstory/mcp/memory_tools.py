@@ -22,6 +22,12 @@ class Tagged(BankTool):
     tags_match: TagsMatch = Field("any", description="`any` and `all` also let untagged memories through.")
 
 
+class Within(BankTool):
+    in_query = ("tags",)
+
+    tags: Words = Field(None, description="Look only within these tags. Some banks require them.")
+
+
 class SyncRetain(BankTool):
     """Store something, and wait until it can be recalled."""
 
@@ -33,6 +39,7 @@ class SyncRetain(BankTool):
     tags: Words = Field(None, description="To limit later recalls by, such as `user:ana`.")
     metadata: Parsed[dict[str, str]] | None = None
     document_id: str | None = Field(None, description="Storing under the same id again replaces the text.")
+    expires_at: str | None = Field(None, description="When to erase it, in ISO 8601.")
     strategy: str | None = Field(None, description="Ignored.")
 
     def sent(self, given: dict[str, Any]) -> dict[str, Any]:
@@ -97,7 +104,7 @@ class Recall(Tagged):
     def shown(self, reply: dict[str, Any]) -> dict[str, Any]:
         """Trims a recall's reply, since the caller pays for every token that it reads."""
         results = [
-            filled(one if one["copies"] > 1 else one | SAID_ONCE)
+            filled(one | {"pinned": one["pinned"] or None} | ({} if one["copies"] > 1 else SAID_ONCE))
             | {"scores": {"final": round(one["scores"]["final"], 3)}}
             for one in reply["results"]
         ]
@@ -138,12 +145,13 @@ class ListMemories(Paged, Tagged):
 
     type: str | None = Field(None, description="`world`, `experience`, `observation` or `opinion`.")
     q: str | None = Field(None, description="Part of the text.")
+    pinned: bool | None = Field(None, description="Only the pinned ones, or the others.")
     document_id: str | None = Field(None, description="Only from this document.")
     speaker: str | None = Field(None, description="Only what this speaker said.")
     role: str | None = Field(None, description="Only what `user`, `assistant`, `tool` or `other` said.")
 
 
-class GetMemory(BankTool):
+class GetMemory(Within):
     """One memory, with its source, entities and dates."""
 
     route = "GET memories/{memory_id}"
@@ -182,7 +190,7 @@ class InvalidateMemory(GetMemory):
         return {"state": "valid" if given.pop("restore") else "invalidated"} | given
 
 
-class ClearMemories(BankTool):
+class ClearMemories(Within):
     """Delete all of a bank's memories, or all of one type, for good. The bank and its settings stay."""
 
     route = "DELETE memories"
@@ -191,7 +199,7 @@ class ClearMemories(BankTool):
     type: str | None = Field(None, description="`world`, `experience`, `observation` or `opinion`.")
 
 
-class ListDocuments(Paged):
+class ListDocuments(Paged, Within):
     """List the documents that were stored."""
 
     route = "GET documents"
@@ -202,7 +210,7 @@ class ListDocuments(Paged):
         return {name: value for name, value in reply.items() if name != "documents"}
 
 
-class GetDocument(BankTool):
+class GetDocument(Within):
     """One document, with its whole text."""
 
     route = "GET documents/{document_id}"
@@ -217,7 +225,7 @@ class DeleteDocument(GetDocument):
     destroys = True
 
 
-class ListTags(Paged):
+class ListTags(Paged, Within):
     """List the tags in use, with their counts."""
 
     route = "GET tags"

@@ -13,7 +13,6 @@ from weakref import WeakKeyDictionary
 
 import psycopg
 from django.db import connections
-from django.db.backends.utils import CursorWrapper
 from psycopg.types.json import set_json_loads
 from psycopg.types.numeric import Int8
 from pydantic_core import from_json
@@ -51,7 +50,8 @@ def run(
                 if settings:
                     given = [str(part) for setting in wanted.items() for part in setting]
                     psycopg.RawCursor(raw).execute(setting_statement(len(wanted)), given)
-                CursorWrapper(cursor, database).execute(text, [as_parameter(values[name]) for name in names])
+                wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
+                wrap(cursor).execute(text, [as_parameter(values[name]) for name in names])
         finally:
             raw.prepare_threshold = None
         if not (result := cursor.pgresult) or not result.nfields:

@@ -7,7 +7,7 @@ leaves, `find_outdated` compares the document before and after. Passages are nev
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -15,12 +15,12 @@ from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import OuterRef, Q, QuerySet
 
 from memory.db.sql import among
+from memory.forgetting.borrowers import find_borrowers, save_sources
+from memory.forgetting.shown_texts import ChunkTexts, Outdated, read_texts
 from memory.forgetting.targets import keys_of
 from memory.language.borrowing import Loss, words
 from memory.language.terms import terms
 from memory.models import FACTS, Bank, Chunk, MemoryUnit, Operation, Origin, UnitEntity
-from memory.reading.chunking import checksum
-from memory.reading.passages import heading_path
 from memory.units.derived import drop_conclusions, extract_again
 from memory.units.reindexing import drop_mentions
 from memory.units.saving import ROWS_PER_STATEMENT
@@ -28,55 +28,9 @@ from memory.units.sources import sources_of
 from memory.units.validity import follow_facts
 
 
-@dataclass(frozen=True, kw_only=True)
-class ChunkTexts:
-    """The texts of one chunk that the LLM can be shown, and the tags that they are under."""
-
-    pk: int
-    item: int
-    tags: frozenset[str]
-    context: str
-    passages: dict[int, str]  # by position
-    headings: dict[int, str]
-
-    @property
-    def texts(self) -> dict[int, str]:
-        shown = (*self.passages.values(), *map(self.headings.get, self.passages), self.context)
-        return {checksum(text): text for text in shown if text}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Outdated:
-    facts: set[int] = field(default_factory=set)  # they go, and their chunks are read again
-    # A curated fact that stays loses these words from its earlier wording, names, labels and reason.
-    stray_words: dict[int, set[str]] = field(default_factory=dict)
-    shown: dict[int, list[int] | None] = field(default_factory=dict)  # the new record of a fact that stays
-
-    def add(self, other: "Outdated") -> None:
-        self.facts.update(other.facts)
-        self.stray_words.update(other.stray_words)
-        self.shown.update(other.shown)
-
-
-def read_texts(document: int) -> list[ChunkTexts]:
-    chunks = Chunk.objects.filter(document=document).select_related("item").defer("item__content")
-    return [
-        ChunkTexts(
-            pk=chunk.pk,
-            item=chunk.item_id,
-            tags=frozenset(chunk.item.tags),
-            context=chunk.item.context,
-            passages=dict(enumerate(chunk.passage_texts(), chunk.first_passage)),
-            headings={
-                position: heading_path(chunk.item.title, span.heading)
-                for position, span in enumerate(chunk.read_spans(), chunk.first_passage)
-            },
-        )
-        for chunk in chunks.order_by("position")
-    ]
-
-
-def find_outdated(document: int, before: Sequence[ChunkTexts], after: Sequence[ChunkTexts]) -> Outdated:
+def find_outdated(
+    bank: Bank, document: int, before: Sequence[ChunkTexts], after: Sequence[ChunkTexts]
+) -> Outdated:
     """Compares what each fact was shown with what is left of that under the fact's own tags."""
     old, new = texts_by_tags(before), texts_by_tags(after)
     if not (moved := {key for tags, texts in old.items() for key in texts.keys() - new[tags].keys()}):
@@ -85,7 +39,7 @@ def find_outdated(document: int, before: Sequence[ChunkTexts], after: Sequence[C
     losses = {tags: Loss(every, texts.keys()) for tags, texts in new.items()}
     staying = {chunk.pk: chunk for chunk in after}
     nearby = dict(with_the_one_before(before))
-    found = Outdated()
+    found = find_borrowers(bank, before, after)
     for fact in candidates(document, moved):
         if (chunk := staying.get(fact.chunk_id or 0)) and fact.position in chunk.passages:
             examine(fact, losses[chunk.tags], nearby.get(chunk.pk, ()), found)
@@ -130,7 +84,7 @@ def examine(fact: Any, loss: Loss, nearby: Collection[int], found: Outdated) -> 
         found.facts.add(fact.pk)
         return
     if gone:
-        found.stray_words[fact.pk] = gone
+        found.stray_words.setdefault(fact.pk, set()).update(gone)
     if shown is not None:
         found.shown[fact.pk] = None if held - gone else [key for key in shown if key in loss.left]
 
@@ -154,6 +108,7 @@ def remove_outdated(bank: Bank, outdated: Outdated, operation: Operation | None 
         remove_stray_words(fact, outdated.stray_words[fact.pk])
     records = [MemoryUnit(pk=key, shown_to_llm=shown) for key, shown in outdated.shown.items()]
     MemoryUnit.objects.bulk_update(records, ["shown_to_llm"], ROWS_PER_STATEMENT)
+    save_sources(outdated.sources)
 
 
 def note_missing_facts(chunks: QuerySet[Chunk]) -> None:
@@ -195,7 +150,7 @@ def remake_after_rewording(bank: Bank, unit: MemoryUnit) -> None:
         for chunk in before
     ]
     outdated = MemoryUnit.objects.filter(
-        pk__in=find_outdated(unit.document_id, before, after).facts, curated_at=None
+        pk__in=find_outdated(bank, unit.document_id, before, after).facts, curated_at=None
     )
     if unit.origin != Origin.PASSAGE:  # only the words that the curator took out count
         gone = words(unit.original_text) - words(text)

@@ -6,10 +6,13 @@ from dataclasses import dataclass, field, replace
 from django.db.models import Q, QuerySet
 
 from memory.db.sql import among
-from memory.forgetting.outdated import ChunkTexts, Outdated, find_outdated, read_texts
+from memory.forgetting.borrowers import find_borrowers
+from memory.forgetting.outdated import find_outdated
+from memory.forgetting.shown_texts import ChunkTexts, Outdated, read_texts, texts_of
 from memory.forgetting.targets import Targets, keys_of
 from memory.models import (
     Bank,
+    Chunk,
     Document,
     DocumentItem,
     MemoryUnit,
@@ -59,7 +62,9 @@ def plan_delete(bank: Bank, targets: Targets) -> Plan:
         before = read_texts(document)
         places = [p for chunk in before for p, text in chunk.passages.items() if digest(text) in digests]
         erased |= keys_of(units.filter(document=document, origin=Origin.PASSAGE, position__in=among(places)))
-        outdated.add(find_outdated(document, before, left_of(before, targets.items, set(places))))
+        outdated.add(find_outdated(bank, document, before, left_of(before, targets.items, set(places))))
+    whole = Chunk.objects.filter(document__in=among(targets.documents))
+    outdated.add(find_borrowers(bank, texts_of(whole), []))
     outdated.facts.update(partly_erased(erased))
     gone = with_all_derived(
         targets.units

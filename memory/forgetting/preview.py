@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from memory.forgetting.delete import Deleted
 from memory.forgetting.plan import plan_delete
 from memory.forgetting.targets import Targets
 from memory.models import Bank, MemoryUnit
 from memory.reports.counts import tally
+from memory.scope import EVERYTHING
 
 EXAMPLES = 100
 
@@ -19,7 +22,8 @@ class Preview(Deleted):
     examples: list[MemoryUnit]
 
 
-def preview(bank: Bank, targets: Targets) -> Preview:
+def preview(bank: Bank, targets: Targets, tags: Q = EVERYTHING) -> Preview:
+    """Counts all that would go, and takes its examples from within the tags."""
     plan = plan_delete(bank, targets)
     return Preview(
         memories=plan.count(),
@@ -27,5 +31,5 @@ def preview(bank: Bank, targets: Targets) -> Preview:
         memories_by_origin=tally(plan.units, "origin"),
         documents=plan.documents.count(),
         mental_model_versions=plan.versions.count(),
-        examples=list(plan.units.order_by("pk")[:EXAMPLES]),
+        examples=list(plan.units.filter(tags).order_by("pk")[:EXAMPLES]),
     )

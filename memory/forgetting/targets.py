@@ -17,6 +17,7 @@ from memory.models import (
     StoredFile,
 )
 from memory.models.managers import by_id
+from memory.scope import EVERYTHING
 from memory.units.derived import resting_on
 from memory.units.sources import passages_behind
 
@@ -45,21 +46,25 @@ def everything() -> Targets:
     return Targets(everything=True)
 
 
-def document(bank: Bank, document_id: str) -> Targets:
+def document(bank: Bank, document_id: str, within: Q = EVERYTHING) -> Targets:
     """Takes a document, with the writes to it that still wait in the queue."""
-    return Targets(documents={Document.objects.named(bank, document_id).pk})
+    return Targets(documents={Document.objects.filter(within).named(bank, document_id).pk})
 
 
-def memory(bank: Bank, memory_id: str) -> Targets:
+def memory(bank: Bank, memory_id: str, tags: Q = EVERYTHING) -> Targets:
     """Takes a memory with the passages that it came from, or it would be derived again.
 
     An opinion goes alone.
     """
-    unit = by_id(MemoryUnit.objects.filter(bank=bank), memory_id)
-    if unit.fact_type == FactType.OPINION:
-        return Targets(units={unit.pk})
-    passages = keys_of(passages_behind(MemoryUnit.objects.filter(pk=unit.pk)))
-    return Targets(passages=passages, units={unit.pk} - passages)
+    unit = by_id(MemoryUnit.objects.filter(tags, bank=bank), memory_id)
+    return memories(MemoryUnit.objects.filter(pk=unit.pk), tags)
+
+
+def memories(units: QuerySet[MemoryUnit], tags: Q = EVERYTHING) -> Targets:
+    """Takes memories as `memory` does. An observation's passages that lie outside the tags stay."""
+    drawn, concluded = units.exclude(chunk=None), units.filter(fact_type=FactType.OBSERVATION)
+    passages = keys_of(passages_behind(drawn)) | keys_of(passages_behind(concluded).filter(tags))
+    return Targets(passages=passages, units=keys_of(units) - passages)
 
 
 def conclusions_of(units: QuerySet[MemoryUnit], sparing: MemoryUnit | None = None) -> Targets:
@@ -68,8 +73,8 @@ def conclusions_of(units: QuerySet[MemoryUnit], sparing: MemoryUnit | None = Non
     return Targets(units=keys_of(resting_on(units, sparing)), versions=versions)
 
 
-def conclusions_of_memory(bank: Bank, memory_id: str) -> Targets:
-    unit = by_id(MemoryUnit.objects.filter(bank=bank), memory_id)
+def conclusions_of_memory(bank: Bank, memory_id: str, tags: Q = EVERYTHING) -> Targets:
+    unit = by_id(MemoryUnit.objects.filter(tags, bank=bank), memory_id)
     return conclusions_of(MemoryUnit.objects.filter(pk=unit.pk))
 
 

@@ -8,6 +8,7 @@ from enum import IntFlag
 import regex
 
 from memory.language.lexicon import any_of
+from memory.language.matters import stated_name
 from memory.language.sentences import sentences
 
 
@@ -19,6 +20,7 @@ class Trait(IntFlag):
     CHANGE = 16  # something is no longer as it was
     ONLY_ASKS = 32
     NUMBER = 64
+    NAME = 128  # the speaker gives their own
 
 
 STANDING = Trait.INSTRUCTION | Trait.PREFERENCE
@@ -31,6 +33,7 @@ COMMAND = (
 )
 I_AM = r"\bi(?:['’]?m| am)"
 ADVERB = "(?:really |just |absolutely |much |generally |usually |strongly |do )?"
+NOTE_ON_USER = r"(?<=^|^the |\. (?:the )?)user"  # as an agent writes it down
 FAMILY = r"wife|husband|partner|sons?|daughters?|kids?|children"
 
 PATTERNS = {
@@ -50,15 +53,27 @@ PATTERNS = {
         \bi {ADVERB}(?:like|love|enjoy|hate|dislike|avoid|always|never|only|usually) (?!that\b|to know)
         \bi {ADVERB}(?:don['’]?t|do not|can['’]?t|cannot) (?:like|eat|drink|stand|bear|do|use|drive|fly)\b
         \bmy (?:favou?rite|prefer\w+)|{I_AM} (?:not )?a (?:big |huge )?fan
-        我\p{{Han}}{{0,4}}?(?:喜欢|偏好|偏爱|习惯|讨厌|倾向|宁愿|宁可|受不了|不爱|爱吃|不吃|不喝|只用|从不)
+        {NOTE_ON_USER} {ADVERB}(?:prefers|likes|loves|enjoys|hates|dislikes|avoids)
+        {NOTE_ON_USER}['’]s (?:favou?rite|prefer)
+        (?:我|^用户)\p{{Han}}{{0,4}}?(?:喜欢|偏好|偏爱|习惯|讨厌|倾向|宁愿|宁可|受不了|不爱|爱吃|不吃|不喝|只用|从不)
     """,
     Trait.IDENTITY: rf"""
-        \bmy name(?: is|['’]s)|\bcall me\b|{I_AM} (?-i:\p{{Lu}}\p{{Ll}}+)\b|{I_AM} \d\d\b(?! ?%)
+        \bmy name(?: is|['’]s)|\bcall me\b|{I_AM} (?-i:\p{{Lu}}\p{{Ll}}+)\b|{I_AM} \d\d\b(?! ?%|\.\d)
         {I_AM} (?:an? (?!bit|little|lot|tad)|from |based )
         {I_AM} (?:married|single|retired|pregnant|vegan|vegetarian|diabetic)
-        \b(?:i|we) (?:live|work (?:as|at|for|in)|study|teach|run an?|own an?|was born|grew up|speak)\b
+        \b(?:i|we) (?:now |still )?(?:live|work (?:as|at|for|in))\b
+        \b(?:i|we) (?:now |still )?(?:study|teach|run an?|own an?|was born|grew up|speak)\b
         {I_AM} (?:\w+ )?(?:allergic|intolerant)|\bi have (?:an? |\w+ )?(?:\w+ allergy|{FAMILY})\b
         \bmy (?:job|birthday|pronouns) (?:is|are)\b
+        \bi have (?:\w+ ){{0,2}}(?:asthma|diabetes|epilepsy|adhd)\b
+        \b(?:i|we)(?:['’]ve| have)?(?: just| recently)? (?:moved(?: back)? to|joined) (?-i:\p{{Lu}})
+        {I_AM} (?:now |no longer |not )(?:an? |living|working|vegan|vegetarian)
+        \bi (?:now )?eat (?:fish|meat)
+        {NOTE_ON_USER}(?:['’]s name| lives| works)
+        {NOTE_ON_USER} is (?:an? |allergic|vegan|vegetarian|\d\d\b|from |based )
+        我们?(?:已经|刚|上个?[周月])?(?:搬[到去]|入职|跳槽)
+        我(?:现在|开始|不再)?吃[素鱼肉]|我有(?:哮喘|糖尿病|高血压)
+        ^用户(?:叫|的名字|是|住在|今年|在[^，。！？]{{1,15}}(?:工作|上班)|[^，。！？]{{0,10}}过敏)
         我叫|叫我|我的名字|我是(?!不是|想|说|在|否|要)|我们?(?:现在|目前|家)?住在?|我今年|我来自
         我(?:现在|目前)?在[^，。！？]{{1,15}}(?:工作|上班|读|当)|我[^，。！？]{{0,10}}过敏
     """,
@@ -80,6 +95,10 @@ QUESTION = regex.compile(
     r"(?i)[?？]\W*$|[吗呢]\W*$|^(?:wh(?:at|en|ere|ich|o|y)(?:['’]?s| \w+)? |how (?:\w+ ){0,2})"
     r"(?:is|are|was|were|do|does|did|am|can|should)\b[^.!]*$"
 )
+ASKS_FOR_GOOD = any_of(r"""
+    (?:can|could|would|will) you (?:please )?(?:always|never|[^?]{1,80}\b(?:from now on|going forward))\b
+    以后(?:都|能|可以|请|别)[^？]{1,30}(?:吗|好不好)
+""")
 SECOND_CLAUSE = regex.compile(
     r"(?<=\S.{11})(?:[,;，；—]| - |\b(?:since|because|but|so)\b)|(?<=\p{Han}{5})[，；]"
 )
@@ -88,11 +107,15 @@ LEAST_STATEMENT = 12  # bytes; "Hi!" and "Thanks." state nothing
 
 def traits_of(text: str) -> Trait:
     """Returns the traits of a text that has no speaker's label before it."""
-    found = Trait.ONLY_ASKS if only_asks(text) else Trait(0)
+    found = Trait(0)
+    if only_asks(text):
+        found = Trait.INSTRUCTION if ASKS_FOR_GOOD.search(text) else Trait.ONLY_ASKS
     for trait, pattern in COMPILED.items():
         if pattern.search(text):
             found |= trait
-    return found & ~(LASTING | Trait.CHANGE) if Trait.ONLY_ASKS in found else found
+    if Trait.IDENTITY in found and stated_name(text):
+        found |= Trait.NAME
+    return found & ~(LASTING | Trait.NAME | Trait.CHANGE) if Trait.ONLY_ASKS in found else found
 
 
 def only_asks(text: str) -> bool:

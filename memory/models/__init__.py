@@ -4,7 +4,7 @@ from memory.models.documents import Chunk, Document, DocumentItem, Erasure, Extr
 from memory.models.entities import Entity, EntityAlias, EntityCooccurrence, UnitEntity
 from memory.models.files import StoredFile, StoredFilePart
 from memory.models.history import ObservationHistory
-from memory.models.links import LinkType, MemoryLink, Repair, SourceRole, UnitSource
+from memory.models.links import BorrowedWord, LinkType, MemoryLink, Repair, SourceRole, UnitSource
 from memory.models.llm import LlmRequest, LlmRequestSource
 from memory.models.operations import Operation, OperationKind, Status, Worker
 from memory.models.reflection import Directive, MentalModel, MentalModelSource, MentalModelVersion
@@ -26,6 +26,7 @@ __all__ = [
     "FACTS",
     "AuditEntry",
     "Bank",
+    "BorrowedWord",
     "Chunk",
     "Directive",
     "Document",

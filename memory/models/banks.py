@@ -51,6 +51,7 @@ class Bank(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
     last_write_at = models.DateTimeField(null=True, blank=True)
+    next_expiry = models.DateTimeField(null=True, blank=True)  # none of its items expires before this
 
     objects = BankQuerySet.as_manager()
 
@@ -65,6 +66,10 @@ class Bank(models.Model):
     @cached_property
     def config(self) -> BankConfig:
         return BankConfig.model_validate(self.overrides)
+
+    @property
+    def may_hold_expired(self) -> bool:
+        return self.next_expiry is not None and self.next_expiry <= timezone.now()
 
     def locked(self) -> AbstractContextManager["Bank"]:
         """Runs the block in a transaction as the bank's one writer, and yields the bank as it is now.

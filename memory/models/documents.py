@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from memory.errors import NotFound
+from memory.errors import Conflict, NotFound
 from memory.language.times import at_offset
 from memory.models.banks import Bank, BankRow
 from memory.models.operations import Operation
@@ -27,10 +27,14 @@ class DocumentQuerySet(models.QuerySet["Document"]):
             return self.get(bank=bank, external_id=external_id)
         except Document.DoesNotExist:
             raise NotFound(f"Document '{external_id}' not found") from None
+        except Document.MultipleObjectsReturned:
+            raise Conflict(f"Several owners have a document '{external_id}'. Give the tags of one") from None
 
 
 class Document(BankRow):
     external_id = models.TextField("document id")
+    # The sorted tags of its owner, where a bank or a key says who that is. Each owner has their own ids.
+    owner = ArrayField(models.TextField(), default=list, db_default=[], blank=True)
     version = models.IntegerField(default=0)  # goes up with every change to its items
     tags = ArrayField(models.TextField(), default=list, blank=True)  # of all its items
     content_hash = models.CharField(max_length=64, blank=True)
@@ -44,7 +48,9 @@ class Document(BankRow):
         db_table = "documents"
         verbose_name = _("document")
         verbose_name_plural = _("documents")
-        constraints = [models.UniqueConstraint(fields=["bank", "external_id"], name="documents_unique")]
+        constraints = [
+            models.UniqueConstraint(fields=["bank", "external_id", "owner"], name="documents_unique")
+        ]
         indexes = [models.Index(fields=["bank", "-created_at"], name="documents_newest")]
 
     def __str__(self) -> str:
@@ -82,6 +88,7 @@ class DocumentItem(BankRow):
     date_order = models.CharField(max_length=3, blank=True, db_default="")  # DMY or MDY, if the caller said
     # None unless it has hidden text, which is in no passage. Then, the pairs of words in its injected blocks.
     hidden_pairs = ArrayField(models.IntegerField(), null=True, blank=True)
+    expires_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         db_table = "document_items"
@@ -90,7 +97,12 @@ class DocumentItem(BankRow):
                 fields=["bank", "hidden_pairs"],
                 condition=Q(hidden_pairs__isnull=False),
                 name="document_items_hidden",
-            )
+            ),
+            models.Index(
+                fields=["bank", "expires_at"],
+                condition=Q(expires_at__isnull=False),
+                name="document_items_expiring",
+            ),
         ]
 
     def __str__(self) -> str:

@@ -71,6 +71,22 @@ class UnitSource(BankRow):
         return f"Source of {self.unit_id}"
 
 
+class BorrowedWord(BankRow):
+    """A word that a fact took from an earlier memory which the LLM was shown, and not from its own text."""
+
+    bank = models.ForeignKey(Bank, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+")
+    unit = models.ForeignKey(MemoryUnit, models.DO_NOTHING, db_constraint=False, related_name="borrowed")
+    word = models.TextField()
+    source = models.BigIntegerField()  # a checksum of the retained text that has the word, and of its tags
+
+    class Meta:
+        db_table = "borrowed_words"
+        indexes = [models.Index(fields=["bank", "source"], name="borrowed_words_source")]
+
+    def __str__(self) -> str:
+        return f"A word of {self.unit_id}"
+
+
 class Repair(BankRow):
     """A note from a trigger that a memory has lost links, or that a timeline has lost a member."""
 

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import get_args
 from uuid import uuid4
 
@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from pgvector.django import HalfVectorField
 
+from memory.language.matters import MATTERS
 from memory.language.traits import LASTING
 from memory.models.banks import Bank, BankRow
 from memory.models.documents import Chunk, Document
@@ -38,6 +39,8 @@ class Origin(models.TextChoices):
 FACTS = (Origin.FACT, Origin.CURATED)
 # Instructions, preferences and statements of who somebody is, other than an assistant's or a tool's.
 IS_LASTING = Q(GreaterThan(F("traits").bitand(int(LASTING)), 0), role__in=("user", "other"))
+IS_CHOSEN = Q(in_profile=True) | Q(pinned_at__isnull=False)  # for the profile
+VAGUE_LENGTHS = ((timedelta(27.9), timedelta(31)), (timedelta(364.9), timedelta(366)))  # a month, and a year
 HAS_METADATA = ~Q(metadata={})
 BACKLOG = Q(origin__in=FACTS, invalidated_at=None, consolidated_at=None, consolidation_failed_at=None)
 
@@ -77,6 +80,10 @@ class MemoryUnit(BankRow):
     confidence = models.FloatField(null=True, blank=True)  # an opinion's
     # For a fact, the checksum of each passage and context that the LLM saw. None if that is not known.
     shown_to_llm = ArrayField(models.BigIntegerField(), null=True, blank=True)
+    # What a fact or an observation is about, and whether the LLM judged it a lasting thing about the user.
+    matter = models.CharField(max_length=12, choices=[(m, m) for m in MATTERS], blank=True, db_default="")
+    in_profile = models.BooleanField(db_default=False)
+    pinned_at = models.DateTimeField(null=True, blank=True)
 
     consolidated_at = models.DateTimeField(null=True, blank=True)
     consolidation_failed_at = models.DateTimeField(null=True, blank=True)
@@ -145,6 +152,10 @@ class MemoryUnit(BankRow):
                 fastupdate=False,
             ),
             models.Index(fields=["bank", "id"], condition=IS_LASTING, name="memory_units_lasting"),
+            models.Index(fields=["bank", "id"], condition=IS_CHOSEN, name="memory_units_chosen"),
+            models.Index(
+                fields=["bank", "matter", "id"], condition=~Q(matter=""), name="memory_units_matter"
+            ),
             models.Index(
                 fields=["timeline"], condition=Q(timeline__isnull=False), name="memory_units_timeline"
             ),

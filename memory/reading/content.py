@@ -22,7 +22,7 @@ from memory.reading.formats import (
     whatsapp,
 )
 from memory.reading.formats.json_text import parse_json
-from memory.reading.hidden import set_apart, without_base64
+from memory.reading.hidden import OWN_BLOCK, set_apart, without_base64
 from memory.reading.messages import Conversation, Hints, Kind, Message, Role, json_lines
 from memory.reading.passages import Passage
 from memory.reading.text import Unreadable
@@ -139,7 +139,11 @@ def is_remembered(message: Message, roles: Collection[str]) -> bool:
 
 
 def as_stored(content: str, hints: Hints = NO_HINTS) -> str:
-    """Returns what a document keeps of a text: all but its base64. Mail may have its very words in that."""
+    """Returns what a document keeps of a text: all but its base64 and Backstory's own context blocks.
+
+    Mail may have its very words in base64.
+    """
+    content = OWN_BLOCK.sub("", content)
     stripped = without_base64(content)
     if stripped != content and (threads := mail.read(normalised(content), hints)):
         return json_lines(message for thread in threads for message in thread.messages)

@@ -10,6 +10,12 @@ import regex
 from memory.reading.messages import Kind, Message
 
 CONTEXT_TAG = "backstory_context"
+CONTEXT_OPENING = "These are records from long-term memory"
+# The whole of a block that the context call wrote, as it is or inside a string of JSON.
+OWN_BLOCK = regex.compile(
+    rf"<{CONTEXT_TAG}>(?:\s|\\[rn])*+{CONTEXT_OPENING}(?:[^<]++|<(?!(?:\\?/)?{CONTEXT_TAG}>))*+<\\?/{CONTEXT_TAG}>"
+    r"(?:\r?\n)*+"
+)
 # Blocks that memory plugins and coding agents add to a message.
 INJECTED_TAGS = (
     rf"{CONTEXT_TAG}|hindsight_\w+|relevant[_-]memories|system[_-]reminder|environment_context|user_instructions"

@@ -114,6 +114,7 @@ def memories(bank: Bank, in_scope: QuerySet[MemoryUnit] | None = None) -> QueryS
     return MemoryUnit.objects.filter(bank=bank).annotate(
         document_name=F("document__external_id"),
         chunk_position=F("chunk__position"),
+        expires_at=Subquery(DocumentItem.objects.filter(pk=OuterRef("chunk__item")).values("expires_at")),
         entity_names=ArraySubquery(mentions.values("entity__name")),
         source_memory_ids=ArraySubquery(sources.values("source__uuid")),
     )
@@ -148,7 +149,7 @@ def mentions_in(units: Sequence[MemoryUnit], in_scope: QuerySet[MemoryUnit] | No
 def documents(bank: Bank, tags: Q = EVERYTHING) -> DocumentQuerySet:
     """Returns the bank's documents, each described by its first item that has the tags."""
     items = DocumentItem.objects.filter(tags, document=OuterRef("pk"), operation=None).order_by("position")
-    given = {name: name for name in ("context", "metadata", "entities", "observation_scopes")}
+    given = {name: name for name in ("context", "metadata", "entities", "observation_scopes", "expires_at")}
     written: DocumentQuerySet = Document.objects.written().filter(bank=bank)
     return written.annotate(
         memory_unit_count=count_of(MemoryUnit.objects.filter(SHOWN, document=OuterRef("pk"))),
@@ -211,17 +212,19 @@ def cooccurrences(
     return list(pairs.filter(count__gte=least).order_by("-count")[:limit])
 
 
-def tag_counts(bank: Bank, pattern: str | None) -> list[dict[str, Any]]:
-    tags = MemoryUnit.objects.shown(bank).annotate(
-        tag=Func("tags", function="unnest", output_field=TextField())
+def tag_counts(bank: Bank, pattern: str | None, within: Q = EVERYTHING) -> list[dict[str, Any]]:
+    tags = (
+        MemoryUnit.objects.shown(bank)
+        .filter(within)
+        .annotate(tag=Func("tags", function="unnest", output_field=TextField()))
     )
     counts = tags.values("tag").annotate(count=Count("pk")).order_by("-count", "tag")
     wanted = (pattern or "*").casefold().replace("[", "[[]").replace("?", "[?]")
     return [dict(row) for row in counts if fnmatchcase(row["tag"].casefold(), wanted)]
 
 
-def observation_scopes(bank: Bank) -> QuerySet[Any, Any]:
-    observations = MemoryUnit.objects.filter(bank=bank, fact_type=FactType.OBSERVATION)
+def observation_scopes(bank: Bank, within: Q = EVERYTHING) -> QuerySet[Any, Any]:
+    observations = MemoryUnit.objects.filter(within, bank=bank, fact_type=FactType.OBSERVATION)
     return observations.values("tags").annotate(count=Count("pk")).order_by("-count", "tags")
 
 

@@ -9,11 +9,14 @@ from dataclasses import dataclass
 from django.db.models import Max, QuerySet
 
 from memory.db.bulk_insert import bulk_insert
-from memory.forgetting.outdated import find_outdated, read_texts, remove_outdated
+from memory.forgetting.borrowers import borrowing_among
+from memory.forgetting.outdated import find_outdated, remove_outdated
 from memory.forgetting.redact import drop_given_names
 from memory.forgetting.repair import repair_after_delete
+from memory.forgetting.shown_texts import read_texts
 from memory.models import (
     Bank,
+    BorrowedWord,
     Chunk,
     Document,
     DocumentItem,
@@ -105,8 +108,8 @@ def apply(bank: Bank, revision: Revision, operation: Operation) -> None:
             document.erasures.filter(position__gt=start[1]).update(position=start[1])
         save_left_out(document, revision.texts, revision.left_out)
     layout = lay_out(bank, revision.pieces, old_chunks(document) if replaces else [], *start)
-    may_outdate = (layout.dropped or layout.changed_items) and document.chunks.filter(has_facts=True).exists()
-    before = read_texts(document.pk) if may_outdate else []
+    loses_text = layout.dropped or layout.changed_items
+    before = read_texts(document.pk) if loses_text and may_have_been_shown(document) else []
 
     bulk_insert(layout.added)
     if layout.dropped:
@@ -120,9 +123,17 @@ def apply(bank: Bank, revision: Revision, operation: Operation) -> None:
         Chunk.objects.filter(pk__in=[chunk.pk for chunk in layout.dropped]).delete()
     apply_items(document.pk, revision.staged, [item.pk for item in items], revision.replaces)
     if before:
-        remove_outdated(bank, find_outdated(document.pk, before, read_texts(document.pk)), operation)
+        outdated = find_outdated(bank, document.pk, before, read_texts(document.pk))
+        retagged = [new.pk for new, old in layout.changed_items.items() if {*old.tags} != {*new.item.tags}]
+        outdated.facts.update(borrowing_among(retagged))
+        remove_outdated(bank, outdated, operation)
     if replaces:
         repair_after_delete(bank)
+
+
+def may_have_been_shown(document: Document) -> bool:
+    borrowed = BorrowedWord.objects.filter(bank=document.bank_id)
+    return document.chunks.filter(has_facts=True).exists() or borrowed.exists()
 
 
 def end_of(document: Document) -> tuple[int, int]:

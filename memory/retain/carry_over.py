@@ -1,4 +1,4 @@
-"""Carries curators' decisions and saved checks over to a document's new passages.
+"""Carries curators' decisions, pins and saved checks over to a document's new passages.
 
 A curated passage keeps its old edges, since the decision was about just those words. Any other memory that
 is carried over becomes the new passage that has most of its words, and keeps its id and its facts.
@@ -24,7 +24,7 @@ Successors = dict[int, str]  # by a memory's key, the text of the new passage th
 
 def worth_keeping(passages: QuerySet[MemoryUnit], bank: int) -> QuerySet[MemoryUnit]:
     checked = SavedCheck.objects.filter(bank=bank).values("passage")
-    return passages.filter(Q(curated_at__isnull=False) | Q(pk__in=checked))
+    return passages.filter(Q(curated_at__isnull=False) | Q(pinned_at__isnull=False) | Q(pk__in=checked))
 
 
 def as_retained(unit: MemoryUnit) -> str:
@@ -102,7 +102,9 @@ def carry_over(bank: Bank, dropped: list[Chunk], added: list[Chunk], successors:
 
 
 def merge_into(first: MemoryUnit, other: MemoryUnit) -> None:
-    """Hands a passage's facts and checks to the one that it now shares a passage with."""
+    """Hands a passage's facts, pin and checks to the one that it now shares a passage with."""
+    if other.pinned_at:
+        MemoryUnit.objects.filter(pk=first.pk, pinned_at=None).update(pinned_at=other.pinned_at)
     sources = UnitSource.objects.filter(source=other)
     sources.exclude(unit__in=UnitSource.objects.filter(source=first).values("unit")).update(source=first)
     SavedCheck.objects.filter(passage=other).update(passage=first)

@@ -1,9 +1,7 @@
 """Sends an operation's chunks to the LLM, a few at a time, and commits each one's facts as they come."""
 
-from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
-from dataclasses import replace
 
 from django.conf import settings
 from django.db import connection
@@ -12,19 +10,14 @@ from django.db.models.functions import Length
 
 from memory.db.concurrency import waiting
 from memory.errors import BackstoryError, Conflict, Unavailable
-from memory.forgetting.repair import repair_after_delete
 from memory.models import (
     FACTS,
     Bank,
     Chunk,
     Extraction,
-    LinkType,
     LlmRequestSource,
-    MemoryLink,
     Operation,
     OperationKind,
-    Origin,
-    UnitSource,
 )
 from memory.models.chunk_ids import chunk_id
 from memory.models.operations import Queue
@@ -33,12 +26,12 @@ from memory.operations.queue import enqueue
 from memory.providers import llm
 from memory.providers.metering import Call, CapReached, Paused, SourceDeleted, usage_of
 from memory.providers.replies import BadReply
-from memory.retain.entities import given_names
+from memory.retain.borrowing import LenderChanged
 from memory.retain.facts import Extracted, find_facts
 from memory.retain.passages import with_items
 from memory.retain.showing import Showing, showing_for
-from memory.units.derived import consolidate_if_wanted, hand_to, wants_facts
-from memory.units.saving import add_units
+from memory.retain.storing_facts import store_facts
+from memory.units.derived import hand_to, wants_facts
 
 MAX_FAILURES_IN_A_ROW = 12  # then it is the model or its settings, and going on only costs tokens
 CAP_RECHECK_SECONDS = 60
@@ -98,7 +91,8 @@ def send_all(job: Job, pending: QuerySet[Chunk]) -> Exception | None:
         while True:
             if not stop and not job.has_had_its_turn:
                 unsent = pending.exclude(pk__in=[showing.chunk.pk for showing in sent.values()])
-                for showing in map(showing_for, unsent[: width - len(sent)]):
+                for chunk in unsent[: width - len(sent)]:
+                    showing = showing_for(chunk).with_known()
                     sent[pool.submit(copy_context().run, ask_about, job, showing)] = showing
             if not sent:
                 return stop or (Reschedule() if pending.exists() else None)
@@ -109,7 +103,7 @@ def send_all(job: Job, pending: QuerySet[Chunk]) -> Exception | None:
                 try:
                     commit(job, pending, showing, answer.result())
                     job.result["failures_in_a_row"] = 0
-                except SourceDeleted:
+                except (SourceDeleted, LenderChanged):
                     pass
                 except BadReply as error:
                     commit(job, pending, showing, error)
@@ -145,8 +139,9 @@ def ask_about(job: Job, showing: Showing) -> list[Extracted]:
     if not showing.passages:
         return []
     try:
-        call = Call(job.bank, "retain", job.operation.external_id, showing.chunks)
-        return find_facts(call, job.bank.config, showing.passages, showing.context, showing.earlier)
+        known = [one.pk for one in showing.known]
+        call = Call(job.bank, "retain", job.operation.external_id, showing.chunks, known)
+        return find_facts(call, job.bank.config, showing.passages, showing.background)
     finally:
         connection.close()
 
@@ -162,52 +157,10 @@ def commit(job: Job, pending: QuerySet[Chunk], sent: Showing, answer: list[Extra
         if isinstance(answer, BadReply):
             chunk.extraction, chunk.extraction_error = Extraction.FAILED, str(answer)
         else:
-            job.count("unit_ids_count", store_facts(bank, chunk, answer, sent.checksums))
+            job.count("unit_ids_count", store_facts(bank, chunk, answer, sent))
             job.count("facts_count", len(answer))
             chunk.extraction, chunk.extraction_error, chunk.operation = Extraction.DONE, "", None
             chunk.has_facts = chunk.units.filter(origin__in=FACTS).exists()
         chunk.save(update_fields=["extraction", "extraction_error", "operation", "has_facts"])
         job.count("chunks_read", 1)
         job.report("extracting", job.result["chunks_read"], job.result["chunks_read"] + pending.count())
-
-
-def store_facts(bank: Bank, chunk: Chunk, facts: Sequence[Extracted], shown: tuple[int, ...]) -> int:
-    """Stores facts in place of any that the chunk had, except where a curator has decided."""
-    passages = {
-        unit.position - chunk.first_passage: unit for unit in chunk.units.filter(origin=Origin.PASSAGE)
-    }
-    facts = [fact for fact in facts if not any(passages[index].curated_at for index in fact.passages)]
-    replaceable = chunk.units.filter(origin=Origin.FACT, curated_at=None).exclude(
-        sources__source__curated_at__isnull=False
-    )
-    old = list(replaceable.values_list("pk", flat=True)) if chunk.has_facts else []
-    drafts = [
-        replace(
-            fact.draft,
-            names=(*given_names(chunk, fact.draft.text), *fact.draft.names),
-            novelty=passages[fact.draft.index].novelty,
-            shown_to_llm=shown,
-        )
-        for fact in facts
-    ]
-    ids = {unit.text: unit.pk for unit in add_units(bank, [(chunk, draft) for draft in drafts])}
-    sources = [(ids[fact.draft.text], passages[index].pk) for fact in facts for index in fact.passages]
-
-    twins = {
-        ids[draft.text]: replace(draft, text=fact.translation, origin=Origin.TRANSLATION)
-        for draft, fact in zip(drafts, facts, strict=True)
-        if fact.translation
-    }
-    twin_ids = [unit.pk for unit in add_units(bank, [(chunk, draft) for draft in twins.values()])]
-    sources += zip(twin_ids, twins, strict=True)
-
-    UnitSource.objects.bulk_create(
-        UnitSource(bank=bank, unit_id=u, source_id=source) for u, source in sources
-    )
-    causes = [(ids[fact.draft.text], ids[cause], 1.0) for fact in facts for cause in fact.causes]
-    MemoryLink.objects.add(bank, LinkType.CAUSED_BY, causes)
-    if old:  # only now, so that their entities, with their aliases, never lose their last mention
-        chunk.units.filter(pk__in=old).delete()
-        repair_after_delete(bank)
-    consolidate_if_wanted(bank)
-    return len(ids) + len(twins)

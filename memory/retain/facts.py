@@ -10,7 +10,9 @@ from dateutil.relativedelta import relativedelta
 
 from memory.banks import without_secrets
 from memory.config import BankConfig
+from memory.language.matters import MATTERS, THE_USER, matters_in, means_the_user
 from memory.language.names import LONGEST_NAME
+from memory.language.statements import LONGEST_NOTE
 from memory.language.terms import terms
 from memory.language.times import YEARS
 from memory.language.tokens import last_tokens
@@ -23,7 +25,7 @@ from memory.reading.content import as_stored, read_content
 from memory.reading.messages import Hints
 from memory.reading.passages import heading_path
 from memory.retain.labels import read_labels
-from memory.retain.prompt import Fact, Facts, Said, extraction_prompt
+from memory.retain.prompt import Background, Fact, Facts, Said, extraction_prompt
 from memory.units.entities import Name
 from memory.units.saving import Draft, first_date
 
@@ -41,6 +43,7 @@ class Extracted:
     passages: tuple[int, ...]  # its sources, by their place in the chunk
     causes: tuple[str, ...]  # the texts of the facts that caused it
     translation: str
+    names_the_user: bool = False  # as "the user", and not by their name
 
 
 def said_in(chunk_text: str, spans: Sequence[PassageSpan], title: str = "") -> list[Said]:
@@ -58,26 +61,28 @@ def said_in(chunk_text: str, spans: Sequence[PassageSpan], title: str = "") -> l
 
 
 def find_facts(
-    call: Call, config: BankConfig, passages: Sequence[Said], context: str, earlier: str, halvings: int = 0
+    call: Call, config: BankConfig, passages: Sequence[Said], background: Background, halvings: int = 0
 ) -> list[Extracted]:
     """Asks the LLM for these passages' facts.
 
     When the reply is cut off, each half of the passages is sent by itself.
     """
-    earlier = last_tokens(earlier, EARLIER_TOKENS)
+    background = replace(background, earlier=last_tokens(background.earlier, EARLIER_TOKENS))
     try:
-        facts = llm.ask(call, extraction_prompt(config, passages, context, earlier), Facts).facts
+        facts = llm.ask(call, extraction_prompt(config, passages, background), Facts).facts
     except CutOff:
         if len(passages) == 1 or halvings == MAX_HALVINGS:
             raise
         first, second = passages[: len(passages) // 2], passages[len(passages) // 2 :]
-        found = find_facts(call, config, first, context, earlier, halvings + 1)
-        found += find_facts(call, config, second, context, first[-1].text, halvings + 1)
+        found = find_facts(call, config, first, background, halvings + 1)
+        found += find_facts(call, config, second, replace(background, earlier=first[-1].text), halvings + 1)
     else:
         sources = [sources_of(fact, passages) for fact in facts[: MAX_FACTS_PER_PASSAGE * len(passages)]]
         texts = [text_of(fact, cited, config) for fact, cited in zip(facts, sources, strict=False)]
         found = [
-            checked(facts[i], cited, texts[i], texts, config) for i, cited in enumerate(sources) if texts[i]
+            checked(vetted(facts[i], cited, passages), cited, texts[i], texts, config)
+            for i, cited in enumerate(sources)
+            if texts[i]
         ]
     return list({extracted.draft.text: extracted for extracted in reversed(found)}.values())[::-1]
 
@@ -96,13 +101,24 @@ def text_of(fact: Fact, sources: Sequence[Said], config: BankConfig) -> str:
     return fact.text.strip()[:LONGEST_FACT]
 
 
+def vetted(fact: Fact, sources: Sequence[Said], passages: Sequence[Said]) -> Fact:
+    """Keeps a fact out of the profile unless the user said it, so that no page or tool can put it there."""
+    speakers = {said.speaker for said in passages}
+    is_note = sum(len(said.text) for said in passages) <= LONGEST_NOTE and not passages[0].heading
+    is_alone = len(speakers) == 1 and (is_note or "" not in speakers)
+    is_users = any(said.role == "user" or (said.role == "other" and is_alone) for said in sources)
+    matter = fact.matter if fact.matter in MATTERS else next(iter(matters_in(fact.text)), "")
+    return fact.model_copy(update={"profile": fact.profile and is_users, "matter": matter})
+
+
 def checked(
     fact: Fact, sources: Sequence[Said], text: str, texts: Sequence[str], config: BankConfig
 ) -> Extracted:
     first = sources[0]
     labels = read_labels(fact.labels, config.entity_labels or [])
     free = fact.entities if config.entities_allow_free_form or not config.entity_labels else []
-    names = [Name(e.name.strip()[:LONGEST_NAME], e.kind[:40], resolve=True) for e in free if e.name.strip()]
+    named = [one for one in free if one.name.strip() and not means_the_user(one.name)]
+    names = [Name(one.name.strip()[:LONGEST_NAME], one.kind[:40], resolve=True) for one in named]
     draft = Draft(
         text=text,
         index=first.index,
@@ -114,6 +130,8 @@ def checked(
         occurred=when(fact, first.time),
         names=(*names[:MAX_ENTITIES], *(Name(label.text, "label") for label in labels)),
         label_tags=tuple(label.text for label in labels if label.is_tag),
+        matter=fact.matter,
+        in_profile=fact.profile,
     )
     causes = {cause for number, cause in enumerate(texts, 1) if number in fact.caused_by} - {text, ""}
     translation = fact.translation.strip()[:LONGEST_FACT] if config.retain_translation_language else ""
@@ -122,6 +140,7 @@ def checked(
         tuple(said.index for said in sources),
         tuple(sorted(causes)),
         "" if translation == text else translation,
+        any(means_the_user(one.name) for one in free) or bool(THE_USER.match(text)),
     )
 
 
@@ -157,7 +176,7 @@ def dry_run(
         if config.retain_extraction_mode == "chunks":
             drafts = [Draft(text=said.text, index=said.index) for said in passages]
         else:
-            drafts = [extracted.draft for extracted in find_facts(call, config, passages, context, earlier)]
+            drafts = [one.draft for one in find_facts(call, config, passages, Background(context, earlier))]
         chunks.append((piece.text, drafts))
         earlier = piece.text
     return chunks, total_usage(call.requests())

@@ -7,7 +7,8 @@ from datetime import datetime
 from itertools import groupby
 from pathlib import PurePosixPath
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 from pydantic import BaseModel
 
 from memory import limits
@@ -20,6 +21,7 @@ from memory.reading.text import Section
 from memory.retain.staging import Item
 
 LONGEST_NAME = 255
+LATER_OPTIONS = ("date_order", "expires_at", "never_expires", "key_tags")
 
 
 class FileOptions(BaseModel):
@@ -31,11 +33,14 @@ class FileOptions(BaseModel):
     timeless: bool = False
     encoding: str = ""  # of a text file; by default it is detected
     date_order: DateOrder = ""
+    expires_at: datetime | None = None
+    never_expires: bool = False
+    key_tags: list[str] = []
 
 
 def digest_of(parts: Iterable[bytes], options: FileOptions) -> str:
     # A later option counts only when it is set, so that a file keeps its digest over an upgrade.
-    unset = None if options.date_order else {"date_order"}
+    unset = {name for name in LATER_OPTIONS if not getattr(options, name)}
     digest = hashlib.sha256(options.model_dump_json(exclude=unset).encode())
     for part in parts:
         digest.update(part)
@@ -56,10 +61,11 @@ def changed_items(
     With `own_ids`, nobody chose `document_id`, so a conversation takes its own id instead.
     """
     digest = digest_of([data], options)
-    if not append and unchanged(bank_id, {document_id: digest}):
+    own = Document.objects.filter(bank__external_id=bank_id, owner__contained_by=options.tags)
+    if not append and unchanged(own, {document_id: digest}):
         return [], []
     # A file that is a document already stays one, so that its erasures and its curators' decisions hold.
-    exists = Document.objects.written().filter(bank__external_id=bank_id, external_id=document_id).exists()
+    exists = own.written().filter(external_id=document_id).exists()
     sections = read_file(name, data, options.encoding, options.date_order, whole=exists)
     if exists or options.document_id or not own_ids:
         sections = [replace(one, conversation="") if one.is_whole_file else one for one in sections]
@@ -69,7 +75,7 @@ def changed_items(
         for section in sections
         if not section.conversation or last[section.conversation] is section
     ]
-    same = () if append else unchanged(bank_id, {str(item.document_id): item.file_digest for item in items})
+    same = () if append else unchanged(own, {str(item.document_id): item.file_digest for item in items})
     warnings = dict.fromkeys(section.warning for section in sections if section.warning)
     return [item for item in items if item.document_id not in same], list(warnings)
 
@@ -97,6 +103,9 @@ def item_of(
         file_digest="" if append else digest,
         title=" ".join(title.split())[:LONGEST_TITLE],
         date_order=options.date_order,
+        expires_at=options.expires_at,
+        never_expires=options.never_expires,
+        key_tags=options.key_tags,
     )
 
 
@@ -111,13 +120,13 @@ def short_name(name: str) -> str:
     return storable(PurePosixPath(name).name)[-LONGEST_NAME:]
 
 
-def unchanged(bank_id: str, digests: dict[str, str]) -> Collection[str]:
+def unchanged(documents: QuerySet[Document], digests: dict[str, str]) -> Collection[str]:
     """Returns the ids of the documents that are wholly from these files, and wholly stored."""
-    finished = Document.objects.filter(
+    finished = documents.filter(
         ~Exists(DocumentItem.objects.filter(document=OuterRef("pk"), operation__isnull=False)),
         ~Exists(Chunk.objects.filter(document=OuterRef("pk"), has_passages=False)),
         ~Exists(MemoryUnit.objects.filter(document=OuterRef("pk"), embedding__vector__isnull=True)),
-        bank__external_id=bank_id,
+        ~Exists(DocumentItem.objects.filter(document=OuterRef("pk"), expires_at__lte=timezone.now())),
         external_id__in=digests,
     )
     found = set(finished.values_list("external_id", "items__file_digest"))

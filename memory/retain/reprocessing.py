@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from memory.forgetting.redact import as_written, stored_passages
 from memory.models import Bank, Chunk, Document, DocumentItem, MemoryUnit, Operation, OperationKind, Origin
@@ -15,15 +15,16 @@ from memory.retain.apply_staged import Revision, apply, chunked
 from memory.retain.carry_over import Successors, find_successors
 from memory.retain.erased import take_out_erased
 from memory.retain.item_texts import ItemText, read_item
+from memory.scope import EVERYTHING
 from memory.units.derived import hand_to, wants_facts
 
 
 def reprocess(
-    bank: Bank, document_id: str | None, recut: bool = False, claimed: bool = False
+    bank: Bank, document_id: str | None, recut: bool = False, claimed: bool = False, within: Q = EVERYTHING
 ) -> tuple[Operation, int]:
     """Queues one document, or with None the whole bank. Returns the operation and the count of items."""
     with bank.locked() as bank:
-        documents = Document.objects.written().filter(bank=bank)
+        documents = Document.objects.written().filter(within, bank=bank)
         payload: dict[str, object] = {"recut": True} if recut else {}
         if document_id is not None:
             key = documents.named(bank, document_id).pk

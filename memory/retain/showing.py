@@ -1,13 +1,15 @@
 """Chooses what the LLM is shown of a document when it is asked for one chunk's facts."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from memory.language.tokens import last_tokens
 from memory.models import Chunk, Origin
 from memory.reading.chunking import checksum
 from memory.reading.passages import heading_path
 from memory.retain.facts import EARLIER_TOKENS, said_in
-from memory.retain.prompt import Said
+from memory.retain.known import known_for
+from memory.retain.prompt import Background, Known, Said
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +22,15 @@ class Showing:
     earlier: str  # the end of the chunk before, which helps with pronouns
     chunks: list[int] = field(compare=False)  # those whose text is shown
     checksums: tuple[int, ...]  # of each text that is shown, whole or in part; every fact keeps them
+    texts: list[str] = field(compare=False)
+    known: Sequence[Known] = field(default=(), compare=False)  # only what a fact takes from them must stay
+
+    @property
+    def background(self) -> Background:
+        return Background(self.context, self.earlier, self.known)
+
+    def with_known(self) -> "Showing":
+        return replace(self, known=known_for(self.chunk, self.passages))
 
 
 def showing_for(chunk: Chunk) -> Showing:
@@ -45,6 +56,7 @@ def showing_for(chunk: Chunk) -> Showing:
         earlier=earlier,
         chunks=chunks,
         checksums=tuple(sorted({checksum(text) for text in texts if text})),
+        texts=texts,
     )
 
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import uuid4
 
@@ -11,13 +11,16 @@ from django.utils import timezone
 
 from memory.db.bulk_insert import bulk_insert
 from memory.errors import Conflict, Invalid
+from memory.forgetting.expiry import note_next_expiry
 from memory.language.secrets import redact
 from memory.language.times import offset_of
-from memory.models import Bank, Document, DocumentItem, Operation, OperationKind
+from memory.models import Bank, DocumentItem, Operation, OperationKind
 from memory.models.operations import ACTIVE, new_operation_id
 from memory.operations import capacity
 from memory.operations.queue import enqueue
 from memory.reading.chunking import digest
+from memory.retain.addressing import Address, documents_for
+from memory.tag_rules import TagRule
 from memory.units.entities import Name
 
 
@@ -37,10 +40,14 @@ class Item:
     file_digest: str = ""
     title: str = ""
     date_order: str = ""  # DMY or MDY, for dates in digits that could be either
+    expires_at: datetime | None = None  # by default, after the bank's default lifetime
+    never_expires: bool = False
+    key_tags: Sequence[str] = ()  # those that the caller's key is bound to
 
 
 def stage(bank_id: str, items: Sequence[Item], operation_id: str | None, claimed: bool) -> Operation:
     with Bank.objects.locked(bank_id) as bank:
+        items = tagged(bank, items)
         digests = digests_of(items) if operation_id else {}
         earlier = operation_id and Operation.objects.filter(bank=bank, external_id=operation_id).first()
         if earlier:
@@ -51,18 +58,37 @@ def stage(bank_id: str, items: Sequence[Item], operation_id: str | None, claimed
         if not claimed:
             capacity.require_room_in_queue(bank)
         items, secrets = screened(bank, items)
-        shared_id = str(uuid4())
-        documents = ensure_documents(bank, {item.document_id or shared_id for item in items})
+        documents = documents_of(bank, items)
         operation = enqueue(
             bank,
             OperationKind.RETAIN,
             claimed,
             external_id=operation_id or new_operation_id(),
-            payload={"documents": sorted(documents.values()), **digests},
+            payload={"documents": sorted(set(documents)), **digests},
             result={"items_count": len(items), "unit_ids_count": 0, "extraction_errors_count": 0, **secrets},
         )
-        add_items(operation, [(documents[item.document_id or shared_id], item) for item in items])
+        add_items(bank, operation, documents, items)
         return operation
+
+
+def tagged(bank: Bank, items: Sequence[Item]) -> Sequence[Item]:
+    """Returns the items with their key's tags, and refuses any that the bank or the key does not allow."""
+    if not bank.config.require_tags and not any(item.key_tags for item in items):
+        return items
+    allowed = []
+    for index, item in enumerate(items):
+        rule = TagRule.of(bank, item.key_tags)
+        rule.check_scopes(item.observation_scopes)
+        allowed.append(replace(item, tags=rule.for_writing(item.tags, "items", index)))
+    return allowed
+
+
+def documents_of(bank: Bank, items: Sequence[Item]) -> list[int]:
+    """Returns the primary key of each item's document. Items with no id share a new one."""
+    shared_id = str(uuid4())
+    return documents_for(
+        bank, [Address(one.document_id or shared_id, one.tags, one.key_tags) for one in items]
+    )
 
 
 def screened(bank: Bank, items: Sequence[Item]) -> tuple[Sequence[Item], dict[str, Any]]:
@@ -94,15 +120,24 @@ def without_secrets(item: Item, kinds: set[str]) -> Item:
     return cleaned if found else item
 
 
-def add_items(operation: Operation, items: Sequence[tuple[int, Item]]) -> None:
-    """Stages items, each of which is given with its document's primary key."""
+def add_items(bank: Bank, operation: Operation, documents: Sequence[int], items: Sequence[Item]) -> None:
+    """Stages items, each in the document whose primary key has the same place."""
     now, begun, rows = timezone.now(), set(), []
-    for document, item in items:
-        rows.append(
-            item_row(item, now, operation, document, replaces=document not in begun and not item.append)
-        )
+    for document, item in zip(documents, items, strict=True):
+        row = item_row(item, now, operation, document, replaces=document not in begun and not item.append)
+        row.expires_at = expiry_of(item, bank, now)
+        rows.append(row)
         begun.add(document)
     bulk_insert(rows)
+    if any(row.expires_at for row in rows):
+        note_next_expiry(bank)
+
+
+def expiry_of(item: Item, bank: Bank, now: datetime) -> datetime | None:
+    lifetime = bank.config.default_lifetime_seconds
+    if item.expires_at or item.never_expires or not lifetime:
+        return item.expires_at
+    return now + timedelta(seconds=lifetime)
 
 
 def digests_of(items: Sequence[Item]) -> dict[str, str]:
@@ -135,14 +170,6 @@ def require_same_retain(earlier: Operation, digests: dict[str, str]) -> None:
     else:
         return
     raise Conflict(f"Operation '{earlier}' {problem}. Nothing was stored")
-
-
-def ensure_documents(bank: Bank, names: set[str]) -> dict[str, int]:
-    found = dict(Document.objects.filter(bank=bank, external_id__in=names).values_list("external_id", "pk"))
-    made = Document.objects.bulk_create(
-        Document(bank=bank, external_id=name) for name in names - found.keys()
-    )
-    return found | {document.external_id: document.pk for document in made}
 
 
 def item_row(item: Item, now: datetime, operation: Operation, document: int, replaces: bool) -> DocumentItem:

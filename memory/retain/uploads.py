@@ -18,9 +18,11 @@ from memory.operations.job import Failed, Job
 from memory.operations.queue import enqueue
 from memory.reading.text import Unreadable
 from memory.reading.zips import without_pictures
+from memory.retain.addressing import Address, documents_for
 from memory.retain.files import FileOptions, changed_items, digest_of, short_name
 from memory.retain.pipeline import run_retain
-from memory.retain.staging import Item, add_items, ensure_documents, screened
+from memory.retain.staging import Item, add_items, documents_of, screened
+from memory.tag_rules import TagRule
 
 DIGEST_IN_ID = 12
 
@@ -41,16 +43,15 @@ def retain_files(
     capacity.require_disk()
     bank = Bank.objects.ensure_unless_busy(bank_id)
     capacity.require_room_in_queue(bank)
-    given = [(file, with_tags(own or FileOptions(), tags)) for file, own in zip_longest(files, options)]
+    given = [(file, with_tags(bank, own or FileOptions(), tags)) for file, own in zip_longest(files, options)]
     if bank.config.on_secrets != "allow":
         return read_at_once(bank, given)
-    stored = [(store(bank, file, own), document_id_of(file, own)) for file, own in given]
+    stored = [store(bank, file, own) for file, own in given]
+    addresses = [Address(document_id_of(file, own), own.tags, own.key_tags) for file, own in given]
 
     operations = []
     with bank.locked():
-        documents = ensure_documents(bank, {name for _, name in stored})
-        for upload, name in stored:
-            document = documents[name]
+        for upload, document in zip(stored, documents_for(bank, addresses), strict=True):
             operations.append(enqueue(bank, OperationKind.RETAIN_FILE, payload={"document": document}))
             StoredFile.objects.filter(pk=upload.pk).update(operation=operations[-1], document=document)
     return operations
@@ -65,8 +66,11 @@ def text_alone(file: Any) -> File:
     return ContentFile(slim, file.name) if slim else file
 
 
-def with_tags(options: FileOptions, tags: Sequence[str]) -> FileOptions:
-    return options.model_copy(update={"tags": [*options.tags, *tags]})
+def with_tags(bank: Bank, options: FileOptions, tags: Sequence[str]) -> FileOptions:
+    every, rule = [*options.tags, *tags], TagRule.of(bank, options.key_tags)
+    return options.model_copy(
+        update={"tags": rule.for_writing(every, "request") if rule.is_strict else every}
+    )
 
 
 def document_id_of(file: File, options: FileOptions) -> str:
@@ -102,11 +106,12 @@ def read_at_once(bank: Bank, files: Sequence[tuple[File, FileOptions]]) -> list[
     operations = []
     with bank.locked():
         for document_id, items, result, problem in readings:
-            documents = ensure_documents(bank, {str(item.document_id) for item in items})
-            payload = {"document": documents.get(document_id, 0), "documents": sorted(documents.values())}
+            documents = documents_of(bank, items)
+            by_id = dict(zip((item.document_id for item in items), documents, strict=True))
+            payload = {"document": by_id.get(document_id, 0), "documents": sorted(set(documents))}
             payload |= {"problem": problem} if problem else {}
             operations.append(enqueue(bank, OperationKind.RETAIN_FILE, payload=payload, result=result))
-            add_items(operations[-1], [(documents[str(item.document_id)], item) for item in items])
+            add_items(bank, operations[-1], documents, items)
     return operations
 
 
@@ -146,11 +151,11 @@ def stage_file(job: Job) -> None:
     with job.commit() as bank:
         if not waiting.exists():
             raise gone
-        documents = ensure_documents(bank, {str(item.document_id) for item in items})
-        add_items(job.operation, [(documents[str(item.document_id)], item) for item in items])
+        documents = documents_of(bank, items)
+        add_items(bank, job.operation, documents, items)
         # An earlier upload to the same document that is still being read would overwrite this one.
-        earlier = Q(document=upload.document_id, pk__lt=upload.pk) & Q(document__in=documents.values())
+        earlier = Q(document=upload.document_id, pk__lt=upload.pk) & Q(document__in=documents)
         stored_files.drop_uploads(bank, Q(pk=upload.pk) | earlier)
-        job.operation.payload["documents"] = sorted(documents.values())
+        job.operation.payload["documents"] = sorted(set(documents))
         job.row.update(payload=job.operation.payload)
         job.result |= result_of(items, warnings) | secrets

@@ -43,13 +43,13 @@ class Arrival:
     counts: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
 
-    def place(self, names: Sequence[str]) -> dict[str, str | None]:
-        """Applies `on_conflict` to the document ids in `names` that the bank already has.
+    def place(self, names: Sequence[str], owner: Sequence[str] = ()) -> dict[str, str | None]:
+        """Applies `on_conflict` to the document ids in `names` that this owner has in the bank already.
 
         Returns each one's new id, or None to skip it. With "replace", it deletes the bank's own documents and
         returns an empty mapping.
         """
-        existing = Document.objects.filter(bank=self.bank, external_id__in=names)
+        existing = Document.objects.filter(bank=self.bank, external_id__in=names, owner=list(owner))
         taken = list(existing.values_list("external_id", flat=True)) if self.to.merge else []
         if self.to.on_conflict == "skip":
             self.counts["documents_skipped"] += len(taken)

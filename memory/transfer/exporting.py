@@ -10,6 +10,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from memory.errors import NotFound
+from memory.forgetting.expiry import erase_expired
 from memory.models import Bank, Document, DocumentItem, StoredFile
 from memory.transfer.format import MANIFEST, TABLES, VECTORS, Manifest, Parts, Table
 
@@ -84,6 +85,7 @@ def write_archive(bank: Bank, out: IO[bytes], chosen: Selection, progress: Progr
 
     It takes no lock, so the bank can be written to meanwhile.
     """
+    erase_expired(bank)
     with (
         transaction.atomic(durable=True),
         connection.cursor() as cursor,

@@ -80,9 +80,11 @@ TYPES_BY_COLUMN: dict[str, Any] = {
 }
 # Version 1 lacks these columns, which then have these values.
 ADDED: dict[str, dict[str, Any]] = {
-    "document_items": {"title": "", "date_order": "", "hidden_pairs": None},
+    "documents": {"owner": []},
+    "document_items": {"title": "", "date_order": "", "hidden_pairs": None, "expires_at": None},
     "erasures": {"position": None},
-    "memory_units": {"shown_to_llm": None, "role": "", "heading": "", "traits": 0},
+    "memory_units": {"shown_to_llm": None, "role": "", "heading": "", "traits": 0}
+    | {"matter": "", "in_profile": False, "pinned_at": None},
 }
 TYPES_BY_FIELD: dict[str, Any] = {
     "ArrayField": list[str],
@@ -127,7 +129,8 @@ class Table:
 def type_of(column: Any) -> Any:
     kind: Any = TYPES_BY_COLUMN.get(column.name) or TYPES_BY_FIELD.get(type(column).__name__, int)
     if column.choices:
-        kind = Literal[tuple(value for value, _ in column.choices)]
+        empty = [""] if column.blank else []
+        kind = Literal[(*empty, *(value for value, _ in column.choices))]
     kind = kind | None if column.null else kind
     return NotRequired[kind] if column.name in ADDED.get(column.model._meta.db_table, ()) else kind
 
@@ -135,13 +138,15 @@ def type_of(column: Any) -> Any:
 # Each table comes after those that it refers to.
 TABLES = (
     Table(
-        models.Document, "data", "id external_id version tags content_hash text_length created_at updated_at"
+        models.Document,
+        "data",
+        "id external_id version tags content_hash text_length created_at updated_at owner",
     ),
     Table(
         models.DocumentItem,
         "data",
         "id document_id position content context timestamp timestamp_given utc_offset tags metadata entities"
-        " resolve_entities observation_scopes file_digest title date_order hidden_pairs",
+        " resolve_entities observation_scopes file_digest title date_order hidden_pairs expires_at",
     ),
     Table(
         models.Chunk,
@@ -157,9 +162,11 @@ TABLES = (
         " mentioned_at occurred_start occurred_end utc_offset proof_count search_vector token_count"
         " term_count novelty asking fingerprint confidence consolidated_at consolidation_failed_at"
         " consolidation_error timeline corrected_by valid_from valid_until invalidated_at curated_at held"
-        " edited_at original_text curator_reason created_at updated_at shown_to_llm role heading traits",
+        " edited_at original_text curator_reason created_at updated_at shown_to_llm role heading traits"
+        " matter in_profile pinned_at",
     ),
     Table(models.UnitSource, "data", "unit_id source_id role"),
+    Table(models.BorrowedWord, "data", "unit_id word source"),
     Table(models.MemoryLink, "data", "from_unit_id to_unit_id link_type weight"),
     Table(models.Entity, "data", "id uuid name key kind renamed"),
     Table(models.UnitEntity, "data", "unit_id entity_id name key"),

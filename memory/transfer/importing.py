@@ -5,6 +5,7 @@ from typing import Any
 from django.utils import timezone
 
 from memory.db.locks import declare_long_write
+from memory.forgetting.expiry import note_next_expiry
 from memory.forgetting.repair import repair_after_delete
 from memory.models import Bank, Chunk, Embedding, OperationKind, Repair
 from memory.operations.queue import enqueue_once
@@ -37,6 +38,7 @@ def import_archive(archive: Archive, to: Destination, progress: Progress = int) 
             last_write_at=timezone.now(), updated_at=timezone.now()
         )
         bank = arrival.bank.lock()
+        note_next_expiry(bank)
         waiting = Embedding.objects.filter(bank=bank, vector__isnull=True).count()
         if waiting or Chunk.objects.filter(bank=bank, has_passages=False).exists():
             enqueue_once(bank, OperationKind.INDEX)

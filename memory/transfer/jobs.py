@@ -9,6 +9,7 @@ from typing import IO
 from django.db import IntegrityError, transaction
 
 from memory.errors import Conflict, Invalid
+from memory.forgetting.expiry import erase_expired
 from memory.models import Bank, Operation, OperationKind, StoredFile
 from memory.operations import capacity, stored_files
 from memory.operations.job import Failed, Job, Reschedule
@@ -60,6 +61,7 @@ def run_export(job: Job) -> None:
 
     The file's row is created first. A delete in the bank removes that row, and the export then starts again.
     """
+    erase_expired(job.bank)
     with job.commit() as bank:
         job.operation.files.all().delete()
         name = f"{bank}-{job.operation.kind.removeprefix('export_')}.zip"

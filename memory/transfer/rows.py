@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import struct
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
@@ -162,12 +163,20 @@ class Loader:
         return [row.key for row in sql.run(sql.load(__file__, "reserve_keys"), values)]
 
     def revise_documents(self) -> Callable[[Iterable[Row]], Iterator[Row]]:
-        placed = self.arrival.place([row["external_id"] for row in self.rows(BY_NAME["documents"])])
-        names = {name: new or str(uuid4()) for name, new in placed.items()}
-        self.skipped = [names[name] for name, new in placed.items() if not new]
-        return partial(
-            map, lambda row: row | {"external_id": names.get(row["external_id"], row["external_id"])}
-        )
+        by_owner = defaultdict(list)
+        for row in self.rows(BY_NAME["documents"]) if self.arrival.to.merge else ():
+            by_owner[tuple(row["owner"])].append(row["external_id"])
+        renamed = {}
+        for owner, names in by_owner.items():
+            for name, new in self.arrival.place(names, owner).items():
+                renamed[name, owner] = new or str(uuid4())
+                self.skipped += [] if new else [renamed[name, owner]]
+
+        def revise(row: Row) -> Row:
+            name = row["external_id"]
+            return row | {"external_id": renamed.get((name, tuple(row["owner"])), name)}
+
+        return partial(map, revise)
 
     def revise_memory_units(self) -> Callable[[Iterable[Row]], Iterator[Row]]:
         salt = uuid4()  # a timeline's id is unique across banks

@@ -14,7 +14,8 @@ WHERE NOT held AND origin IN ('fact', 'curated') AND id = ANY(ARRAY(
     SELECT id FROM memory_units WHERE timeline = %(timeline)s
 ));
 
--- A translation is as its fact is. A passage is marked by the first of its facts to end, but never hidden.
+-- A translation is as its fact is. A passage is never hidden, and ends only when all that it says has:
+-- when each of its facts has ended, and it has no more sentences than facts.
 WITH facts AS (
     SELECT id FROM memory_units WHERE timeline = %(timeline)s AND origin IN ('fact', 'curated')
 ), kin AS (
@@ -24,7 +25,12 @@ WITH facts AS (
 )
 UPDATE memory_units unit
 SET (timeline, valid_from, valid_until, invalidated_at) = (
-    SELECT (array_agg(timeline ORDER BY valid_until, timeline))[1], min(valid_from), min(valid_until),
+    SELECT (array_agg(timeline ORDER BY valid_until, timeline))[1],
+           CASE WHEN bool_and(valid_from IS NOT NULL) THEN min(valid_from) END,
+           CASE WHEN unit.origin = 'translation' THEN min(valid_until)
+                WHEN bool_and(coalesce(valid_until, invalidated_at) IS NOT NULL)
+                     AND count(*) > regexp_count(unit.text, '\w{3}[.!?]\s+[[:upper:]]|[。！？]\w')
+                THEN max(coalesce(valid_until, invalidated_at)) END,
            CASE WHEN unit.origin = 'translation' THEN min(invalidated_at) END
     FROM memory_units
     WHERE origin IN ('fact', 'curated') AND id = ANY(ARRAY(

@@ -55,6 +55,8 @@ class Draft:
     label_tags: tuple[str, ...] = ()
     novelty: int | None = None  # a fact has its source's
     shown_to_llm: tuple[int, ...] | None = None
+    matter: str = ""
+    in_profile: bool = False
 
     @cached_property
     def terms(self) -> list[str]:
@@ -131,7 +133,7 @@ def place_in_chunk(unit: MemoryUnit, chunk: Chunk, draft: Draft) -> MemoryUnit:
     unit.document_id, unit.chunk_id = chunk.document_id, chunk.pk
     unit.position = chunk.first_passage + draft.index
     unit.context, unit.metadata = chunk.item.context, chunk.item.metadata
-    unit.label_tags = list(draft.label_tags)
+    unit.label_tags, unit.matter, unit.in_profile = list(draft.label_tags), draft.matter, draft.in_profile
     unit.shown_to_llm = None if draft.shown_to_llm is None else list(draft.shown_to_llm)
     unit.tags = list(dict.fromkeys([*chunk.item.tags, *draft.label_tags]))
     return apply_draft(unit, draft)

@@ -1,7 +1,7 @@
 """Decides the period in which each memory held. Nothing else writes a memory's validity.
 
-Observations that rule each other out share a timeline. Each holds from the time of its events until
-the next one's, so the order in which they arrived makes no difference. A memory that is `held` has the
+Observations that rule each other out share a timeline. Each holds from `holds_from` until the
+next one does, so the order in which they arrived makes no difference. A memory that is `held` has the
 period that a curator gave it instead. The caller holds the bank's lock.
 """
 
@@ -10,24 +10,36 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID, uuid4
 
-from django.db.models import F, Min, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from memory.db import sql
+from memory.language.sentences import sentences
 from memory.models import FACTS, FactType, MemoryUnit, ObservationHistory
+from memory.models.units import VAGUE_LENGTHS
 from memory.units.derived import drop_conclusions
 
 State = Literal["valid", "superseded", "invalidated"]
 REWORDED = Q(edited_at__isnull=False) & ~Q(text=F("original_text"))
 
 
-def happened_at(unit: MemoryUnit) -> datetime:
-    return unit.occurred_start or unit.mentioned_at or unit.created_at
+def holds_from(unit: MemoryUnit) -> datetime:
+    """Returns the time from which a memory is known to hold.
+
+    A plan holds from when it was told, and not from the day that it is for. What happened at some time in a
+    month or a year is known to hold only from the end of that.
+    """
+    told = unit.mentioned_at or unit.created_at
+    if not (unit.occurred_start and unit.occurred_end):
+        return told
+    length = unit.occurred_end - unit.occurred_start
+    is_vague = any(shortest <= length <= longest for shortest, longest in VAGUE_LENGTHS)
+    return min(told, unit.occurred_end if is_vague else unit.occurred_start)
 
 
 def begin_with(observation: MemoryUnit, facts: Iterable[MemoryUnit]) -> None:
     """Has an observation hold from the earliest of its facts. The caller saves it."""
-    observation.valid_from = min(map(happened_at, facts))
+    observation.valid_from = min(map(holds_from, facts))
 
 
 def inherit_decision(observation: MemoryUnit, facts: Sequence[MemoryUnit]) -> None:
@@ -38,7 +50,7 @@ def inherit_decision(observation: MemoryUnit, facts: Sequence[MemoryUnit]) -> No
 
 def recurrence_of(observation: MemoryUnit) -> MemoryUnit:
     """Returns a new observation on the same timeline, for something that has become true again."""
-    copied = ("bank_id", "tags", "timeline", "speaker", "utc_offset")
+    copied = ("bank_id", "tags", "timeline", "speaker", "role", "utc_offset")
     return MemoryUnit(**{name: getattr(observation, name) for name in copied})
 
 
@@ -48,8 +60,8 @@ def join_timelines(new: MemoryUnit, old: MemoryUnit, never_true: bool) -> None:
     MemoryUnit.objects.filter(timeline=new.timeline or timeline).update(timeline=timeline)
     MemoryUnit.objects.filter(pk__in=[new.pk, old.pk]).update(timeline=timeline)
     new.timeline = timeline
-    if never_true:
-        earlier, later = sorted([old, new], key=lambda u: (u.valid_from, u.mentioned_at or u.created_at))
+    if never_true:  # a correction is told later, whatever date it gives
+        earlier, later = sorted([old, new], key=lambda unit: (unit.mentioned_at or unit.created_at, unit.pk))
         MemoryUnit.objects.filter(pk=earlier.pk).update(corrected_by=later.uuid)
 
 
@@ -74,7 +86,9 @@ def follow_facts(passages: Iterable[MemoryUnit]) -> None:
         withheld = facts.filter(REWORDED | Q(held=True, invalidated_at__isnull=False)).exists()
         passage.curated_at, passage.held = timezone.now(), withheld
         passage.invalidated_at = timezone.now() if withheld else None
-        passage.valid_until = facts.aggregate(first=Min("valid_until"))["first"]
+        ends = list(facts.values_list("valid_until", flat=True))
+        has_ended = None not in ends and len(ends) >= len(sentences(passage.text))
+        passage.valid_until = max(filter(None, ends), default=None) if has_ended else None
         passage.save(update_fields=["curated_at", "held", "invalidated_at", "valid_until"])
         if withheld:
             drop_conclusions(MemoryUnit.objects.filter(pk=passage.pk))

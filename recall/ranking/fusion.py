@@ -14,7 +14,7 @@ from recall.ranking.fitted import FITTED, Fitted
 from recall.ranking.signals import match_features, plain_match, prior_features, role_features
 from recall.ranking.supersession import supersession
 from recall.ranking.table import Column, Features, Table, best_in_group
-from recall.ranking.updates import newer_first
+from recall.ranking.updates import latest_words, newer_first, on_one_matter
 
 ARMS = ("semantic", "keyword", "graph", "temporal")
 # These run only in a large scope, and only the sum ranks their hits.
@@ -45,15 +45,16 @@ class Fused(NamedTuple):
     candidate: Candidate
     parts: Mapping[str, float]  # where its points came from
     points: float
+    updated_by: int | None = None  # a later memory that seems to be on the same matter
 
 
 def fuse(evidence: Evidence, method: str, fitted: Fitted = FITTED) -> list[Fused]:
     """Returns the candidates best first, with the newer of two equals first."""
     if not evidence.candidates:
         return []
-    table = evidence.table
+    table, later = evidence.table, dict[int, int]()
     if method == "sum":
-        signals, ranked = summed(table, fitted), set(table.rows)
+        (signals, later), ranked = summed(table, fitted), set(table.rows)
     else:
         scores = (reciprocal_ranks if method == "rrf" else interleaved)(evidence.hits)
         ranked = scores.keys() & table.rows.keys()
@@ -64,9 +65,9 @@ def fuse(evidence: Evidence, method: str, fitted: Fitted = FITTED) -> list[Fused
             signals[method][table.rows[unit]] = points[unit] = 0
         signals["timeline"] = np.array([added.get(unit, 0.0) for unit in table.rows])
     fused = [
-        Fused(candidate, Parts(signals, row), points[candidate.id] + added.get(candidate.id, 0))
-        for row, candidate in enumerate(table.candidates)
-        if candidate.id in ranked or candidate.id in added
+        Fused(one, Parts(signals, row), points[one.id] + added.get(one.id, 0), later.get(one.id))
+        for row, one in enumerate(table.candidates)
+        if one.id in ranked or one.id in added
     ]
     return sorted(fused, key=lambda entry: (entry.points, entry.candidate.id), reverse=True)
 
@@ -89,16 +90,17 @@ def by_signal(table: Table, features: Features, weights: Mapping[str, float]) ->
     return dict(signals)
 
 
-def summed(table: Table, fitted: Fitted) -> Features:
-    """Returns each signal's points."""
+def summed(table: Table, fitted: Fitted) -> tuple[Features, dict[int, int]]:
+    """Returns each signal's points, and the later statement that seems to update each earlier one."""
     matching, priors = (by_signal(table, one, fitted.points) for one in all_features(table, fitted.match))
     match = sum(matching.values(), table.zeros)
     lift = lead_of_the_users_words(table, match)
     matching["role"], match = matching["role"] + lift, match + lift
     points = sum(priors.values(), match)
     lead = lead_of_best_match(match, points)
-    newer = newer_first(table, match, points + lead, fitted.same_matter)
-    return matching | priors | {"best_match": lead, "newer": newer}
+    groups = on_one_matter(table, match, fitted.same_matter)
+    newer = newer_first(table, points + lead, groups)
+    return matching | priors | {"best_match": lead, "newer": newer}, latest_words(table, groups)
 
 
 def lead_of_the_users_words(table: Table, match: Column) -> Column:

@@ -4,7 +4,7 @@ This needs no LLM, and changes only the order. `supersession` does the same for 
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -29,18 +29,43 @@ class Pair(NamedTuple):
     features: dict[str, float]
 
 
-def newer_first(table: Table, match: Column, points: Column, weights: Mapping[str, float]) -> Column:
-    """Returns the points that put each statement above the one that it replaces."""
-    raised = points.copy()
+def on_one_matter(table: Table, match: Column, weights: Mapping[str, float]) -> list[list[int]]:
+    """Returns the rows of each best match and of the statements that are judged to be on its matter."""
     judged = [(weighted_sum(weights, pair.features), pair) for pair in pairs_in(table, match)]
+    groups = []
     for leader in dict.fromkeys(pair.leader for logit, pair in judged if logit > 0):
         logits = {pair.other: logit for logit, pair in judged if pair.leader == leader}
         least = max(max(logits.values()) - DOUBT, 0)
-        rows = [leader, *(other for other, logit in logits.items() if logit > least)]
+        groups.append([leader, *(other for other, logit in logits.items() if logit > least)])
+    return groups
+
+
+def newer_first(table: Table, points: Column, groups: Sequence[Sequence[int]]) -> Column:
+    """Returns the points that put each statement above the one that it replaces."""
+    raised = points.copy()
+    for rows in groups:
         wanted = max(rows, key=lambda row: preference(table.evidence, table.candidates[row]))
-        rows.remove(wanted)
-        raised[wanted] = max(raised[wanted], raised[rows].max() + LEAD)
+        others = [row for row in rows if row != wanted]
+        raised[wanted] = max(raised[wanted], raised[others].max() + LEAD)
     return np.asarray(raised - points)
+
+
+def latest_words(table: Table, groups: Sequence[Sequence[int]]) -> dict[int, int]:
+    """Returns, by the key of each earlier statement, the key of the latest on its matter.
+
+    This is told to the reader, so it needs more than the order does: words of change, or two plain statements
+    from different days.
+    """
+    later: dict[int, int] = {}
+    for rows in groups:
+        *earlier, latest = sorted((table.candidates[row] for row in rows), key=said_at)
+        for one in earlier:
+            is_plain = not (one.asking or latest.asking) and int(one.mentioned or 0) < int(
+                latest.mentioned or 0
+            )
+            if is_plain or latest.traits & Trait.CHANGE:
+                later[one.id] = latest.id
+    return later
 
 
 def said_at(candidate: Candidate) -> tuple[float, int]:
@@ -85,8 +110,6 @@ def wording_features(table: Table, leader: int, other: int, similarity: float) -
     return {
         "bias": 1.0,
         "tells_of_change": float(bool(later.traits & Trait.CHANGE)),
-        # "I forgot the password" is about the password, and gives no other.
-        "drops_the_number": float(bool(earlier.traits & ~later.traits & Trait.NUMBER)),
         "gives_a_number": float(bool(earlier.traits & later.traits & Trait.NUMBER)),
         "near_the_query": float(np.nan_to_num(table.similarity[other])),
         "behind_in_meaning": float(table.semantic[leader] - table.semantic[other]),

@@ -1,18 +1,21 @@
 """What reflect puts before the LLM, all of it from within the request's scope."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from django.db.models import Q
 from django.utils import timezone
 
 from memory.language.terms import terms
-from memory.language.times import at_offset
 from memory.models import Directive, FactType, MemoryUnit, MentalModel, MentalModelSource, MentalModelVersion
-from memory.scope import Scope, tags_filter
+from memory.scope import UNTAGGED, Scope, tags_filter
+from recall.days import days_of
 from recall.memories import Memory
 from recall.pipeline import recall
+from recall.repeats import each_once
+from recall.replacements import Replacement
 from recall.request import RecallRequest
 
 SEARCH_TOKENS = 1500
@@ -29,9 +32,13 @@ def related_opinions(scope: Scope, query: str) -> list[Memory]:
     return search(replace(scope, types=(FactType.OPINION,)), query)[:MAX_OPINIONS]
 
 
-def directives_for(scope: Scope, tags: Sequence[str], every: bool) -> list[Directive]:
-    """Returns the untagged directives, and the tagged ones that share a tag with the request."""
+def directives_for(scope: Scope, tags: Sequence[str], every: bool, strict: bool = False) -> list[Directive]:
+    """Returns the untagged directives, and the tagged ones that share a tag with the request.
+
+    Where tags keep users apart, the tagged ones are those within the scope.
+    """
     applying = Q() if every else tags_filter(tags, "any" if tags else "exact")
+    applying = UNTAGGED | scope.tags if strict else applying
     return list(
         Directive.objects.filter(applying, bank=scope.bank, is_active=True).order_by("-priority", "pk")
     )
@@ -59,18 +66,23 @@ def related_mental_models(scope: Scope, query: str, excluded: Collection[str]) -
     return sorted(overlaps, key=lambda version: -overlaps[version])[:MAX_MENTAL_MODELS]
 
 
-def shown(memories: Sequence[Memory]) -> list[dict[str, Any]]:
+def in_time_order(memories: Sequence[Memory]) -> list[Memory]:
+    """Returns each thing once, the timeless first and then as they were told."""
+    return sorted(
+        each_once(memories),
+        key=lambda one: (one.mentioned_at.timestamp() if one.mentioned_at else -inf, one.position, one.pk),
+    )
+
+
+def shown(memories: Sequence[Memory], changes: Mapping[int, Replacement]) -> list[dict[str, Any]]:
     def entry(number: int, memory: Memory) -> dict[str, Any]:
-        times = {"said": memory.mentioned_at, "happened": memory.occurred_start, "until": memory.valid_until}
-        days = {
-            name: day.date().isoformat()
-            for name, time in times.items()
-            if (day := at_offset(time, memory.utc_offset))
+        optional = {
+            "under": memory.heading,
+            "outdated": changes[memory.pk].mark.strip("[]") if memory.pk in changes else "",
+            "times_said": memory.copies if memory.copies > 1 else 0,
+            "proofs": memory.proof_count if memory.fact_type == FactType.OBSERVATION else 0,
+            "confidence": round(memory.confidence or 0, 2),
         }
-        weight = {"proofs": memory.proof_count} if memory.fact_type == FactType.OBSERVATION else {}
-        belief = {} if memory.confidence is None else {"confidence": round(memory.confidence, 2)}
-        place = {"under": memory.heading} if memory.heading else {}
-        often = {"times_said": memory.copies} if memory.copies > 1 else {}
-        return {"n": number, **place, "text": memory.text, **days, **often, **weight, **belief}
+        return {"n": number, "text": memory.text} | days_of(memory) | {k: v for k, v in optional.items() if v}
 
     return [entry(number, memory) for number, memory in enumerate(memories, 1)]

@@ -23,6 +23,7 @@ from recall.memories import Memory, load_memories
 from recall.reflect import material, opinions
 from recall.reflect.prompt import Step, instructions
 from recall.reflect.structured import check_schema, misfit
+from recall.replacements import Replacement, find_replacements
 from recall.request import Budget
 
 STEPS: dict[Budget, int] = {"low": 2, "mid": 4, "high": 6}
@@ -41,6 +42,8 @@ class ReflectRequest:
     max_tokens: int = 4096
     response_schema: dict[str, Any] | None = None
     apply_all_directives: bool = False
+    keeps_to_scope: bool = False  # even in its directives
+    previous: MentalModelVersion | None = None  # the answer that this one revises
     use_mental_models: bool = True
     excluded_mental_models: Sequence[str] = ()
     may_form_opinions: bool = False
@@ -57,6 +60,7 @@ class Reflection:
     mental_models: list[MentalModelVersion]
     opinions: list[Memory]
     memories: list[Memory] = field(default_factory=list)
+    changes: dict[int, Replacement] = field(default_factory=dict)  # by the memory's key
     read: set[int] = field(default_factory=set)  # every unit that the answer may owe words to
     searches: list[dict[str, Any]] = field(default_factory=list)
     call_milliseconds: list[int] = field(default_factory=list)
@@ -97,13 +101,16 @@ def begin(request: ReflectRequest) -> Reflection:
     scope, query = request.scope, request.query
     work = Reflection(
         asked_at=timezone.now(),
-        directives=material.directives_for(scope, request.tags, request.apply_all_directives),
+        directives=material.directives_for(
+            scope, request.tags, request.apply_all_directives, request.keeps_to_scope
+        ),
         mental_models=material.related_mental_models(scope, query, request.excluded_mental_models)
         if request.use_mental_models
         else [],
         opinions=material.related_opinions(scope, query) if scope.bank.config.enable_opinions else [],
     )
-    behind = MentalModelSource.objects.filter(version__in=work.mental_models).values_list("unit", flat=True)
+    texts = [*work.mental_models, *filter(None, [request.previous])]
+    behind = MentalModelSource.objects.filter(version__in=texts).values_list("unit", flat=True)
     work.read = {*behind, *(opinion.pk for opinion in work.opinions)}
     return work
 
@@ -116,8 +123,10 @@ def look_up(request: ReflectRequest, work: Reflection, query: str, step: int) ->
         if room > 0
         else []
     )
-    work.memories += found
-    work.read.update(memory.pk for memory in found)
+    work.memories = material.in_time_order([*work.memories, *found])
+    work.changes |= find_replacements(request.scope, [memory.pk for memory in found])
+    work.read.update(memory.pk for memory in work.memories)
+    work.read.update(one.pk for change in work.changes.values() for one in change.successors)
     output = {"memory_ids": [memory.uuid for memory in found]}
     search = {"tool": "recall", "input": {"query": query}, "output": output, "iteration": step}
     work.searches.append(search | {"duration_ms": round(1000 * (time.perf_counter() - started))})
@@ -132,17 +141,23 @@ def ask(request: ReflectRequest, work: Reflection, may_search: bool, problem: st
         schema=request.response_schema,
         may_search=may_search,
         with_opinions=request.may_form_opinions and bank.config.enable_opinions,
+        revises=request.previous is not None,
     )
     models = [{"n": n, "name": v.model.name, "text": v.content} for n, v in enumerate(work.mental_models, 1)]
     optional = {
         "context": request.context,
+        "previous_answer": request.previous and request.previous.content,
         "mental_models": models,
-        "opinions": material.shown(work.opinions),
+        "opinions": material.shown(work.opinions, {}),
         "searched": [search["input"]["query"] for search in work.searches[1:]],
         "your_last_structured_reply_did_not_fit": problem,
     }
     today = (request.scope.as_of or timezone.now()).date().isoformat()
-    data = {"question": request.query, "today": today, "memories": material.shown(work.memories)}
+    data = {
+        "question": request.query,
+        "today": today,
+        "memories": material.shown(work.memories, work.changes),
+    }
 
     def check(step: Step) -> None:
         if not step.answer.strip() and not (may_search and step.search):

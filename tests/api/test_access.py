@@ -1,33 +1,17 @@
-import re
 from urllib.parse import quote
 
 import pytest
 from django.test import override_settings
-from django.urls import URLResolver
 
-from backstory.api.urls import urlpatterns
 from backstory.auth.keys import revoke
 from backstory.models import ApiKey
+from tests.support.routes import routes
 from tests.support.tables import tables_holding
 
 OPEN = {"/health", "/health/live", "/health/ready", "/version"}
 SECRET_GETS = ("webhooks", "deliveries", "download/d")
 OUTSIDERS_GET = {"/metrics": 403, "/v1/default/files/download/d": 404, "/v1/default/recall": 422}
-READING_POSTS = ("/recall", "prompts/preview", "reflect")
-
-
-def routes(bank, patterns=urlpatterns, prefix="/"):
-    """Every method of every route, from the URL patterns themselves."""
-    for pattern in patterns:
-        path = prefix + str(pattern.pattern)
-        if isinstance(pattern, URLResolver):
-            yield from routes(bank, pattern.url_patterns, path)
-            continue
-        path = re.sub(
-            r"<.+?>", "d", path.replace("<str:bank_id>", bank).replace("<path:chunk_id>", f"{bank}_d_0")
-        )
-        view = pattern.callback.view_class
-        yield from ((m.upper(), path) for m in ("get", "post", "put", "patch", "delete") if hasattr(view, m))
+READING_POSTS = ("/recall", "/preview", "reflect", "context")
 
 
 @pytest.fixture

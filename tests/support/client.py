@@ -87,6 +87,14 @@ class Client:
     def recall(self, query, **options):
         return self.call("POST", "memories/recall", {"query": query, **options})
 
+    def context(self, query=None, **options):
+        return self.call("POST", "context", {"query": query, **options})
+
+    def chat(self, day, *turns, **fields):
+        """Retains the turns of the user and the assistant in turn, and lets the workers finish."""
+        messages = [{"role": ("user", "assistant")[n % 2], "content": text} for n, text in enumerate(turns)]
+        self.learn({"content": messages, "timestamp": f"{day}T10:00:00Z", "document_id": day} | fields)
+
     def found(self, query, **options):
         reply = self.recall(query, **options)
         assert reply["warnings"] == []

@@ -85,7 +85,7 @@ def configure(monkeypatch):
 @pytest.fixture
 def llm(configure, monkeypatch):
     """For tests of extraction, so that no consolidation follows by itself."""
-    for module in ("memory.units.derived", "memory.retain.extraction"):
+    for module in ("memory.units.derived", "memory.retain.storing_facts"):
         monkeypatch.setattr(f"{module}.consolidate_if_wanted", lambda bank: None)
     yield from scripted_llm(configure)
 

@@ -51,6 +51,7 @@ def bank_pages(bank):
     plain = ("bank", "memories", "documents", "entities", "memory-graph", "entity-graph", "explorer")
     return [
         *(reverse(name, args=at) for name in (*plain, "compare", "recalls", "checks", "retain", "reflect")),
+        reverse("context", args=at),
         *(reverse(name, args=at, query={"query": QUERY}) for name in ("explorer", "compare")),
         *(reverse("explorer", args=at, query={"query": QUERY, "memory": u.uuid}) for u in units[:1]),
         *(reverse("memory", args=[*at, u.uuid]) for u in units.order_by("origin").distinct("origin")),

@@ -19,6 +19,7 @@ from memory.reading.text import Section, decode
 from memory.retain.files import FileOptions, batches, changed_items
 from memory.retain.pipeline import retain
 
+AS_IN_THE_API = ("document_id", "tags", "context", "timestamp", "date_order", "expires_at")
 DOCUMENTS_AT_ONCE = 20  # of an export with many conversations
 
 
@@ -44,6 +45,7 @@ class Command(BankCommand):
         parser.add_argument("--tag", action="append", dest="tags", metavar="TAG", help="may be repeated")
         parser.add_argument("--context")
         parser.add_argument("--timestamp", help="when it was said, in ISO 8601, or 'unset'; by default, now")
+        parser.add_argument("--expires-at", help="when to erase it, in ISO 8601, or 'never'")
         parser.add_argument("--encoding", help="of text files; by default it is detected")
         parser.add_argument(
             "--date-order", metavar="DMY|MDY", help="for dates in digits that could be either"
@@ -55,9 +57,7 @@ class Command(BankCommand):
     def handle(
         self, *args: Any, bank: str, paths: list[Path], text: str | None, append: bool, **options: Any
     ) -> None:
-        shared = {
-            name: options[name] for name in ("document_id", "tags", "context", "timestamp", "date_order")
-        }
+        shared = {name: options[name] for name in AS_IN_THE_API}
         if paths and text is not None:
             raise CommandError("Give either files or --text.")
         if paths:

@@ -30,6 +30,7 @@ SELECT unit.id AS pk, unit.uuid::text, unit.text, fact_type, origin, speaker, ro
            FROM unit_sources JOIN memory_units ON memory_units.id = source_id
            WHERE unit_id = unit.id AND unit_sources.role = 'source' AND (%(unfiltered)s OR unit.chunk_id IS NOT NULL OR ({tags}))
        ) END AS sources,
+       pinned_at IS NOT NULL AS pinned, unit.position,
        greatest(same.copies, 1) AS copies, greatest(same.last_mentioned_at, mentioned_at) AS last_mentioned_at
 FROM memory_units unit, LATERAL (
     -- Its copies within the request's whole scope, as recall.ranking.candidates.text_key tells them.

@@ -1,0 +1,75 @@
+"""Picks out of a user's words the sentences that belong in their profile, in English and Chinese."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import regex
+
+from memory.language.lexicon import any_of
+from memory.language.matters import matters_in
+from memory.language.sentences import sentences
+from memory.language.tokens import count_tokens
+from memory.language.traits import Trait, traits_of
+
+Kind = Literal["identity", "instruction", "preference"]
+
+RUNS_ON, LONGEST = 30, 90  # tokens
+LONGEST_NOTE = 500  # characters; a longer text with no speaker is a document, and not the user's own words
+NOT_THEIR_WORDS = regex.compile(r"(?ms)^ *```.*?(?:^ *```|\Z)|^ *>[^\n]*|[\"“「][^\"”」\n]{40,}[\"”」]")
+TRAILING_REQUEST = regex.compile(
+    r"(?i)(?:[,;—]| -)\s*(?:so |and |but )?"
+    r"(?:(?:can|could|would|do) you|(?:what|how|which|should|can)\b)[^?]*\?.*$"
+    r"|[，；][^，；]*？$"
+)
+# A request to the assistant, and not a description that has "only" or "if you" in it.
+COMMANDS = any_of(r"""
+    (?<=\A(?:\w+[,:!] |(?:and|also|but|so|just) )*)(?:only|don['’]?t|do not|stop|keep|stick|no more|make)\b
+    (?:don['’]?t|do not) (?:want|need) you|please\b|anything you
+    \p{Han}
+""")
+# "Don't touch the tests" may be about one task. These words say that an instruction is for good.
+FOR_GOOD = any_of(r"""
+    (?<=\A|[,;:] |(?:and|so|but|also|please|just|should|must|to|you|n['’]?t|not) )(?:always|n?ever|remember)\b
+    (?:whenever|from (?:now|here) on|going forward|(?:in|for) future|call me)\b
+    (?:standing|house|ground|new|one) rule
+    (?:every|each|any) ?time|at all times|(?:when|if) i ask|when you
+    以后|今后|往后|从(?:现在|今天?)|一律|一概|每次|每当|凡是|永远|始终|总是|记住|叫我|再
+""")
+CLAUSE_START = regex.compile(r"(?i)[,;] (?:(?:and|but|so|you know),? )+|(?:[,;]| and| but) (?=I\b)")
+
+
+class Statement(NamedTuple):
+    text: str
+    kind: Kind
+    matters: tuple[str, ...]
+    tells_of_change: bool = False
+    may_be_passing: bool = False
+
+
+@lru_cache(4096)
+def statements_in(text: str) -> tuple[Statement, ...]:
+    """Returns the lasting statements in a text that has no speaker's label. Code and quotations have none."""
+    found = []
+    for sentence in sentences(NOT_THEIR_WORDS.sub("\n", text)):
+        for part in parts_of(TRAILING_REQUEST.sub("", sentence)):
+            if count_tokens(part) <= LONGEST and (kind := kind_of(part, traits := traits_of(part))):
+                is_passing = kind == "instruction" and not FOR_GOOD.search(part)
+                matters = tuple(matters_in(part)) if kind != "instruction" else ()
+                found.append(Statement(part, kind, matters, Trait.CHANGE in traits, is_passing))
+    return tuple(found)
+
+
+def parts_of(sentence: str) -> list[str]:
+    """Cuts a sentence that runs on into its clauses. An instruction needs its conditions, and stays whole."""
+    if count_tokens(sentence) <= RUNS_ON or kind_of(sentence, traits_of(sentence)) == "instruction":
+        return [sentence]
+    return list(CLAUSE_START.split(sentence))
+
+
+def kind_of(text: str, traits: Trait) -> Kind | None:
+    may_instruct = Trait.INSTRUCTION in traits and Trait.NAME not in traits
+    if may_instruct and (FOR_GOOD.search(text) or COMMANDS.search(text)):
+        return "instruction"
+    if Trait.IDENTITY in traits:
+        return "identity"
+    return "preference" if Trait.PREFERENCE in traits else None

@@ -1,0 +1,51 @@
+"""Finds or makes the document that each write goes to. The caller holds the bank's lock."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memory.models import Bank, Document
+from memory.tag_rules import Owner, TagRule
+
+
+class Address(NamedTuple):
+    document_id: str
+    tags: Sequence[str] = ()
+    key_tags: Sequence[str] = ()
+
+
+def documents_for(bank: Bank, addresses: Sequence[Address]) -> list[int]:
+    """Returns the primary key of each address's document."""
+    by_id: dict[str, list[Document]] = defaultdict(list)
+    owners = {tag for address in addresses for tag in address.tags}
+    for document in Document.objects.filter(
+        bank=bank, external_id__in={one.document_id for one in addresses}, owner__contained_by=list(owners)
+    ).only("external_id", "owner"):
+        by_id[document.external_id].append(document)
+    chosen, new = [], []
+    for address in addresses:
+        rule, namesakes = TagRule.of(bank, address.key_tags), by_id[address.document_id]
+        owner = rule.owner_of(address.tags)
+        if not (found := choose([one for one in namesakes if {*one.owner} <= {*address.tags}], owner, rule)):
+            found = Document(bank=bank, external_id=address.document_id, owner=list(owner))
+            namesakes.append(found)
+            new.append(found)
+        chosen.append(found)
+    Document.objects.bulk_create(new)
+    return [document.pk for document in chosen]
+
+
+def choose(documents: Sequence[Document], owner: Owner, rule: TagRule) -> Document | None:
+    """Returns the owner's document. One from before the rule becomes theirs if all of its text is."""
+    for document in documents:
+        if tuple(document.owner) == owner:
+            return document
+    if not owner:
+        return max(documents, key=lambda document: len(document.owner), default=None)
+    for document in (document for document in documents if document.pk):
+        tagged = list(document.items.values_list("tags", flat=True).distinct())
+        if tagged and all({*owner} <= {*tags} and rule.owner_of(tags) == owner for tags in tagged):
+            document.owner = list(owner)
+            document.save(update_fields=["owner"])
+            return document
+    return None

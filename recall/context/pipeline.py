@@ -1,0 +1,90 @@
+"""Context: read the profile → recall → add the turns that the results need → fit both → write the block."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from memory.db import replica
+from memory.forgetting.expiry import without_expired
+from memory.language.tokens import count_tokens
+from recall.context import block
+from recall.context.messages import Latest, read_latest
+from recall.context.profile import Entry, read_profile
+from recall.context.relevant import Line, excerpts
+from recall.pipeline import recall
+from recall.ranking.fitted import FLOOR
+from recall.request import RecallRequest
+
+MAX_TOKENS, PROFILE_TOKENS = 2000, 500  # by default
+FRAME_TOKENS = count_tokens(block.FRAME)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContextRequest:
+    recall: RecallRequest  # its `max_tokens` is for the whole block, and its query may be empty
+    messages: str = ""  # the latest of a conversation, in any form that a retain reads
+    profile_tokens: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    text: str
+    query: str
+    profile: list[Entry]
+    relevant: list[Line]
+    warnings: list[str]
+
+
+def build_context(request: ContextRequest) -> Context:
+    asked, warnings = request.recall, list[str]()
+    latest = read_latest(request.messages) if request.messages else Latest(asked.query, frozenset())
+    bank, room = asked.scope.bank, asked.max_tokens - FRAME_TOKENS
+    entries = replica.read(bank.pk, lambda: read_profile(without_expired(asked.scope)))
+    profile, spent = fit_profile(entries, room, request.profile_tokens)
+    if left_out := sum(entry.section == "pinned" for entry in entries if entry not in profile):
+        warnings.append(f"{left_out} pinned memories did not fit. Raise max_tokens or profile_tokens.")
+    relevant: list[Line] = []
+    if latest.query and room > spent:
+        floor = FLOOR if asked.min_scores.final is None else asked.min_scores.final
+        floors = replace(asked.min_scores, final=floor)
+        recalled = recall(replace(asked, query=latest.query, min_scores=floors))
+        shown = {entry.pk for entry in profile if entry.is_whole}
+        relevant = fit_relevant(excerpts(recalled, shown, latest.in_prompt), room - spent)
+        warnings += recalled.report.warnings
+    text = block.write_block(profile, relevant)
+    return Context(text=text, query=latest.query, profile=profile, relevant=relevant, warnings=warnings)
+
+
+def fit_profile(entries: Sequence[Entry], room: int, wanted: int | None) -> tuple[list[Entry], int]:
+    """Returns the entries that fit, in the block's order, and their tokens.
+
+    Unless the caller says otherwise, the profile leaves half of the room, and only pins take it past its
+    usual size.
+    """
+    most = room // 2 if wanted is None else min(wanted, room)
+    usual = min(most, PROFILE_TOKENS) if wanted is None else most
+    chosen, sections, spent, pinned = [], set(), 0, 0
+    for entry in entries:
+        heading = "" if entry.section in sections else block.SECTIONS[entry.section]
+        cost = count_tokens(f"{heading}\n{block.entry_text(entry)}")
+        if spent + cost <= (most if entry.section == "pinned" else min(most, pinned + usual)):
+            chosen.append(entry)
+            sections.add(entry.section)
+            spent += cost
+            pinned += cost if entry.section == "pinned" else 0
+    order = list(block.SECTIONS)
+    return sorted(chosen, key=lambda entry: (order.index(entry.section), entry.place, entry.sentence)), spent
+
+
+def fit_relevant(found: Sequence[Sequence[Line]], room: int) -> list[Line]:
+    """Returns the lines of the excerpts that fit, in the block's order."""
+    chosen: dict[int, Line] = {}
+    groups: set[tuple[str | None, str]] = set()
+    for excerpt in found:
+        lines = [line for line in excerpt if line.memory.pk not in chosen]
+        new = set(map(block.group_of, lines)) - groups
+        cost = count_tokens("\n".join([*(heading for _, heading in new), *map(block.line_text, lines)]))
+        if cost <= room:
+            chosen |= {line.memory.pk: line for line in lines}
+            groups |= new
+            room -= cost
+    return block.in_order(chosen.values())

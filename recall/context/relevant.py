@@ -1,0 +1,101 @@
+"""Turns a recall's results into excerpts of their conversations."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from memory.language.lexicon import any_of
+from memory.language.terms import fingerprint
+from memory.language.traits import Trait
+from memory.models import Origin
+from memory.reading.chunking import label_in
+from recall.memories import Memory, load_memories
+from recall.pipeline import Recalled
+from recall.ranking.candidates import Candidate
+from recall.ranking.supersession import SUPERSEDED
+from recall.repeats import each_once
+from recall.replacements import Replacement, find_replacements, likely_updates
+
+SHORT_ANSWER, LONGEST_NEIGHBOUR = 30, 80  # tokens
+POINTS_BACK = any_of(r"""
+    \A(?:yes|yeah|yep|no|nope|ok|okay|sure|right|exactly|agreed|sounds|good idea|not|let['’]s)\b
+    \A(?:it|its|that|those|this one|the (?:first|second|third|last|other)|he|she|they|his|her|their|both)\b
+    \A(?:好|行|对|是的|嗯|不[用要了行，。]|可以|没错|算了|就[它这那]|那|这个|[它他她]|第[一二三])
+""")
+
+
+@dataclass(frozen=True)
+class Line:
+    memory: Memory
+    score: float | None  # None for a turn that is there to make sense of another
+    replacement: Replacement | None
+
+
+def excerpts(recalled: Recalled, shown: Collection[int], in_prompt: Collection[int]) -> list[list[Line]]:
+    """Returns each result, best first, with the turns that it needs.
+
+    The memories in `shown` are left out, and so are passages whose words have a fingerprint in `in_prompt`.
+    """
+    scope, scores = recalled.request.scope, {one.id: one.final for _, one in recalled.results}
+    replaced = replaced_matches(recalled)
+    loaded = recalled.memories | load_memories(
+        scope, [key for key in replaced if key not in recalled.memories]
+    )
+    scores |= replaced
+    hits = [
+        memory
+        for memory in each_once([loaded[key] for key in scores if key in loaded])
+        if memory.pk not in shown and fingerprint(body_of(memory)) not in in_prompt
+    ]
+    candidates = {one.id: one for one in recalled.evidence.candidates}
+    turns = {(one.document, one.position): one for one in candidates.values() if is_turn(one)}
+    beside = {hit.pk: list(neighbours(candidates[hit.pk], turns)) for hit in hits}
+    wanted = {one.id for own in beside.values() for one in own}
+    known = loaded | load_memories(scope, sorted(wanted - loaded.keys()))
+    changes = likely_updates(recalled) | find_replacements(scope, wanted | beside.keys())
+    found = []
+    for hit in hits:
+        own = candidates[hit.pk]
+        needed = [known[one.id] for one in beside[hit.pk] if one.id in known and needs(own, one, known)]
+        found.append([Line(one, scores.get(one.pk), changes.get(one.pk)) for one in (hit, *needed)])
+    return found
+
+
+def replaced_matches(recalled: Recalled) -> dict[int, float]:
+    """Returns the scores of the memories that fell below the floor only for having been superseded.
+
+    "Did I ever live in Porto?" needs them, and their marks keep them from misleading.
+    """
+    if not recalled.results or recalled.request.omit_superseded or recalled.request.limit is not None:
+        return {}
+    least = min(one.points for _, one in recalled.results)
+    return {
+        one.id: one.final
+        for one in recalled.ranked
+        if one.fused.candidate.valid_until is not None and least + SUPERSEDED <= one.points < least
+    }
+
+
+def is_turn(candidate: Candidate) -> bool:
+    return candidate.origin == Origin.PASSAGE and bool(candidate.speaker)
+
+
+def body_of(memory: Memory) -> str:
+    return memory.text.removeprefix(label_in(memory.text, memory.speaker))
+
+
+def neighbours(hit: Candidate, turns: dict[tuple[int | None, int], Candidate]) -> Iterator[Candidate]:
+    for step in (-1, 1) if is_turn(hit) else ():
+        other = turns.get((hit.document, hit.position + step))
+        if other and other.speaker != hit.speaker and other.tokens <= LONGEST_NEIGHBOUR:
+            yield other
+
+
+def needs(hit: Candidate, other: Candidate, memories: dict[int, Memory]) -> bool:
+    """Returns whether the later of two turns answers the earlier, so that the hit needs the other."""
+    earlier, later = sorted((hit, other), key=lambda one: one.position)
+    if hit is earlier and hit.traits & Trait.ONLY_ASKS:
+        return True
+    answers = bool(earlier.asking) or bool(POINTS_BACK.search(body_of(memories[later.id])))
+    # What the assistant says to a statement seldom changes its sense, but a "no" to the assistant does.
+    matters = hit is later or later.role != "assistant"
+    return answers and matters and later.tokens <= SHORT_ANSWER

@@ -1,0 +1,119 @@
+"""Plans, vague dates, and changes to one of the things that were said together."""
+
+import pytest
+from hindsight_client import Hindsight
+
+from tests.support.client import work
+
+TURN = "I hate indoor running. I'm vegetarian."
+
+
+def retiring(word, **fields):
+    def judge(data):
+        old = [one["n"] for one in data["observations"] if word in one["text"]]
+        decision = {"action": "retire", "facts": [data["facts"][0]["n"]]} | fields
+        return {"decisions": [decision | {"observation": number} for number in old]}
+
+    return judge
+
+
+def states(api, origin="consolidation"):
+    rows = [*api.memories(f"origin={origin}"), *api.memories(f"origin={origin}&state=invalidated")]
+    return {row["text"]: row["state"] for row in rows}
+
+
+def test_a_cancellation_beats_a_booking_and_reflect_is_told_of_a_plan(api, mind):
+    mind.judge = retiring("booked")
+    mind.says({"text": "Ana booked Lisbon.", "start": "2026-12-20"})
+    api.chat("2026-10-01", "I booked Lisbon.")
+    mind.says({"text": "Ana cancelled Lisbon."})
+    api.chat("2026-11-05", "I cancelled Lisbon.")
+    assert states(api) == {"Ana booked Lisbon.": "superseded", "Ana cancelled Lisbon.": "valid"}
+    api.call("POST", "reflect", {"query": "Did Ana go to Lisbon?"})
+    booking, cancellation = mind.asked("question")[-1]["memories"]
+    assert (booking["planned_for"], booking["until"]) == ("2026-12-20", "2026-11-05")
+    assert "about" not in booking and cancellation["text"] == "Ana cancelled Lisbon."
+
+
+def test_what_happened_in_a_month_holds_only_from_its_end(api, mind):
+    mind.says({"text": "Ana lives in Seattle.", "start": "2026-07"})
+    api.chat("2026-09-08", "We moved to Seattle in July.")
+    assert api.found("Where does Ana live?", as_of="2026-07-10") == []
+    mind.says({"text": "Ana lives in Chicago."})
+    api.chat("2026-02-12", "We live in Chicago.")
+    assert "Seattle" not in str(api.found("Where does Ana live?", as_of="2026-07-10"))
+    assert "Seattle" in api.found("Where does Ana live?", as_of="2026-08-02")[0]
+
+
+@pytest.fixture
+def diet(api, mind):
+    mind.judge = retiring("vegetarian")
+    mind.says({"text": "Dana hates indoor running."}, {"text": "Dana is vegetarian."})
+    api.chat("2026-03-10", TURN)
+    mind.says({"text": "Dana eats fish."})
+    api.chat("2026-12-04", "I eat fish now.")
+
+
+def test_one_changed_fact_does_not_end_its_turn(api, diet):
+    assert states(api, "passage")[f"user: {TURN}"] == "valid"
+    assert "running" in api.found("Does Dana like indoor running?")[0]
+    assert "fish" in api.found("Is Dana vegetarian?")[0]
+    outdated = {entry["text"]: entry["outdated"] for entry in api.context()["profile"]}
+    assert outdated["I hate indoor running."] is None
+    assert outdated["I'm vegetarian."]["replaced_by"][0]["text"] == "Dana eats fish."
+
+
+@pytest.mark.parametrize("setting", ["show", "mark", "omit"])
+def test_hindsights_client_prints_an_old_fact_as_the_bank_says(api, diet, setting):
+    api.configure(recall_superseded=setting)
+    with Hindsight(api.url, api_key=api.key) as client:
+        reply = client.recall(api.bank, "Is Dana vegetarian?")
+    old = [result.text for result in reply.results if "vegetarian" in result.text]
+    assert all("Now: Dana eats fish.]" in text for text in old) == (setting != "show")
+    assert any(text.startswith("Dana is") for text in old) == (setting != "omit")
+    assert "Dana eats fish" in reply.to_prompt_string() and api.memory("Dana is vegetarian.")
+
+
+def test_the_rest_of_an_observation_holds_on_until_what_ended_it_is_erased(api, mind):
+    mind.judge = retiring("vegetarian", still_true="Dana runs.")
+    api.learn("User: Dana runs and is vegetarian.", timestamp="2026-03-10")
+    api.learn("User: Dana eats fish.", timestamp="2026-12-04", document_id="fish")
+    whole = "Dana runs and is vegetarian."
+    assert states(api) == {whole: "superseded", "Dana runs.": "valid", "Dana eats fish.": "valid"}
+    assert states(api, "fact")[whole] == "valid"
+    api.call("DELETE", "documents/fish")
+    work()
+    assert states(api) == {whole: "valid"}
+
+
+def test_a_correction_is_the_later_telling_even_if_it_gives_an_earlier_date(api, mind):
+    mind.judge = retiring("6 June", never_true=True)
+    for told, day in (("2026-06-15", 6), ("2026-07-02", 5)):
+        mind.says({"text": f"The wedding was on {day} June.", "start": f"2026-06-0{day}"})
+        api.chat(told, f"It was on {day} June.")
+    assert states(api) == {"The wedding was on 6 June.": "invalidated", "The wedding was on 5 June.": "valid"}
+
+
+def test_a_rival_is_found_by_its_matter_or_its_entity_among_many(api, mind):
+    mind.judge = lambda data: {"decisions": []}
+    rivals = [
+        {"text": "Dana is at Grubhub.", "matter": "work"},
+        {"text": "Dana hurt a knee.", "entities": ["Dr Okafor"]},
+    ]
+    mind.says(*rivals, *({"text": f"Dana's plant {n} started at spring."} for n in range(18)))
+    api.chat("2026-02-10", "Much to tell.")
+    mind.says({"text": "Dana started at Stripe in spring.", "matter": "work", "entities": ["Dr Okafor"]})
+    api.chat("2026-08-18", "More.")
+    shown = {one["text"] for one in mind.asked("facts")[-1]["observations"]}
+    assert {one["text"] for one in rivals} <= shown and len(shown) < 20
+
+
+def test_a_mental_model_is_shown_its_old_text_and_loses_it_with_its_sources(api, mind):
+    api.learn("User: Ana rows.", document_id="rows")
+    api.call("POST", "mental-models", {"id": "m", "name": "Ana", "source_query": "What does Ana do?"})
+    work()
+    api.finished(api.send("POST", "mental-models/m/refresh"))
+    assert mind.asked("question")[-1]["previous_answer"] == "Ana rows."
+    api.call("DELETE", "documents/rows")
+    work()
+    assert "previous_answer" not in mind.asked("question")[-1]
