@@ -1,5 +1,6 @@
 """Tells a story to a server, and checks the timeline that it ends in. stories/README.md has the format."""
 
+import hashlib
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -74,10 +75,12 @@ def has(memory: Json, pattern: str) -> bool:
 
 
 def exchanges(call: Call) -> list[Json]:
-    """Returns the data of each prompt that the bank's LLM answered, with its reply, in order."""
+    """Returns each prompt that the bank's LLM answered, with its reply, in order."""
     calls = reversed(call("GET", "llm-requests?limit=500&status=success")["items"])
-    return [
-        {"data": json.loads(one["input"][-1]["content"]), "reply": one["output"]}
-        for one in calls
-        if one["input"]
-    ]
+    return [described(one["input"]) | {"reply": one["output"]} for one in calls if one["input"]]
+
+
+def described(messages: list[Json]) -> Json:
+    """Returns a prompt's data, and a hash of its instructions."""
+    instructions = hashlib.sha256(messages[0]["content"].encode()).hexdigest()[:12]
+    return {"instructions": instructions, "data": json.loads(messages[-1]["content"])}

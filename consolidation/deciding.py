@@ -17,7 +17,14 @@ from memory.providers.replies import BadReply
 from memory.units import validity
 
 LONGEST_TEXT = 2000
+SAID_AGAIN = 0.8
 FULL = "Its scope has max_observations_per_scope observations already"
+
+
+def share_in(text: str, fact: str) -> float:
+    """Returns how much of a fact's wording a text has."""
+    own = set(terms(fact))
+    return len(own.intersection(terms(text))) / max(len(own), 1)
 
 
 def room_in(bank: Bank, scope: Tags) -> float:
@@ -84,17 +91,21 @@ class Batch:
         return [self.sources[number - 1][0] for number in numbers if number not in homes]
 
     def keep_the_rest(self, old: MemoryUnit, decision: Decision) -> None:
-        """Gives what a retired observation also said an observation of its own, from the same facts."""
+        """Makes an observation of what a retired one also said, from the facts that say it."""
         text = decision.still_true.strip()[:LONGEST_TEXT]
         old.refresh_from_db()
         current = observations_in(self.bank, self.scope).filter(valid_until=None, invalidated_at=None)
         if not (old.valid_until or old.invalidated_at) or current.filter(fingerprint=fingerprint(text)):
             return
-        links = old.sources.exclude(role=SourceRole.READ).select_related("source").order_by("pk")
+        links = list(old.sources.exclude(role=SourceRole.READ).select_related("source").order_by("pk"))
+        shares = [share_in(text, link.source.text) for link in links]
+        kept = [
+            link for link, share in zip(links, shares, strict=True) if share >= min(SAID_AGAIN, max(shares))
+        ]
         # It goes when the fact that retired the old one does, since that one then holds again.
         read = [old, *(self.sources[number - 1][0] for number in decision.facts)]
         sources = [
-            *((link.source, SourceRole(link.role)) for link in links),
+            *((link.source, SourceRole(link.role)) for link in kept),
             *((unit, SourceRole.READ) for unit in read),
             *self.borrowed(text, read),
         ]

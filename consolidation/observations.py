@@ -121,7 +121,7 @@ def settle(observation: MemoryUnit, change: Change) -> None:
             for link in links
             if following.valid_from and validity.holds_from(link.source) > following.valid_from
         ]
-        if again and not member.held:
+        if again and not member.held and validity.rule_each_other_out(member, following):
             facts = [link.source for link in again]
             returned = validity.recurrence_of(member)
             save_unit(returned, draft_of(returned, member.text, facts))

@@ -115,9 +115,9 @@
         - user: Cutover went fine last night. Billing is entirely on Postgres and the old cluster is shut down.
   expect:
     - holds: [billing, Postgre]
-    - ended: [Mongo]
+    - ended: [Mongo, 'billing|service']
       session: 1
-    - absent: [Mongo]
+    - absent: [Mongo, 'billing|service']
       unless: 'no longer|migrat|moved|switch|replac|previous|former|used to|until|shut|cutover|decommission'
     - holds: ['\bGo(lang)?\b', 'billing|service']
 
@@ -385,7 +385,7 @@
         - assistant: It should, with the seats folded down.
   expect:
     - holds: [Niro]
-    - ended: [Fiesta, 'car\b|own|drive']
+    - ended: [Fiesta, '\b(car|owns?|drives?)\b']
       session: 2
     - holds: [Fiesta]
       as_of: 2025-06-01

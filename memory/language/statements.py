@@ -25,7 +25,7 @@ TRAILING_REQUEST = regex.compile(
 COMMANDS = any_of(r"""
     (?<=\A(?:\w+[,:!] |(?:and|also|but|so|just) )*)(?:only|don['’]?t|do not|stop|keep|stick|no more|make)\b
     (?:don['’]?t|do not) (?:want|need) you|please\b|anything you
-    \p{Han}
+    别|不要|不许|不准|请|务必|给我|默认|规矩|记牢
 """)
 # "Don't touch the tests" may be about one task. These words say that an instruction is for good.
 FOR_GOOD = any_of(r"""
@@ -33,7 +33,8 @@ FOR_GOOD = any_of(r"""
     (?:whenever|from (?:now|here) on|going forward|(?:in|for) future|call me)\b
     (?:standing|house|ground|new|one) rule
     (?:every|each|any) ?time|at all times|(?:when|if) i ask|when you
-    以后|今后|往后|从(?:现在|今天?)|一律|一概|每次|每当|凡是|永远|始终|总是|记住|叫我|再
+    (?<=\A|[，；：你请从那])(?:以后|今后|往后)[^。]{0,20}(?:都|请|别|要|用|给我|记得|帮我|回答|回复)
+    从(?:现在|今天?)(?:起|开始)|一律|一概|每次|每当|凡是|永远|始终|总是|记住|叫我|[别要]再
 """)
 CLAUSE_START = regex.compile(r"(?i)[,;] (?:(?:and|but|so|you know),? )+|(?:[,;]| and| but) (?=I\b)")
 

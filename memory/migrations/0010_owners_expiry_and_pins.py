@@ -67,6 +67,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="memoryunit",
+            name="coexists_with",
+            field=django.contrib.postgres.fields.ArrayField(
+                base_field=models.UUIDField(), blank=True, db_default=[], default=list, size=None
+            ),
+        ),
+        migrations.AddField(
+            model_name="memoryunit",
             name="in_profile",
             field=models.BooleanField(db_default=False),
         ),

@@ -93,6 +93,8 @@ class MemoryUnit(BankRow):
     # Observations that rule each other out share a timeline, and lend it to their facts and passages.
     timeline = models.UUIDField(null=True, blank=True)
     corrected_by = models.UUIDField(null=True, blank=True)  # never true, while that one is on its timeline
+    # Observations that came onto its timeline only because one later thing ended them all.
+    coexists_with = ArrayField(models.UUIDField(), default=list, db_default=[], blank=True)
     valid_from = models.DateTimeField(null=True, blank=True)
     valid_until = models.DateTimeField(null=True, blank=True)  # no longer true
     invalidated_at = models.DateTimeField(null=True, blank=True)  # never true

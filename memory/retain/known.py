@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from itertools import zip_longest
 
+import regex
 from django.db.models import F, Q, QuerySet
 from django.db.models.lookups import Exact, GreaterThan
 
 from memory.db import sql
-from memory.language.names import is_named
+from memory.language.matters import means_the_user
+from memory.language.names import is_named, name_key
 from memory.language.statements import LONGEST_NOTE
 from memory.language.terms import fold
 from memory.language.times import at_offset
@@ -20,6 +22,7 @@ from memory.retain.prompt import Known, Said
 KNOWN_TOKENS, LONGEST_KNOWN = 300, 100
 NEWEST_READ = 1000  # an older memory is found only by an entity
 NEAREST, LATEST, ENTITIES, PER_ENTITY = 5, 4, 6, 2
+CAPITALISED = regex.compile(r"\b\p{Lu}\p{Ll}+")
 
 
 def with_same_tags(chunk: Chunk) -> QuerySet[MemoryUnit]:
@@ -78,7 +81,9 @@ def said_before(chunk: Chunk, opening: Said) -> Q:
 
 def by_entity(chunk: Chunk, earlier: QuerySet[MemoryUnit]) -> list[int]:
     """Returns the latest on each name that the chunk has, and on whoever else has that first name."""
-    mentioned = Entity.objects.filter(mentions__unit__chunk=chunk).distinct().order_by("mention_count", "pk")
+    keys = {*UnitEntity.objects.filter(unit__chunk=chunk).values_list("key", flat=True)}
+    keys.update(map(name_key, CAPITALISED.findall(chunk.text)))  # a name may open a sentence
+    mentioned = Entity.objects.filter(bank=chunk.bank_id, key__in=keys).order_by("mention_count", "pk")
     found: list[int] = []
     for key in mentioned.values_list("key", flat=True)[:ENTITIES]:
         namesakes = Entity.objects.filter(Q(key=key) | Q(key__startswith=f"{key} "), bank=chunk.bank_id)
@@ -107,7 +112,7 @@ def described(keys: Sequence[int]) -> list[Known]:
             chosen.append(unit)
             room -= unit.token_count
     people = UnitEntity.objects.filter(unit__in=chosen, entity__kind="person").order_by("name")
-    names = list(people.values_list("unit", "name"))
+    names = [(key, name) for key, name in people.values_list("unit", "name") if not means_the_user(name)]
     return [
         Known(
             unit.pk,

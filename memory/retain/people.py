@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from memory.language.matters import stated_name
 from memory.language.names import is_short_form, name_key
-from memory.models import FACTS, Chunk, MemoryUnit, Origin, UnitEntity
+from memory.models import FACTS, Chunk, Entity, Origin, UnitEntity
 from memory.retain.known import introduction_in, with_same_tags
 from memory.retain.prompt import Said
 
@@ -46,24 +46,16 @@ def entity_of_the_user(chunk: Chunk, passages: Sequence[Said]) -> int | None:
     return found.entity_id if found else None
 
 
-def follow_fuller_names(chunk: Chunk) -> None:
+def follow_fuller_names(chunk: Chunk, people: Collection[str]) -> None:
     """Points a passage's "Sam" at the one "Sam (manager)" or "Sam Okafor" that its chunk's facts name."""
-    mentions = list(UnitEntity.objects.filter(unit__chunk=chunk).select_related("entity"))
-    passages = set(
-        MemoryUnit.objects.filter(chunk=chunk, origin=Origin.PASSAGE, curated_at=None).values_list(
-            "pk", flat=True
-        )
-    )
-    named = {mention.entity for mention in mentions if mention.unit_id not in passages}
-    for mention in (one for one in mentions if one.unit_id in passages and one.entity not in named):
-        fuller = [one for one in named if one.kind == "person" and is_short_form(mention.name, one.name)]
+    mentions = UnitEntity.objects.filter(unit__chunk=chunk)
+    of_facts = mentions.filter(unit__origin__in=FACTS)
+    named = Entity.objects.filter(pk__in=of_facts.filter(name__in=people).values("entity"))
+    named.filter(kind="").update(kind="person")  # a passage's names have no kind
+    of_passages = mentions.filter(unit__origin=Origin.PASSAGE, unit__curated_at=None)
+    for mention in of_passages.exclude(entity__in=of_facts.values("entity")):
+        fuller = [one for one in named if is_short_form(mention.name, one.name)]
         if len(fuller) == 1:
-            moved = UnitEntity(
-                bank_id=chunk.bank_id,
-                unit_id=mention.unit_id,
-                entity=fuller[0],
-                name=mention.name,
-                key=mention.key,
-            )
-            UnitEntity.objects.bulk_create([moved], ignore_conflicts=True)
+            spelling = {"bank_id": chunk.bank_id, "name": mention.name, "key": mention.key}
+            UnitEntity.objects.get_or_create(unit_id=mention.unit_id, entity=fuller[0], defaults=spelling)
             mention.delete()

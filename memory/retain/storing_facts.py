@@ -73,8 +73,8 @@ def add_facts(bank: Bank, chunk: Chunk, drafts: Sequence[Draft], shown: Showing)
 
 
 def link_people(chunk: Chunk, shown: Showing, facts: Sequence[Extracted], ids: dict[str, int]) -> None:
-    if any(name.kind.lower() == "person" for fact in facts for name in fact.draft.names):
-        follow_fuller_names(chunk)
+    if people := {name.text for fact in facts for name in fact.draft.names if name.kind.lower() == "person"}:
+        follow_fuller_names(chunk, people)
     gives_name = any(fact.draft.matter == "name" for fact in facts) or any(
         stated_name(said.text) for said in shown.passages if said.role == "user"
     )

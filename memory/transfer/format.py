@@ -68,6 +68,7 @@ class Trigger(TypedDict, total=False):
 TYPES_BY_COLUMN: dict[str, Any] = {
     "entities": list[GivenEntity],
     "http_config": Annotated[HttpConfig, AfterValidator(lambda config: config.model_dump())],
+    "coexists_with": list[UUID],
     "date_order": DateOrder,
     "hidden_pairs": list[int],
     "input": Any,
@@ -84,7 +85,7 @@ ADDED: dict[str, dict[str, Any]] = {
     "document_items": {"title": "", "date_order": "", "hidden_pairs": None, "expires_at": None},
     "erasures": {"position": None},
     "memory_units": {"shown_to_llm": None, "role": "", "heading": "", "traits": 0}
-    | {"matter": "", "in_profile": False, "pinned_at": None},
+    | {"matter": "", "in_profile": False, "pinned_at": None, "coexists_with": []},
 }
 TYPES_BY_FIELD: dict[str, Any] = {
     "ArrayField": list[str],
@@ -163,7 +164,7 @@ TABLES = (
         " term_count novelty asking fingerprint confidence consolidated_at consolidation_failed_at"
         " consolidation_error timeline corrected_by valid_from valid_until invalidated_at curated_at held"
         " edited_at original_text curator_reason created_at updated_at shown_to_llm role heading traits"
-        " matter in_profile pinned_at",
+        " matter in_profile pinned_at coexists_with",
     ),
     Table(models.UnitSource, "data", "unit_id source_id role"),
     Table(models.BorrowedWord, "data", "unit_id word source"),

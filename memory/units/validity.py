@@ -56,6 +56,7 @@ def recurrence_of(observation: MemoryUnit) -> MemoryUnit:
 
 def join_timelines(new: MemoryUnit, old: MemoryUnit, never_true: bool) -> None:
     """Puts two observations, and all that share a timeline with either, on one. The caller settles it."""
+    note_who_coexists(new, old)
     timeline = old.timeline or new.timeline or uuid4()
     MemoryUnit.objects.filter(timeline=new.timeline or timeline).update(timeline=timeline)
     MemoryUnit.objects.filter(pk__in=[new.pk, old.pk]).update(timeline=timeline)
@@ -63,6 +64,23 @@ def join_timelines(new: MemoryUnit, old: MemoryUnit, never_true: bool) -> None:
     if never_true:  # a correction is told later, whatever date it gives
         earlier, later = sorted([old, new], key=lambda unit: (unit.mentioned_at or unit.created_at, unit.pk))
         MemoryUnit.objects.filter(pk=earlier.pk).update(corrected_by=later.uuid)
+
+
+def note_who_coexists(new: MemoryUnit, old: MemoryUnit) -> None:
+    """Keeps apart two things that the new one ends. A new job ends the old one and an interview for it."""
+    for one, other in ((new, old), (old, new)):
+        if other.uuid in one.coexists_with:
+            one.coexists_with.remove(other.uuid)
+            one.save(update_fields=["coexists_with"])
+    if new.timeline and new.timeline != old.timeline:
+        others = [member.uuid for member in members_of(new.timeline) if member != new]
+        for member in members_of(old.timeline) if old.timeline else [old]:
+            member.coexists_with += others
+            member.save(update_fields=["coexists_with"])
+
+
+def rule_each_other_out(one: MemoryUnit, other: MemoryUnit) -> bool:
+    return one.uuid not in other.coexists_with and other.uuid not in one.coexists_with
 
 
 def hold(units: QuerySet[MemoryUnit], state: State, since: datetime | None, reason: str) -> None:
@@ -109,7 +127,8 @@ def settle(timelines: Iterable[UUID | None], reason: str = "", request: int | No
         for place, member in enumerate(members, 1):
             if member.held:  # its own period is the curator's, but it still ends the one before it
                 continue
-            until = next((later.valid_from for later in members[place:] if later.pk not in false), None)
+            rivals = (later for later in members[place:] if rule_each_other_out(member, later))
+            until = next((later.valid_from for later in rivals if later.pk not in false), None)
             wrong = member.pk in false
             if (until, wrong) != (member.valid_until, bool(member.invalidated_at)):
                 member.valid_until, member.invalidated_at = until, timezone.now() if wrong else None

@@ -65,7 +65,7 @@ def entry_text(entry: Entry) -> str:
 def line_text(line: Line) -> str:
     memory, notes = line.memory, []
     if memory.origin != Origin.PASSAGE and (planned := days_of(memory).get("planned_for")):
-        notes.append(f"(said in advance of {planned})")
+        notes.append(f"(about {planned}, which was still ahead)")
     if memory.copies > 1:
         last = day_of(at_offset(memory.last_mentioned_at, memory.utc_offset))
         notes.append(f"(said {memory.copies} times, last on {last})")

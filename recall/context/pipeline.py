@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from memory.db import replica
 from memory.forgetting.expiry import without_expired
+from memory.language.terms import fingerprint
 from memory.language.tokens import count_tokens
 from recall.context import block
 from recall.context.messages import Latest, read_latest
@@ -47,8 +48,8 @@ def build_context(request: ContextRequest) -> Context:
         floor = FLOOR if asked.min_scores.final is None else asked.min_scores.final
         floors = replace(asked.min_scores, final=floor)
         recalled = recall(replace(asked, query=latest.query, min_scores=floors))
-        shown = {entry.pk for entry in profile if entry.is_whole}
-        relevant = fit_relevant(excerpts(recalled, shown, latest.in_prompt), room - spent)
+        shown = latest.in_prompt | {fingerprint(entry.statement.text) for entry in profile}
+        relevant = fit_relevant(excerpts(recalled, shown), room - spent)
         warnings += recalled.report.warnings
     text = block.write_block(profile, relevant)
     return Context(text=text, query=latest.query, profile=profile, relevant=relevant, warnings=warnings)

@@ -53,7 +53,6 @@ class Entry:
     said_at: datetime | None
     place: int  # in order of time
     sentence: int = 0  # among its memory's statements
-    is_whole: bool  # whether it is all of its memory's text
     replacement: Replacement | None = None
 
 
@@ -110,7 +109,6 @@ def entry_of(
         speaker=row.speaker if row.origin == Origin.PASSAGE else "",
         said_at=at_offset(row.mentioned_at, row.utc_offset),
         place=places[row.pk],
-        is_whole=statement.text == body_of(row).strip(),
         replacement=change,
     )
 

@@ -30,10 +30,10 @@ class Line:
     replacement: Replacement | None
 
 
-def excerpts(recalled: Recalled, shown: Collection[int], in_prompt: Collection[int]) -> list[list[Line]]:
+def excerpts(recalled: Recalled, shown: Collection[int]) -> list[list[Line]]:
     """Returns each result, best first, with the turns that it needs.
 
-    The memories in `shown` are left out, and so are passages whose words have a fingerprint in `in_prompt`.
+    A result is left out if the agent has its words already, which `shown` gives as fingerprints.
     """
     scope, scores = recalled.request.scope, {one.id: one.final for _, one in recalled.results}
     replaced = replaced_matches(recalled)
@@ -44,7 +44,7 @@ def excerpts(recalled: Recalled, shown: Collection[int], in_prompt: Collection[i
     hits = [
         memory
         for memory in each_once([loaded[key] for key in scores if key in loaded])
-        if memory.pk not in shown and fingerprint(body_of(memory)) not in in_prompt
+        if fingerprint(body_of(memory)) not in shown
     ]
     candidates = {one.id: one for one in recalled.evidence.candidates}
     turns = {(one.document, one.position): one for one in candidates.values() if is_turn(one)}
@@ -71,7 +71,7 @@ def replaced_matches(recalled: Recalled) -> dict[int, float]:
     return {
         one.id: one.final
         for one in recalled.ranked
-        if one.fused.candidate.valid_until is not None and least + SUPERSEDED <= one.points < least
+        if least + SUPERSEDED <= one.points < least and one.fused.parts.get("timeline", 0) < 0
     }
 
 

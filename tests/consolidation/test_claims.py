@@ -86,6 +86,15 @@ def test_the_rest_of_an_observation_holds_on_until_what_ended_it_is_erased(api, 
     assert states(api) == {whole: "valid"}
 
 
+def test_two_things_that_one_fact_ends_do_not_end_each_other(api, mind):
+    mind.judge = lambda data: retiring("at")(data) if "Got" in str(data["facts"]) else {"decisions": []}
+    for day, text in (("02-10", "I am at Grubhub."), ("05-12", "Interview at Stripe."), ("08-18", "Got it.")):
+        api.learn(f"User: {text}", timestamp=f"2026-{day}", document_id=day)
+    assert {row["valid_until"][:10] for row in api.memories("state=superseded")} == {"2026-08-18"}
+    api.call("DELETE", "documents/08-18")
+    assert api.memories("state=superseded") == []
+
+
 def test_a_correction_is_the_later_telling_even_if_it_gives_an_earlier_date(api, mind):
     mind.judge = retiring("6 June", never_true=True)
     for told, day in (("2026-06-15", 6), ("2026-07-02", 5)):

@@ -23,7 +23,10 @@ BODY_KEYS = {"call_id", "tool_use_id", "summary", *ARGUMENT_KEYS, *RESULT_KEYS}
 LONGEST_CALL = 240  # characters
 LONGEST_ARGUMENT = 120
 # A memory tool returns what is already remembered, and storing that again would outlive an erase.
-MEMORY_TOOL = regex.compile(r"(?i)(?:.*(?:backstory|hindsight).*[_.]|^)(?:recall|reflect|(?:sync_)?retain)")
+MEMORY_TOOL = regex.compile(
+    r"(?i)(?:.*(?:backstory|hindsight).*[_.]|^)(?:recall|reflect|(?:sync_)?retain)"
+    r"|.*backstory.*[_.]get_context|(?:.*[_.])?(?:preview_forget|forget_memories|(?:un)?pin_memory)"
+)
 
 
 def is_tool_or_reasoning(block: dict[str, Any]) -> bool:
