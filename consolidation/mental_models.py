@@ -73,6 +73,10 @@ def change(bank: Bank, model_id: str, **fields: Any) -> MentalModel:
         before = scope_of(model), model.source_query
         for name, value in fields.items():
             setattr(model, name, model.trigger | value if name == "trigger" else value)
+        if "tags" in fields:
+            TagRule.of(bank).for_writing(model.tags)
+        if model.source_query != before[1]:  # its text answers another question
+            model.last_refreshed_at = None
         model.save()
         if scope_of(model) != before[0]:  # it was written from memories that it may no longer read
             model.versions.all().delete()
@@ -133,7 +137,7 @@ def refresh_stale(bank: Bank) -> None:
 
 def to_revise(model: MentalModel) -> MentalModelVersion | None:
     """Returns the present text. A revision inherits its sources, so after very many it starts afresh."""
-    version = model.current
+    version = model.current if model.last_refreshed_at else None
     return version if version and 0 < version.sources.count() <= MAX_INHERITED else None
 
 

@@ -13,7 +13,8 @@ from memory.errors import Invalid, Unavailable
 from memory.forgetting import targets
 from memory.forgetting.plan import plan_delete
 from memory.forgetting.targets import Targets, keys_of
-from memory.language.names import name_key
+from memory.language.names import is_named, name_key
+from memory.language.terms import fold
 from memory.models import Bank, Entity, FactType, MemoryUnit, Origin, UnitSource
 from memory.reports import lists
 from memory.scope import Scope, Where
@@ -35,6 +36,8 @@ def select(scope: Scope, query: str = "", entity: str = "", limit: int = limits.
     """Returns what would go with the first `limit` passages that fit every part of the description."""
     if not (query or entity or scope.where != Where(time_field=scope.where.time_field)):
         raise Invalid("Describe what to forget: give a query, an entity, metadata, a time or another filter.")
+    if scope.where.start and scope.where.start == scope.where.end:
+        raise Invalid("It is left out of the range, so it must be after `start_date`.", "end_date")
     bank = scope.bank
     # An observation that fits may also rest on passages that do not.
     within = MemoryUnit.objects.filter(scope.tags, scope.where.filter(bank), bank=bank).exclude(chunk=None)
@@ -75,7 +78,12 @@ def mentioning(units: QuerySet[MemoryUnit], bank: Bank, entity: str) -> QuerySet
     except ValueError:
         named = Q(key=name_key(entity)) | Q(aliases__key=name_key(entity))
     entities = Entity.objects.filter(named, bank=bank)
-    return units.filter(Q(mentions__entity__in=entities) | Q(mentions__key=name_key(entity)))
+    # Without an LLM, not every name becomes an entity.
+    spelled = lists.containing(units, entity).values_list("pk", "text")
+    naming = among(key for key, text in spelled if is_named(entity, fold(text)))
+    return units.filter(
+        Q(mentions__entity__in=entities) | Q(mentions__key=name_key(entity)) | Q(pk__in=naming)
+    )
 
 
 def listed(bank: Bank, memory_ids: Collection[UUID], tags: Q) -> QuerySet[MemoryUnit]:

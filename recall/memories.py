@@ -10,6 +10,7 @@ from django.db.models import Q
 
 from memory.language.tokens import count_tokens, first_tokens
 from memory.models import Chunk, MemoryUnit, Origin
+from memory.reading.chunking import without_label
 from memory.scope import EVERYTHING, Scope
 
 
@@ -44,6 +45,10 @@ class Memory(NamedTuple):
     position: int = 0  # among its document's passages
     copies: int = 1  # how often the scope has these words
     last_mentioned_at: datetime | None = None  # of the newest copy
+
+    @property
+    def body(self) -> str:
+        return without_label(self.text, self.speaker)
 
 
 def load_memories(scope: Scope, units: Sequence[int]) -> dict[int, Memory]:

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from django.utils import timezone
 
 from memory.db import prepared, sql
+from memory.language.revisions import may_be_on_one_matter
 from memory.language.times import at_offset
 from memory.language.tokens import count_tokens, first_tokens
 from memory.models import MemoryUnit
@@ -44,7 +45,7 @@ class Replacement:
         day = f"{self.since:%Y-%m-%d}" if self.since else ""
         now = " ".join(shortened(one.text) for one in self.successors)
         if self.extent == "maybe":
-            return f"[May be out of date. Said {f'on {day}' if day else 'later'}: {now}]"
+            return f"[Some of this may have changed. Said {f'on {day}' if day else 'later'}: {now}]"
         state = "wrong" if self.was_wrong else f"out of date since {day}"
         state = f"Partly {state}" if self.extent == "partly" else state.capitalize()
         return f"[{state}. Now: {now}]" if now else f"[{state}.]"
@@ -72,7 +73,11 @@ def replacement_of(rows: Sequence[Any]) -> Replacement:
     return Replacement(
         extent="wholly" if any(row.is_whole for row in rows) else "partly",
         since=at_offset(rows[-1].since, rows[-1].utc_offset),
-        successors=list(dict.fromkeys(Successor(*row[-3:]) for row in rows if row.current_pk)),
+        successors=list(
+            dict.fromkeys(
+                Successor(row.current_pk, row.current_id, row.current_text) for row in rows if row.current_pk
+            )
+        ),
         was_wrong=all(row.was_wrong for row in claims),
         claims=list(dict.fromkeys(row.claim for row in rows if row.claim)),
     )
@@ -85,10 +90,10 @@ def likely_updates(recalled: Recalled) -> dict[int, Replacement]:
     known = recalled.memories | load_memories(recalled.request.scope, missing)
     return {
         unit: Replacement(
-            "maybe", at_offset(new.mentioned_at, new.utc_offset), [Successor(new.pk, new.uuid, new.text)]
+            "maybe", at_offset(new.mentioned_at, new.utc_offset), [Successor(new.pk, new.uuid, new.body)]
         )
         for unit, key in later.items()
-        if (new := known.get(key))
+        if (new := known.get(key)) and may_be_on_one_matter(known[unit].body, new.body)
     }
 
 

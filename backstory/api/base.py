@@ -21,7 +21,7 @@ from backstory.api.parsing import check_storable
 from backstory.api.problems import InvalidInput
 from backstory.auth.keys import Access
 from memory import limits
-from memory.forgetting.expiry import erase_expired
+from memory.forgetting.expiry import ready_to_read
 from memory.models import Bank
 from memory.tag_rules import TagRule
 
@@ -103,7 +103,7 @@ class View(APIView):
     @cached_property
     def bank(self) -> Bank:
         bank = Bank.objects.named(self.addressed_bank() or "")
-        return bank if self.hides_expired else erase_expired(bank)
+        return bank if self.hides_expired else ready_to_read(bank)
 
     @cached_property
     def tag_rule(self) -> TagRule:

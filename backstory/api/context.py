@@ -14,6 +14,7 @@ from backstory.api.recall import RecallInput, RecallResult, Tokens, memory_field
 from backstory.api.rendering import PlainJsonRenderer
 from backstory.api.retain import Content
 from memory import limits
+from memory.errors import NotFound
 from memory.language.tokens import count_tokens
 from memory.models import Bank
 from recall.context.block import SECTIONS
@@ -99,10 +100,10 @@ def outdated_fields(change: Replacement | None) -> dict[str, Any] | None:
 
 def entry_fields(entry: Entry) -> dict[str, Any]:
     return {
-        "id": entry.id,
+        "id": entry.row.uuid,
         "section": entry.section,
         "text": entry.statement.text,
-        "mentioned_at": entry.said_at and entry.said_at.isoformat(),
+        "mentioned_at": entry.row.said_at and entry.row.said_at.isoformat(),
         "outdated": outdated_fields(entry.replacement),
     }
 
@@ -131,5 +132,10 @@ class ContextView(View):
     @extend_schema(operation_id="get_context", request=ContextInput, responses=ContextReply)
     def post(self, request: Request, bank_id: str) -> Response:
         """One block for an agent's prompt: the user's profile, and what is relevant. No LLM is called."""
-        asked = context_request(self.bank, self.body(ContextInput), self.access.tags)
+        given = self.body(ContextInput)
+        try:
+            asked = context_request(self.bank, given, self.access.tags)
+        except NotFound as error:  # an agent asks for its context before its first retain
+            nothing = {"text": "", "tokens": 0, "query": "", "profile": [], "relevant": []}
+            return Response(nothing | {"warnings": [str(error)]})
         return Response(context_reply(asked, build_context(asked)))

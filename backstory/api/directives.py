@@ -10,13 +10,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from backstory.api.base import Paging, View, page_of
+from backstory.api.base import Paging, TagQuery, View, page_of
 from backstory.api.fields import OPTIONAL, BankId, Done, Input, Prose, Strings, Tags, Time
 from backstory.api.filters import TagFilters
 from memory import limits
 from memory.models import Bank, Directive
 from memory.models.managers import by_id
 from memory.scope import UNTAGGED, TagsMatch
+from memory.tag_rules import TagRule
 
 
 class DirectiveChange(Input):
@@ -73,28 +74,39 @@ class DirectivesView(View):
     def post(self, request: Request, bank_id: str) -> Response:
         given = self.body(DirectiveInput)
         with Bank.objects.locked(bank_id) as bank:
+            TagRule.of(bank).for_writing(given.get("tags", ()))
             directive = Directive.objects.create(bank=bank, **given)
         return Response(self.show(DirectiveDetail, directive))
 
 
 class DirectiveView(View):
     def directive(self) -> Directive:
-        found: Directive = by_id(Directive.objects.filter(bank=self.bank), self.kwargs["directive_id"])
+        """Returns the directive. If the bank requires tags, a request with none reaches no tagged one."""
+        is_unscoped = self.tag_rule.is_strict and not self.parameters(TagQuery).get("tags")
+        within = Directive.objects.filter(UNTAGGED if is_unscoped else self.within_tags, bank=self.bank)
+        found: Directive = by_id(within, self.kwargs["directive_id"])
         return found
 
-    @extend_schema(operation_id="get_directive", responses=DirectiveDetail)
+    @extend_schema(operation_id="get_directive", parameters=[TagQuery], responses=DirectiveDetail)
     def get(self, request: Request, bank_id: str, directive_id: str) -> Response:
         return Response(self.show(DirectiveDetail, self.directive()))
 
-    @extend_schema(operation_id="update_directive", request=DirectiveChange, responses=DirectiveDetail)
+    @extend_schema(
+        operation_id="update_directive",
+        parameters=[TagQuery],
+        request=DirectiveChange,
+        responses=DirectiveDetail,
+    )
     def patch(self, request: Request, bank_id: str, directive_id: str) -> Response:
+        given = self.body(DirectiveChange)
+        if "tags" in given:
+            self.tag_rule.for_writing(given["tags"])
         with self.bank.locked():
-            Directive.objects.filter(pk=self.directive().pk).update(
-                **self.body(DirectiveChange), updated_at=timezone.now()
-            )
-        return self.get(request, bank_id, directive_id)
+            row = Directive.objects.filter(pk=self.directive().pk)
+            row.update(**given, updated_at=timezone.now())
+            return Response(self.show(DirectiveDetail, row.get()))
 
-    @extend_schema(operation_id="delete_directive", responses={200: Done})
+    @extend_schema(operation_id="delete_directive", parameters=[TagQuery], responses={200: Done})
     def delete(self, request: Request, bank_id: str, directive_id: str) -> Response:
         with self.bank.locked():
             self.directive().delete()

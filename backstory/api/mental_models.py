@@ -133,9 +133,9 @@ class MentalModelView(DetailView):
         changed = mental_models.change(self.bank, self.model().external_id, **given)
         return Response(self.show(MentalModelDetail, changed))
 
-    @extend_schema(operation_id="delete_mental_model", responses={200: Done})
+    @extend_schema(operation_id="delete_mental_model", parameters=[TagQuery], responses={200: Done})
     def delete(self, request: Request, bank_id: str, mental_model_id: str) -> Response:
-        mental_models.delete(self.bank, mental_model_id)
+        mental_models.delete(self.bank, self.model().external_id)
         return Response(Done({"message": f"Mental model '{mental_model_id}' is deleted"}).data)
 
 
@@ -149,14 +149,19 @@ class MentalModelHistoryView(DetailView):
         return Response(MentalModelEntry(versions, many=True).data)
 
 
-class RefreshView(View):
-    @extend_schema(operation_id="refresh_mental_model", request=None, responses=Submitted)
+class RefreshView(DetailView):
+    @extend_schema(
+        operation_id="refresh_mental_model", parameters=[TagQuery], request=None, responses=Submitted
+    )
     def post(self, request: Request, bank_id: str, mental_model_id: str) -> Response:
-        return submitted(mental_model_id, mental_models.refresh(self.bank, mental_model_id))
+        return submitted(mental_model_id, mental_models.refresh(self.bank, self.model().external_id))
 
 
 class ClearView(DetailView):
-    @extend_schema(operation_id="clear_mental_model", request=None, responses=MentalModelDetail)
+    @extend_schema(
+        operation_id="clear_mental_model", parameters=[TagQuery], request=None, responses=MentalModelDetail
+    )
     def post(self, request: Request, bank_id: str, mental_model_id: str) -> Response:
         """Empties its content until the next refresh."""
-        return Response(self.show(MentalModelDetail, mental_models.clear(self.bank, mental_model_id)))
+        cleared = mental_models.clear(self.bank, self.model().external_id)
+        return Response(self.show(MentalModelDetail, cleared))

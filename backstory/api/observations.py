@@ -59,12 +59,15 @@ class RecoverView(View):
 
 
 class ObservationsView(DeletingView):
-    @extend_schema(operation_id="clear_observations", parameters=[DryRun], responses={200: Forgotten})
+    keeps_to_tags = ("DELETE",)
+
+    @extend_schema(
+        operation_id="clear_observations", parameters=[DryRun, TagQuery], responses={200: Forgotten}
+    )
     def delete(self, request: Request, bank_id: str) -> Response:
         """Their facts stay, and are consolidated again."""
-        return Response(
-            self.forget("the observations", lambda: targets.matching(self.bank, FactType.OBSERVATION))
-        )
+        find = partial(targets.matching, self.bank, FactType.OBSERVATION, self.within_tags)
+        return Response(self.forget("the observations", find))
 
 
 class ScopesView(View):

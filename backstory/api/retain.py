@@ -124,6 +124,7 @@ class RetainInput(Input):
         child=ItemInput(), allow_empty=False, max_length=limits.ITEMS
     )
     document_tags = Tags(help_text="Added to every item's.", **OPTIONAL)
+    expires_at = Expiry()
     operation_id = Text(
         max_length=limits.OPERATION_ID, help_text="Makes an async retain idempotent.", **OPTIONAL
     )
@@ -183,7 +184,8 @@ class RetainView(DeletingView):
     def post(self, request: Request, bank_id: str) -> Response:
         """Stores text, and makes the bank if need be. Once this answers 200, the text cannot be lost."""
         given = self.body(RetainInput)
-        items = [item_from(item, given.get("document_tags", []), self.access.tags) for item in given["items"]]
+        shared, tags = {"expires_at": given.get("expires_at")}, given.get("document_tags", [])
+        items = [item_from(shared | item, tags, self.access.tags) for item in given["items"]]
         has_expired = any(item.expires_at and item.expires_at <= timezone.now() for item in items)
         reply = {"bank_id": bank_id, "items_count": len(items), "async": given.get("async", False)}
         if reply["async"]:

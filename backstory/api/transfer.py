@@ -19,7 +19,7 @@ from backstory.api.retired import gone
 from backstory.api.schema import Error
 from memory import limits
 from memory.errors import Invalid
-from memory.forgetting.expiry import erase_expired
+from memory.forgetting.expiry import ready_to_read
 from memory.models import Operation
 from memory.operations import stored_files
 from memory.transfer import jobs
@@ -170,7 +170,7 @@ class DownloadView(View):
         """An exported archive. It lasts a day, or until a memory in its bank is deleted."""
         file = stored_files.exported(key, self.access.visible_banks())
         if file.bank.may_hold_expired:
-            erase_expired(file.bank)
+            ready_to_read(file.bank)
             file = stored_files.exported(key, self.access.visible_banks())
         self.audited_banks = [str(file.bank)]
         headers = {

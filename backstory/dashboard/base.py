@@ -23,7 +23,7 @@ from backstory.api.errors import retry_seconds
 from backstory.auth.roles import Rights, RoleNeeded, rights_of
 from backstory.models import Role
 from memory.errors import BackstoryError, NotFound, Unavailable
-from memory.forgetting.expiry import erase_expired
+from memory.forgetting.expiry import ready_to_read
 from memory.models import Bank
 
 ROWS_PER_PAGE = 50
@@ -105,7 +105,7 @@ class BankPage(Page):
 
         One that the person may not see is as absent as one that does not exist.
         """
-        return erase_expired(self.rights.banks().named(self.kwargs["bank_id"]))  # type: ignore[attr-defined]
+        return ready_to_read(self.rights.banks().named(self.kwargs["bank_id"]))  # type: ignore[attr-defined]
 
     def allows(self, role: Role) -> bool:
         return self.rights.allow(role, self.bank.external_id)

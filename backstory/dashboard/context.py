@@ -24,7 +24,7 @@ class ContextForm(forms.Form):
         widget=forms.Textarea({"rows": 3}),
         help_text=_("Leave it empty to see only the profile."),
     )
-    tags = ListField(label=_("Tags"), help_text=_("Only memories with one of these, or with none."))
+    tags = ListField(label=_("Tags"), help_text=_("Separated by commas."))
     max_tokens = forms.IntegerField(label=_("Most tokens"), min_value=0, max_value=10**6, initial=MAX_TOKENS)
 
     def clean(self) -> dict[str, Any] | None:

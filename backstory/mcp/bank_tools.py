@@ -75,11 +75,11 @@ class ListMentalModels(Paged):
         return given | {"detail": "metadata"}
 
 
-class OneMentalModel(BankTool):
+class OneMentalModel(Within):
     mental_model_id: str
 
 
-class GetMentalModel(OneMentalModel, Within):
+class GetMentalModel(OneMentalModel):
     """One mental model, with its answer."""
 
     route = "GET mental-models/{mental_model_id}"
@@ -115,12 +115,15 @@ class CreateMentalModel(MentalModelFields):
     max_tokens: int = 2048
 
 
-class UpdateMentalModel(MentalModelFields, OneMentalModel):
+class UpdateMentalModel(MentalModelFields):
     """Change a mental model's name, question or scope."""
 
     route = "PATCH mental-models/{mental_model_id}"
     destroys = True
+    in_query = {"within_tags": "tags"}
 
+    mental_model_id: str
+    within_tags: Words = Field(None, description="Look only within these tags. Some banks require them.")
     name: str | None = None
     source_query: str | None = None
     max_tokens: int | None = None
@@ -167,7 +170,7 @@ class CreateDirective(BankTool):
     tags: Words = None
 
 
-class DeleteDirective(BankTool):
+class DeleteDirective(Within):
     """Delete a directive."""
 
     route = "DELETE directives/{directive_id}"

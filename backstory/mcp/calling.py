@@ -35,7 +35,7 @@ class Tool(BaseModel):
     route: ClassVar[str]  # a method and a path, with fields in braces
     destroys: ClassVar[bool] = False
     only_reads: ClassVar[bool] = False  # though it is a POST
-    in_query: ClassVar[tuple[str, ...]] = ()  # the inputs that go there though it has a body
+    in_query: ClassVar[dict[str, str]] = {}  # the inputs that go there beside a body, and their names there
     shows_text: ClassVar[bool] = False  # its result is the reply's `text`, and not JSON
 
     @classmethod
@@ -83,7 +83,8 @@ def call(tool: Tool, bank_id: str, access: Access) -> dict[str, Any]:
         raise ToolError(f"There is nothing with the id {', '.join(ids.values())}")  # it is a route's name
 
     sent, has_body = tool.sent(given), method not in ("GET", "DELETE")
-    query = {name: sent.pop(name) for name in list(sent) if name in tool.in_query or not has_body}
+    query = {own: sent.pop(name) for name, own in tool.in_query.items() if name in sent}
+    query |= {} if has_body else sent
     body = json.dumps(sent).encode() if has_body else b""
     request = WSGIRequest(
         {

@@ -23,7 +23,7 @@ class Tagged(BankTool):
 
 
 class Within(BankTool):
-    in_query = ("tags",)
+    in_query = {"tags": "tags"}
 
     tags: Words = Field(None, description="Look only within these tags. Some banks require them.")
 

@@ -27,7 +27,8 @@ def retag(
         rule.check_scopes(changes.get("observation_scopes"))
         if "tags" in changes:
             changes["tags"] = rule.for_writing(changes["tags"])
-            change_owner(document, rule, changes["tags"])
+        if "tags" in changes or rule.is_strict:
+            change_owner(document, rule, changes.get("tags", document.tags))
         before = read_texts(document.pk) if BorrowedWord.objects.filter(bank=bank).exists() else []
         if not changes or not document.items.exclude(**changes).update(**changes):
             return

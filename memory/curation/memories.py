@@ -22,7 +22,7 @@ from memory.reading.passages import context_with_heading
 from memory.units.derived import drop_conclusions
 from memory.units.entities import Name, set_mentions
 from memory.units.saving import Draft, relink_in_time, save_unit
-from memory.units.sources import sources_of
+from memory.units.sources import pass_on_pins, sources_of
 from memory.units.validity import REWORDED, State, follow_facts, hold, record, settle
 
 
@@ -76,6 +76,7 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
     drop_conclusions(this)
     if reworded:
         withheld_for_them = derived_from(this, *FACTS).filter(REWORDED, invalidated_at=None).exists()
+        pass_on_pins(derived_from(this, *FACTS))
         derived_from(this, Origin.TRANSLATION, *FACTS).delete()
         if withheld_for_them:
             follow_facts(this)

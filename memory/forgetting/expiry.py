@@ -8,19 +8,23 @@ from dataclasses import replace
 from functools import partial
 
 from django.db.models import Min, Q, QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from memory.db.sql import among
+from memory.errors import Unavailable
 from memory.forgetting.borrowers import find_borrowers
 from memory.forgetting.delete import delete
 from memory.forgetting.shown_texts import texts_of
 from memory.forgetting.targets import Targets, keys_of, whole_texts
-from memory.models import Bank, Chunk, DocumentItem, MemoryUnit, StoredFile
+from memory.models import Bank, Chunk, DocumentItem, MemoryUnit, Origin, StoredFile
 from memory.operations.isolation import for_each_bank
 from memory.scope import Scope
 from memory.units.sources import with_all_derived
 
 ITEMS_PER_COMMIT = 200
+REQUEST_SECONDS = 3
+MAX_TRACED = 200  # chunks; while more have expired, recall gives passages alone
 
 
 def expired_items(bank: Bank) -> QuerySet[DocumentItem]:
@@ -34,15 +38,22 @@ def note_next_expiry(bank: Bank) -> None:
     bank.save(update_fields=["next_expiry"])
 
 
-def erase_expired(bank: Bank) -> Bank:
+def erase_expired(bank: Bank, seconds: float | None = None) -> Bank:
     """Returns the bank as it is without the items that had expired when this was called."""
     started = timezone.now()
     while bank.next_expiry and bank.next_expiry <= started:
+        if seconds is not None and (timezone.now() - started).total_seconds() > seconds:
+            raise Unavailable(f"Bank '{bank}' is erasing many memories that have expired", retry_after=5)
         with bank.locked() as bank:
             if expired_items(bank).exists():
                 delete(bank, partial(next_to_erase, bank))
             note_next_expiry(bank)
     return bank
+
+
+def ready_to_read(bank: Bank) -> Bank:
+    """Erases what has expired, for a request that cannot wait long."""
+    return erase_expired(bank, REQUEST_SECONDS)
 
 
 def next_to_erase(bank: Bank) -> Targets:
@@ -63,7 +74,9 @@ def without_expired(scope: Scope) -> Scope:
     if not scope.bank.may_hold_expired:
         return scope
     chunks = Chunk.objects.filter(item__in=expired_items(scope.bank))
-    texts = list(texts_of(chunks))
+    if len(texts := list(texts_of(chunks[: MAX_TRACED + 1]))) > MAX_TRACED:
+        gone = Chunk.objects.filter(item__bank=scope.bank, item__expires_at__lte=Now()).values("pk")
+        return replace(scope, tags=scope.tags & Q(origin=Origin.PASSAGE) & ~Q(chunk__in=gone))
     shown = Q(shown_to_llm__overlap=[key for chunk in texts for key in chunk.texts])
     units = MemoryUnit.objects.filter(document__in=among(keys_of(chunks, "document")))
     own = keys_of(units.filter(shown | Q(chunk__in=among(chunk.pk for chunk in texts))))

@@ -24,7 +24,7 @@ from memory.models import FACTS, Bank, Chunk, MemoryUnit, Operation, Origin, Uni
 from memory.units.derived import drop_conclusions, extract_again
 from memory.units.reindexing import drop_mentions
 from memory.units.saving import ROWS_PER_STATEMENT
-from memory.units.sources import sources_of
+from memory.units.sources import pass_on_pins, sources_of
 from memory.units.validity import follow_facts
 
 
@@ -99,6 +99,7 @@ def remove_outdated(bank: Bank, outdated: Outdated, operation: Operation | None 
     chunks = Chunk.objects.filter(pk__in=among(keys_of(facts, "chunk")))
     # A state that a curator gave outlives the fact, on its passage. A mere rewording does not.
     reworded = sources_of(facts.filter(origin=Origin.CURATED, held=False)).filter(edited_at=None)
+    pass_on_pins(facts)
     facts.delete()
     follow_facts(reworded)
     reworded.filter(held=False).exclude(derived__unit__curated_at__isnull=False).update(curated_at=None)

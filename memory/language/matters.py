@@ -13,6 +13,7 @@ MATTERS = (
     *("hobby", "project", "plan", "preference", "instruction"),
 )
 CAPITAL = r"(?-i:\p{Lu})"
+OCCUPATION = "(?:engineer|developer|manager|designer|analyst|teacher|nurse|doctor|scientist|accountant)"
 PATTERNS = {
     "home": rf"""
         (?:live[sd]?|living|based|resides?|settled) in {CAPITAL}
@@ -21,15 +22,15 @@ PATTERNS = {
     """,
     "work": rf"""
         work(?:s|ed|ing)? (?:as|at|for)\b|(?:a|the|new|my|his|her) job\b|joined {CAPITAL}|employ|retired
-        (?:engineer|developer|manager|designer|analyst|teacher|nurse|doctor|scientist) at\b
-        在[^，。！？]{{1,15}}(?:工作|上班|任职)|入职|离职|辞职|跳槽|退休
+        {OCCUPATION} (?:at|in|on|for)\b|(?:['’]m|am|is) an? (?:\w+ )?{OCCUPATION}\b|i (?:quit|teach)\b
+        在[^，。！？]{{1,15}}(?:工作|上班|任职|做|当)|入职|离职|辞职|跳槽|退休
     """,
     "diet": r"""
         vegan|vegetarian|pesc[ae]tarian|(?:eats?|eating) (?:\w+ )?(?:fish|meat|pork|beef|dairy|gluten)
         吃素|素食|不?吃[鱼肉荤]
     """,
     "health": r"""
-        allerg|intoleran|asthma|diabet|diagnos|pregnan|medication
+        allerg|intoleran|asthma|diabet|diagnos|pregnan|medication|epilep|i take \w+ (?:every|each|daily)
         过敏|哮喘|糖尿病|高血压|确诊|怀孕
     """,
 }
@@ -38,14 +39,15 @@ COMPILED = {matter: any_of(lines) for matter, lines in PATTERNS.items()}
 NAME = r"(?P<name>\p{Lu}[\p{L}'’-]+(?: \p{Lu}[\p{L}'’-]+){0,2})"
 INTRODUCTION = regex.compile(
     rf"\b(?i:(?:my|user['’]s) name(?: is|['’]s)|call me|i['’]?m|i am) {NAME}(?<!['’]s)\b"
-    r"|(?:我叫|叫我|(?:我|用户)的名字[是叫]|用户叫)(?P<name>\p{Han}{2,4}?|\p{Latin}+)(?=[\W吧]|就|$)"
+    r"|\A(?i:hi|hey|hello)\W+(?P<name>\p{Lu}\p{Ll}+) here\b"
+    r"|(?:我叫(?![了个车])|叫我|(?:我|用户)的名字[是叫]|用户叫)(?P<name>\p{Han}{2,4}?|\p{Latin}+)(?=[\W吧]|就|$)"
 )
 NOT_NAMES = words("""
     american australian british canadian chinese dutch english french german indian irish italian japanese
     korean mexican polish russian scottish spanish turkish catholic christian jewish muslim hindu buddhist
     sorry fine ok okay back sure glad happy not
 """)
-THE_USER = regex.compile(r"(?i)(?:the )?user\b|用户")
+NAMES_THE_USER = regex.compile(r"(?i)(?:the )?user\b|用户")
 
 
 def matters_in(text: str) -> list[str]:
@@ -63,4 +65,4 @@ def stated_name(text: str) -> str:
 
 
 def means_the_user(name: str) -> bool:
-    return bool(THE_USER.fullmatch(name.strip()))
+    return bool(NAMES_THE_USER.fullmatch(name.strip()))

@@ -9,7 +9,7 @@ from memory.language.lexicon import any_of
 from memory.language.matters import matters_in
 from memory.language.sentences import sentences
 from memory.language.tokens import count_tokens
-from memory.language.traits import Trait, traits_of
+from memory.language.traits import FAMILY, Trait, own_words, traits_of
 
 Kind = Literal["identity", "instruction", "preference"]
 
@@ -23,7 +23,7 @@ TRAILING_REQUEST = regex.compile(
 )
 # A request to the assistant, and not a description that has "only" or "if you" in it.
 COMMANDS = any_of(r"""
-    (?<=\A(?:\w+[,:!] |(?:and|also|but|so|just) )*)(?:only|don['’]?t|do not|stop|keep|stick|no more|make)\b
+    (?<=\A(?:\w+[,:!] |(?:and|also|but|so|just) )*)(?:only|don['’]?t|do not|stop|keep|stick|no|make)\b
     (?:don['’]?t|do not) (?:want|need) you|please\b|anything you
     别|不要|不许|不准|请|务必|给我|默认|规矩|记牢
 """)
@@ -32,10 +32,21 @@ FOR_GOOD = any_of(r"""
     (?<=\A|[,;:] |(?:and|so|but|also|please|just|should|must|to|you|n['’]?t|not) )(?:always|n?ever|remember)\b
     (?:whenever|from (?:now|here) on|going forward|(?:in|for) future|call me)\b
     (?:standing|house|ground|new|one) rule
-    (?:every|each|any) ?time|at all times|(?:when|if) i ask|when you
+    (?:every|each|any) ?time|at all times|(?:for|in) (?:all|every)\b|(?:when|if) i ask|when you
     (?<=\A|[，；：你请从那])(?:以后|今后|往后)[^。]{0,20}(?:都|请|别|要|用|给我|记得|帮我|回答|回复)
-    从(?:现在|今天?)(?:起|开始)|一律|一概|每次|每当|凡是|永远|始终|总是|记住|叫我|[别要]再
+    从(?:现在|今天?)(?:起|开始)|一律|一概|每次|每当|凡是|永远|始终|总是|记住|叫我|[别要]再|时候?，?(?:记得|都要|请)
 """)
+# These tie a request, or a liking, to the task at hand.
+OF_THIS_TASK = any_of(r"""
+    (?:for now|today|yet|this|that|these|those|the|his|her|it)\b
+    先|这|那|[他她它]|暂时|今天|不要[，。！]
+""")
+REACTION = any_of(r"""
+    (?:like|love|hate|enjoy|prefer) (?:it|this|that|these|those|them|your|how|the (?:idea|way|\w+ one))\b
+    i (?:always|never|only|usually) (?:said|meant|knew|thought|forget|wonder|get confused|\w+ed\b)
+    (?:喜欢|讨厌)[这那它你]
+""")
+OF_A_RELATIVE = regex.compile(rf"(?i)my (?:{FAMILY})\b|我(?:女儿|儿子|孩子|老婆|老公|妻子|丈夫|爱人)")
 CLAUSE_START = regex.compile(r"(?i)[,;] (?:(?:and|but|so|you know),? )+|(?:[,;]| and| but) (?=I\b)")
 
 
@@ -49,15 +60,20 @@ class Statement(NamedTuple):
 
 @lru_cache(4096)
 def statements_in(text: str) -> tuple[Statement, ...]:
-    """Returns the lasting statements in a text that has no speaker's label. Code and quotations have none."""
+    """Returns the speaker's own lasting statements in a text that has no label before it."""
     found = []
-    for sentence in sentences(NOT_THEIR_WORDS.sub("\n", text)):
+    for sentence in sentences(NOT_THEIR_WORDS.sub("\n", own_words(text))):
         for part in parts_of(TRAILING_REQUEST.sub("", sentence)):
             if count_tokens(part) <= LONGEST and (kind := kind_of(part, traits := traits_of(part))):
                 is_passing = kind == "instruction" and not FOR_GOOD.search(part)
-                matters = tuple(matters_in(part)) if kind != "instruction" else ()
+                matters = matters_of(part) if kind != "instruction" else ()
                 found.append(Statement(part, kind, matters, Trait.CHANGE in traits, is_passing))
     return tuple(found)
+
+
+def matters_of(statement: str) -> tuple[str, ...]:
+    """Returns the matters of the speaker's own life. A relative's work is not theirs."""
+    return () if OF_A_RELATIVE.match(statement) else tuple(matters_in(statement))
 
 
 def parts_of(sentence: str) -> list[str]:
@@ -69,8 +85,8 @@ def parts_of(sentence: str) -> list[str]:
 
 def kind_of(text: str, traits: Trait) -> Kind | None:
     may_instruct = Trait.INSTRUCTION in traits and Trait.NAME not in traits
-    if may_instruct and (FOR_GOOD.search(text) or COMMANDS.search(text)):
+    if may_instruct and (FOR_GOOD.search(text) or (COMMANDS.search(text) and not OF_THIS_TASK.search(text))):
         return "instruction"
     if Trait.IDENTITY in traits:
         return "identity"
-    return "preference" if Trait.PREFERENCE in traits else None
+    return "preference" if Trait.PREFERENCE in traits and not REACTION.search(text) else None

@@ -1,5 +1,7 @@
 import django.contrib.postgres.fields
 import django.db.models.deletion
+import django.db.models.expressions
+import django.db.models.lookups
 from django.db import migrations, models
 
 CASCADES = """
@@ -116,9 +118,32 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="memoryunit",
             index=models.Index(
-                condition=models.Q(("in_profile", True), ("pinned_at__isnull", False), _connector="OR"),
+                condition=models.Q(
+                    django.db.models.lookups.GreaterThan(
+                        django.db.models.expressions.CombinedExpression(
+                            models.F("traits"), "&", models.Value(128)
+                        ),
+                        0,
+                    )
+                ),
                 fields=["bank", "id"],
-                name="memory_units_chosen",
+                name="memory_units_named",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memoryunit",
+            index=models.Index(
+                condition=models.Q(("in_profile", True)),
+                fields=["bank", "id"],
+                name="memory_units_in_profile",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memoryunit",
+            index=models.Index(
+                condition=models.Q(("pinned_at__isnull", False)),
+                fields=["bank", "id"],
+                name="memory_units_pinned",
             ),
         ),
         migrations.AddIndex(

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from pgvector.django import HalfVectorField
 
 from memory.language.matters import MATTERS
-from memory.language.traits import LASTING
+from memory.language.traits import LASTING, Trait
 from memory.models.banks import Bank, BankRow
 from memory.models.documents import Chunk, Document
 from memory.models.managers import EmbeddingManager, SearchManager, UnitManager
@@ -39,7 +39,7 @@ class Origin(models.TextChoices):
 FACTS = (Origin.FACT, Origin.CURATED)
 # Instructions, preferences and statements of who somebody is, other than an assistant's or a tool's.
 IS_LASTING = Q(GreaterThan(F("traits").bitand(int(LASTING)), 0), role__in=("user", "other"))
-IS_CHOSEN = Q(in_profile=True) | Q(pinned_at__isnull=False)  # for the profile
+GIVES_NAME = Q(GreaterThan(F("traits").bitand(int(Trait.NAME)), 0))
 VAGUE_LENGTHS = ((timedelta(27.9), timedelta(31)), (timedelta(364.9), timedelta(366)))  # a month, and a year
 HAS_METADATA = ~Q(metadata={})
 BACKLOG = Q(origin__in=FACTS, invalidated_at=None, consolidated_at=None, consolidation_failed_at=None)
@@ -154,7 +154,11 @@ class MemoryUnit(BankRow):
                 fastupdate=False,
             ),
             models.Index(fields=["bank", "id"], condition=IS_LASTING, name="memory_units_lasting"),
-            models.Index(fields=["bank", "id"], condition=IS_CHOSEN, name="memory_units_chosen"),
+            models.Index(fields=["bank", "id"], condition=GIVES_NAME, name="memory_units_named"),
+            models.Index(fields=["bank", "id"], condition=Q(in_profile=True), name="memory_units_in_profile"),
+            models.Index(
+                fields=["bank", "id"], condition=Q(pinned_at__isnull=False), name="memory_units_pinned"
+            ),
             models.Index(
                 fields=["bank", "matter", "id"], condition=~Q(matter=""), name="memory_units_matter"
             ),

@@ -130,6 +130,10 @@ def label_in(text: str, speaker: str) -> str:
     return found[0] if found else ""
 
 
+def without_label(text: str, speaker: str) -> str:
+    return text.removeprefix(label_in(text, speaker))
+
+
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 

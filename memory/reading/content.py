@@ -22,7 +22,7 @@ from memory.reading.formats import (
     whatsapp,
 )
 from memory.reading.formats.json_text import parse_json
-from memory.reading.hidden import OWN_BLOCK, set_apart, without_base64
+from memory.reading.hidden import OWN_REPLY, set_apart, without_base64, without_own_blocks
 from memory.reading.messages import Conversation, Hints, Kind, Message, Role, json_lines
 from memory.reading.passages import Passage
 from memory.reading.text import Unreadable
@@ -143,7 +143,7 @@ def as_stored(content: str, hints: Hints = NO_HINTS) -> str:
 
     Mail may have its very words in base64.
     """
-    content = OWN_BLOCK.sub("", content)
+    content = "" if OWN_REPLY.match(content) else without_own_blocks(content)
     stripped = without_base64(content)
     if stripped != content and (threads := mail.read(normalised(content), hints)):
         return json_lines(message for thread in threads for message in thread.messages)

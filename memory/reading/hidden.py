@@ -16,6 +16,11 @@ OWN_BLOCK = regex.compile(
     rf"<{CONTEXT_TAG}>(?:\s|\\[rn])*+{CONTEXT_OPENING}(?:[^<]++|<(?!(?:\\?/)?{CONTEXT_TAG}>))*+<\\?/{CONTEXT_TAG}>"
     r"(?:\r?\n)*+"
 )
+# As much of one as a caller that cut it short has left.
+START_OF_OWN_BLOCK = regex.compile(
+    rf"<{CONTEXT_TAG}>\r?\n{CONTEXT_OPENING}.*+(?:\n(?:- |## |  > |</?(?:prof|rel)).*+)*+\n?"
+)
+OWN_REPLY = regex.compile(r'\s*+\{\s*+"text": ?".*?"[\s,{}]++"(?:tokens": ?\d++,\s*+"query|memory_ids)":')
 # Blocks that memory plugins and coding agents add to a message.
 INJECTED_TAGS = (
     rf"{CONTEXT_TAG}|hindsight_\w+|relevant[_-]memories|system[_-]reminder|environment_context|user_instructions"
@@ -44,8 +49,18 @@ def without_base64(text: str) -> str:
     return BASE64.sub(replacement, text)
 
 
+def without_own_blocks(text: str) -> str:
+    return START_OF_OWN_BLOCK.sub("", OWN_BLOCK.sub("", text)) if CONTEXT_TAG in text else text
+
+
 def set_apart(message: Message) -> Iterator[Message]:
     """Yields each injected or reasoning block in a message as a message, and then what is left."""
+    if OWN_REPLY.match(message.text):
+        yield replace(message, kind=Kind.INJECTED)
+        return
+    if cut_short := START_OF_OWN_BLOCK.findall(OWN_BLOCK.sub("", message.text)):
+        yield replace(message, text="".join(cut_short), kind=Kind.INJECTED)
+        message = replace(message, text=without_own_blocks(message.text).strip())
     text, said, at, unclosed = message.text, [], 0, set()
     kept_from = 0
     while "<" in text and (opening := OPENING.search(text, at)):

@@ -240,7 +240,9 @@ def observations_about(entity: Entity, units: QuerySet[MemoryUnit] | None) -> Qu
 
 
 def llm_requests(bank: Bank) -> QuerySet[LlmRequest]:
-    sources = LlmRequestSource.objects.filter(request=OuterRef("pk"))
+    """Returns the bank's calls, each with the documents that it was about."""
+    is_background = Q(request__purpose="retain", chunk=None)  # an earlier memory that extraction was shown
+    sources = LlmRequestSource.objects.filter(request=OuterRef("pk")).exclude(is_background)
     named = sources.annotate(name=Coalesce("chunk__document__external_id", "unit__document__external_id"))
     return LlmRequest.objects.filter(bank=bank).annotate(
         total_tokens=F("input_tokens") + F("output_tokens"),

@@ -4,8 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.db.models import Exists, OuterRef
+
 from memory.models import Bank, Document
 from memory.tag_rules import Owner, TagRule
+
+SPLIT_BY_TAGS = (
+    "Another document has this id and some of these tags, and is kept apart from this one."
+    " Set the bank's owner_tag_prefix to say which tag names the owner"
+)
 
 
 class Address(NamedTuple):
@@ -49,3 +56,14 @@ def choose(documents: Sequence[Document], owner: Owner, rule: TagRule) -> Docume
             document.save(update_fields=["owner"])
             return document
     return None
+
+
+def is_split_by_tags(bank: Bank, documents: Sequence[int]) -> bool:
+    """Returns whether a write may have been meant for a namesake, where every tag counts as an owner's."""
+    if not bank.config.require_tags or bank.config.owner_tag_prefix:
+        return False
+    others = Document.objects.filter(bank=bank, external_id=OuterRef("external_id")).exclude(
+        pk=OuterRef("pk")
+    )
+    overlapping = others.filter(owner__overlap=OuterRef("owner"))
+    return Document.objects.filter(Exists(overlapping), pk__in=documents).exists()

@@ -12,6 +12,7 @@ from memory.units.saving import Draft
 # An LLM writes these of its own accord.
 OWN_WORDS = words("user assistant 用户 助手 年 月 日 号")
 SAME_ROOT = 5  # letters, as in "asthma" and "asthmatic"
+LEAST_SHARED = 0.2  # of a fact's words, with its passages in the same language
 
 Sources = dict[str, set[int]]  # for each word, the keys of the texts that it is owed to
 
@@ -25,7 +26,8 @@ class Tracer:
 
     def __init__(self, showing: Showing) -> None:
         self.showing = showing
-        self.own = OWN_WORDS | words("\n".join(showing.texts))
+        days = {f"{said.time:%Y %m %B %d %A}" for said in showing.passages if said.time}
+        self.own = OWN_WORDS | words("\n".join([*showing.texts, *days]))
         self.lenders = [(one, words(" ".join([one.text, *one.people]))) for one in showing.known]
         self.traced: Sources = {}
         self.units: dict[int, MemoryUnit] = {}
@@ -69,7 +71,13 @@ def origin_of(word: str, lender: MemoryUnit) -> set[int]:
 
 
 def is_reworded(word: str, lender: MemoryUnit, passages: Sequence[str]) -> bool:
-    """Returns whether a word that no text has is a curator's, a name, or another form of a passage's word."""
+    """Returns whether a word that no text has still tells what the passages say.
+
+    That is so of a curator's words, a name, a number, another form of a word, and a translation.
+    """
+    said, own = words("\n".join(passages)), words(lender.text) - OWN_WORDS
     names = words(" ".join(lender.mentions.values_list("name", flat=True)))
-    roots = {one[:SAME_ROOT] for text in passages for one in words(text) if len(one) >= SAME_ROOT}
-    return bool(lender.edited_at) or word in names or word[:SAME_ROOT] in roots
+    is_other_form = word[:SAME_ROOT] in {one[:SAME_ROOT] for one in said if len(one) >= SAME_ROOT}
+    is_translation = len(said & own) < LEAST_SHARED * len(own)
+    has_digit = any(character.isdigit() for character in word)
+    return bool(lender.edited_at) or word in names or has_digit or is_other_form or is_translation

@@ -24,7 +24,10 @@ Successors = dict[int, str]  # by a memory's key, the text of the new passage th
 
 def worth_keeping(passages: QuerySet[MemoryUnit], bank: int) -> QuerySet[MemoryUnit]:
     checked = SavedCheck.objects.filter(bank=bank).values("passage")
-    return passages.filter(Q(curated_at__isnull=False) | Q(pinned_at__isnull=False) | Q(pk__in=checked))
+    pinned = MemoryUnit.objects.filter(bank=bank, pinned_at__isnull=False)
+    behind_a_pin = UnitSource.objects.filter(unit__in=pinned).values("source")
+    is_pinned = Q(pinned_at__isnull=False) | Q(pk__in=behind_a_pin)
+    return passages.filter(Q(curated_at__isnull=False) | is_pinned | Q(pk__in=checked))
 
 
 def as_retained(unit: MemoryUnit) -> str:

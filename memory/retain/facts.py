@@ -10,7 +10,7 @@ from dateutil.relativedelta import relativedelta
 
 from memory.banks import without_secrets
 from memory.config import BankConfig
-from memory.language.matters import MATTERS, THE_USER, matters_in, means_the_user
+from memory.language.matters import MATTERS, NAMES_THE_USER, matters_in, means_the_user
 from memory.language.names import LONGEST_NAME
 from memory.language.statements import LONGEST_NOTE
 from memory.language.terms import terms
@@ -105,7 +105,7 @@ def vetted(fact: Fact, sources: Sequence[Said], passages: Sequence[Said]) -> Fac
     """Keeps a fact out of the profile unless the user said it, so that no page or tool can put it there."""
     speakers = {said.speaker for said in passages}
     is_note = sum(len(said.text) for said in passages) <= LONGEST_NOTE and not passages[0].heading
-    is_alone = len(speakers) == 1 and (is_note or "" not in speakers)
+    is_alone = len(speakers) == 1 and ("" not in speakers or (is_note and fact.matter != "instruction"))
     is_users = any(said.role == "user" or (said.role == "other" and is_alone) for said in sources)
     matter = fact.matter if fact.matter in MATTERS else next(iter(matters_in(fact.text)), "")
     return fact.model_copy(update={"profile": fact.profile and is_users, "matter": matter})
@@ -140,7 +140,7 @@ def checked(
         tuple(said.index for said in sources),
         tuple(sorted(causes)),
         "" if translation == text else translation,
-        any(means_the_user(one.name) for one in free) or bool(THE_USER.match(text)),
+        any(means_the_user(one.name) for one in free) or bool(NAMES_THE_USER.match(text)),
     )
 
 

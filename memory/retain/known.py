@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 import regex
 from django.db.models import F, Q, QuerySet
-from django.db.models.lookups import Exact, GreaterThan
+from django.db.models.lookups import Exact
 
 from memory.db import sql
 from memory.language.matters import means_the_user
@@ -16,7 +16,7 @@ from memory.language.terms import fold
 from memory.language.times import at_offset
 from memory.language.traits import Trait
 from memory.models import FACTS, Chunk, Entity, Extraction, MemoryUnit, Origin, UnitEntity
-from memory.models.units import IS_LASTING
+from memory.models.units import GIVES_NAME
 from memory.retain.prompt import Known, Said
 
 KNOWN_TOKENS, LONGEST_KNOWN = 300, 100
@@ -41,8 +41,7 @@ def with_same_tags(chunk: Chunk) -> QuerySet[MemoryUnit]:
 def introduction_in(units: QuerySet[MemoryUnit]) -> MemoryUnit | None:
     """Returns the latest fact that gives the user's name, or else the latest passage that does."""
     facts = units.filter(matter="name", origin__in=FACTS, role__in=("user", "other"), valid_until=None)
-    says_name = GreaterThan(F("traits").bitand(int(Trait.NAME)), 0)
-    passages = units.filter(IS_LASTING, says_name, origin=Origin.PASSAGE, role="user")
+    passages = units.filter(GIVES_NAME, origin=Origin.PASSAGE, role="user")
     return facts.order_by("pk").last() or passages.order_by("pk").last()
 
 

@@ -26,7 +26,9 @@ def mention_the_user(chunk: Chunk, passages: Sequence[Said], facts: Collection[i
     """
     if not (facts or is_new) or not (entity := entity_of_the_user(chunk, passages)):
         return
-    earlier = with_same_tags(chunk).filter(OPENS_WITH_THE_USER, origin__in=FACTS)
+    earlier = (
+        with_same_tags(chunk).filter(OPENS_WITH_THE_USER, origin__in=FACTS).exclude(mentions__entity=entity)
+    )
     units = {*facts, *(earlier.values_list("pk", flat=True) if is_new else ())}
     rows = (
         UnitEntity(bank_id=chunk.bank_id, unit_id=unit, entity_id=entity, name=THE_USER, key=THE_USER)

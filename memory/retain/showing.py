@@ -17,6 +17,7 @@ class Showing:
     """What the LLM is shown for one chunk. Two are equal if they would give the same prompt."""
 
     chunk: Chunk
+    tags: frozenset[str]
     passages: list[Said]
     context: str
     earlier: str  # the end of the chunk before, which helps with pronouns
@@ -51,6 +52,7 @@ def showing_for(chunk: Chunk) -> Showing:
         chunks.append(before.pk)
     return Showing(
         chunk=chunk,
+        tags=frozenset(tags),
         passages=passages,
         context=chunk.item.context,
         earlier=earlier,

@@ -19,7 +19,7 @@ from memory.models.operations import ACTIVE, new_operation_id
 from memory.operations import capacity
 from memory.operations.queue import enqueue
 from memory.reading.chunking import digest
-from memory.retain.addressing import Address, documents_for
+from memory.retain.addressing import SPLIT_BY_TAGS, Address, documents_for, is_split_by_tags
 from memory.tag_rules import TagRule
 from memory.units.entities import Name
 
@@ -65,7 +65,8 @@ def stage(bank_id: str, items: Sequence[Item], operation_id: str | None, claimed
             claimed,
             external_id=operation_id or new_operation_id(),
             payload={"documents": sorted(set(documents)), **digests},
-            result={"items_count": len(items), "unit_ids_count": 0, "extraction_errors_count": 0, **secrets},
+            result={"items_count": len(items), "unit_ids_count": 0, "extraction_errors_count": 0, **secrets}
+            | ({"warning": SPLIT_BY_TAGS} if is_split_by_tags(bank, documents) else {}),
         )
         add_items(bank, operation, documents, items)
         return operation

@@ -13,6 +13,7 @@ from memory.retain.people import follow_fuller_names, mention_the_user
 from memory.retain.showing import Showing
 from memory.units.derived import consolidate_if_wanted
 from memory.units.saving import Draft, add_units
+from memory.units.sources import pass_on_pins
 
 
 def store_facts(bank: Bank, chunk: Chunk, facts: Sequence[Extracted], shown: Showing) -> int:
@@ -51,6 +52,7 @@ def store_facts(bank: Bank, chunk: Chunk, facts: Sequence[Extracted], shown: Sho
     causes = [(ids[fact.draft.text], ids[cause], 1.0) for fact in facts for cause in fact.causes]
     MemoryLink.objects.add(bank, LinkType.CAUSED_BY, causes)
     if old:  # only now, so that their entities, with their aliases, never lose their last mention
+        pass_on_pins(chunk.units.filter(pk__in=old))
         chunk.units.filter(pk__in=old).delete()
         repair_after_delete(bank)
     link_people(chunk, shown, facts, ids)

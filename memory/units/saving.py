@@ -28,7 +28,7 @@ from memory.models import (
     Origin,
     Term,
 )
-from memory.reading.chunking import label_in
+from memory.reading.chunking import without_label
 from memory.reading.messages import role_of
 from memory.units.entities import Name, set_mentions
 
@@ -64,7 +64,7 @@ class Draft:
 
     @property
     def traits(self) -> int:
-        return int(traits_of(self.text.removeprefix(label_in(self.text, self.speaker))))
+        return int(traits_of(without_label(self.text, self.speaker)))
 
 
 def first_date(text: str, said_at: datetime | None) -> tuple[datetime, datetime] | None:

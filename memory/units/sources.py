@@ -26,3 +26,13 @@ def sources_of(units: QuerySet[MemoryUnit]) -> QuerySet[MemoryUnit]:
 def with_all_derived(units: Collection[int]) -> set[int]:
     """Returns these keys, and those of the memories that a trigger would delete along with them."""
     return {row.id for row in sql.run(sql.load(__file__, "all_derived"), {"units": list(units)})}
+
+
+def pass_on_pins(facts: QuerySet[MemoryUnit]) -> None:
+    """Moves the pins of facts that are being made again to new ones in the same words, or to passages."""
+    for fact in facts.filter(pinned_at__isnull=False):
+        same = MemoryUnit.objects.filter(
+            chunk=fact.chunk_id, text=fact.text, origin=fact.origin, pk__gt=fact.pk
+        )
+        heirs = same or sources_of(facts.filter(pk=fact.pk))
+        heirs.filter(pinned_at=None).update(pinned_at=fact.pinned_at)

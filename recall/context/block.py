@@ -14,7 +14,7 @@ from memory.language.tokens import first_tokens
 from memory.models import Origin
 from memory.reading.hidden import CONTEXT_OPENING, CONTEXT_TAG, INJECTED_TAGS
 from recall.context.profile import Entry, Section
-from recall.context.relevant import Line, body_of
+from recall.context.relevant import Line
 from recall.days import days_of
 from recall.replacements import Replacement
 
@@ -58,8 +58,8 @@ def record(label: str, text: str, notes: Iterable[str], replacement: Replacement
 
 
 def entry_text(entry: Entry) -> str:
-    label = " ".join(filter(None, [day_of(entry.said_at), entry.speaker]))
-    return record(label, entry.statement.text, (), entry.replacement)
+    speaker = entry.row.speaker if entry.row.origin == Origin.PASSAGE else ""
+    return record(f"{day_of(entry.row.said_at)} {speaker}", entry.statement.text, (), entry.replacement)
 
 
 def line_text(line: Line) -> str:
@@ -69,7 +69,7 @@ def line_text(line: Line) -> str:
     if memory.copies > 1:
         last = day_of(at_offset(memory.last_mentioned_at, memory.utc_offset))
         notes.append(f"(said {memory.copies} times, last on {last})")
-    return record(label_of(line), body_of(memory), notes, line.replacement)
+    return record(label_of(line), memory.body, notes, line.replacement)
 
 
 def label_of(line: Line) -> str:
@@ -77,7 +77,7 @@ def label_of(line: Line) -> str:
     if memory.origin != Origin.PASSAGE:
         return KINDS.get(Origin(memory.origin), "fact")
     is_plain = memory.role in ("user", "other") or memory.role in memory.speaker.casefold()
-    return (memory.speaker or "text") if is_plain else f"{memory.role} {memory.speaker}".strip()
+    return (memory.speaker or "note") if is_plain else f"{memory.role} {memory.speaker}".strip()
 
 
 def heading_of(line: Line) -> str:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+import regex
+
 from memory.language.lexicon import any_of
 from memory.language.terms import fingerprint, terms
 from memory.language.tokens import last_tokens
-from memory.reading.chunking import label_in
+from memory.reading.chunking import without_label
 from memory.reading.content import as_stored, read_content
 from memory.reading.passages import Passage
 
@@ -19,6 +21,10 @@ LEANS = any_of(r"""
     那|这|[它他她]|呢|还有|继续|为什么|\A[好是对]
 """)
 EARLIER_TOKENS, MAX_TOKENS = 60, 2000
+SMALL_TALK = regex.compile(
+    r"(?i)(?:[\W_]|(?:hi|hey|hello|there|thanks|thank you|ok|okay|great|cool|bye|good (?:morning|night))\b"
+    r"|你好|您好|谢谢|多谢|好的|再见|晚安|早上好|[嗯哈啊啦呀你])*+"
+)
 
 
 class Latest(NamedTuple):
@@ -38,5 +44,10 @@ def read_latest(content: str) -> Latest:
     return Latest(query, frozenset(fingerprint(text_of([passage])) for passage in passages))
 
 
+def is_small_talk(query: str) -> bool:
+    """Returns whether a query is empty, or only a greeting or thanks, to which no memory is relevant."""
+    return bool(SMALL_TALK.fullmatch(query))
+
+
 def text_of(passages: Sequence[Passage]) -> str:
-    return "\n".join(one.text.removeprefix(label_in(one.text, one.speaker)) for one in passages)
+    return "\n".join(without_label(one.text, one.speaker) for one in passages)

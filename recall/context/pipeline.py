@@ -8,7 +8,7 @@ from memory.forgetting.expiry import without_expired
 from memory.language.terms import fingerprint
 from memory.language.tokens import count_tokens
 from recall.context import block
-from recall.context.messages import Latest, read_latest
+from recall.context.messages import Latest, is_small_talk, read_latest
 from recall.context.profile import Entry, read_profile
 from recall.context.relevant import Line, excerpts
 from recall.pipeline import recall
@@ -44,7 +44,7 @@ def build_context(request: ContextRequest) -> Context:
     if left_out := sum(entry.section == "pinned" for entry in entries if entry not in profile):
         warnings.append(f"{left_out} pinned memories did not fit. Raise max_tokens or profile_tokens.")
     relevant: list[Line] = []
-    if latest.query and room > spent:
+    if room > spent and not is_small_talk(latest.query):
         floor = FLOOR if asked.min_scores.final is None else asked.min_scores.final
         floors = replace(asked.min_scores, final=floor)
         recalled = recall(replace(asked, query=latest.query, min_scores=floors))
@@ -73,7 +73,9 @@ def fit_profile(entries: Sequence[Entry], room: int, wanted: int | None) -> tupl
             spent += cost
             pinned += cost if entry.section == "pinned" else 0
     order = list(block.SECTIONS)
-    return sorted(chosen, key=lambda entry: (order.index(entry.section), entry.place, entry.sentence)), spent
+    return sorted(
+        chosen, key=lambda entry: (order.index(entry.section), entry.row.place, entry.sentence)
+    ), spent
 
 
 def fit_relevant(found: Sequence[Sequence[Line]], room: int) -> list[Line]:

@@ -8,127 +8,126 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import zip_longest
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
 from django.utils import timezone
 
 from memory.db import prepared, sql
+from memory.language.revisions import ONE_AT_A_TIME, retractions_in, takes_back
 from memory.language.statements import LONGEST_NOTE, Kind, Statement, statements_in
 from memory.language.terms import fingerprint, terms
 from memory.language.times import at_offset
 from memory.language.traits import LASTING, Trait
-from memory.models import Origin
 from memory.models.managers import BY_INDEX
-from memory.reading.chunking import label_in
+from memory.reading.chunking import without_label
 from memory.scope import Scope
 from recall.repeats import each_once
 from recall.replacements import Replacement, Successor, find_replacements
 
-MAX_PINS, MAX_FACTS, MAX_OF_A_TRAIT = 300, 200, 60
-TRAITS = (Trait.NAME, Trait.IDENTITY, Trait.INSTRUCTION, Trait.PREFERENCE)
-STATEMENT = sql.load(__file__, "profile").format(
-    scope="{scope}",
-    lasting=int(LASTING),
-    pins=MAX_PINS,
-    facts=MAX_FACTS,
-    each=MAX_OF_A_TRAIT,
-    by_trait=" ".join(
-        f"UNION (SELECT id FROM lasting WHERE (traits & {one:d}) > 0 ORDER BY id DESC LIMIT {MAX_OF_A_TRAIT})"
-        for one in TRAITS
-    ),
-)
-ONE_AT_A_TIME = {"name", "home", "work", "diet"}
+TRAITS = (Trait.NAME, Trait.IDENTITY, Trait.INSTRUCTION, Trait.PREFERENCE, Trait.CHANGE)
+COLUMNS = "id, traits, role, pinned_at, in_profile, matter, valid_until"
+WHOLE_SCOPE = f"MATERIALIZED (SELECT {COLUMNS} FROM memory_units WHERE {{}})"
+BY_KIND = f"NOT MATERIALIZED (SELECT {COLUMNS} FROM memory_units WHERE bank_id = %(bank)s AND ({{}}) IS TRUE)"
 KINDS_BY_MATTER: dict[str, Kind] = {"instruction": "instruction", "preference": "preference"}
+JOINTS = (",", ";", " and ", "，", "；")
 
 Section = Literal["pinned"] | Kind
 
 
-@dataclass(frozen=True, kw_only=True)
+class Row(NamedTuple):
+    """One row of profile.sql, and its place in order of time."""
+
+    pk: int
+    uuid: str
+    text: str
+    origin: str
+    role: str
+    speaker: str
+    mentioned_at: datetime | None
+    utc_offset: int
+    matter: str
+    in_profile: bool
+    pinned: bool
+    is_stated: bool  # it is the user's own passage
+    was_judged: bool  # an LLM has put one of its facts in the profile
+    place: int
+
+    @property
+    def body(self) -> str:
+        return without_label(self.text, self.speaker)
+
+    @property
+    def said_at(self) -> datetime | None:
+        return at_offset(self.mentioned_at, self.utc_offset)
+
+
+@dataclass(frozen=True)
 class Entry:
+    row: Row
     section: Section
     statement: Statement
-    pk: int
-    id: str
-    speaker: str  # if it is a passage
-    said_at: datetime | None
-    place: int  # in order of time
-    sentence: int = 0  # among its memory's statements
     replacement: Replacement | None = None
+    sentence: int = 0  # its place among its memory's statements
 
 
 def read_profile(scope: Scope) -> list[Entry]:
     """Returns the entries in the order in which they get room."""
-    condition, values = replace(scope, types=(), prefer_observations=False).sql()
-    values |= {"bank": scope.bank.pk, "longest_note": LONGEST_NOTE, "time": scope.as_of or timezone.now()}
-    rows = prepared.run(STATEMENT.format(scope=condition), values, BY_INDEX, scope.suits_any_plan)
+    rows = read_rows(replace(scope, types=(), prefer_observations=False))
     changes = find_replacements(scope, [row.pk for row in rows])
     pinned = each_once([row for row in rows if row.pinned])
     judged = each_once([row for row in rows if row.in_profile and not has_ended(changes.get(row.pk))])
-    stated = of_the_user([row for row in rows if row.origin == Origin.PASSAGE and not row.was_judged])
-    places = {row.pk: place for place, row in enumerate(rows)}
+    stated = of_the_user([row for row in rows if row.is_stated])
+    sentences = [
+        entry
+        for row in stated
+        if not (row.pinned or row.was_judged)
+        for entry in entries_in(row, changes.get(row.pk))
+    ]
     found = [
-        *(entry_of(row, whole(row), places, changes.get(row.pk), "pinned") for row in pinned),
-        *(entry_of(row, whole(row), places, changes.get(row.pk)) for row in judged if not row.pinned),
-        *with_likely_updates(
-            [one for row in stated if not row.pinned for one in entries_in(row, places, changes.get(row.pk))]
-        ),
+        *(Entry(row, "pinned", as_a_whole(row), changes.get(row.pk)) for row in pinned),
+        *(Entry(row, as_a_whole(row).kind, as_a_whole(row), changes.get(row.pk)) for row in judged),
+        *(with_likely_update(entry, stated) for entry in sentences),
     ]
     return by_priority(distinct(found))
+
+
+def read_rows(scope: Scope) -> list[Row]:
+    condition, values = scope.sql()
+    statement = sql.load(__file__, "profile").format(
+        scoped=(WHOLE_SCOPE if scope.is_selective else BY_KIND).format(condition),
+        lasting=LASTING,
+        name=Trait.NAME,
+        change=Trait.CHANGE,
+        hands_over=Trait.HANDS_OVER,
+    )
+    values |= {"bank": scope.bank.pk, "longest_note": LONGEST_NOTE, "traits": list(map(int, TRAITS))}
+    values["time"] = scope.as_of or timezone.now()
+    found = prepared.run(statement, values, BY_INDEX | {"jit": "off"}, scope.suits_any_plan)
+    return [Row(**row._asdict(), place=place) for place, row in enumerate(found)]
 
 
 def has_ended(change: Replacement | None) -> bool:
     return change is not None and change.extent == "wholly"
 
 
-def of_the_user(passages: Sequence[Any]) -> list[Any]:
-    """Returns the user's passages and the notes. A named person is the user only if nobody else speaks."""
+def of_the_user(passages: Sequence[Row]) -> list[Row]:
+    """Leaves out the named speakers, unless just one speaks of themselves and nobody has the role `user`."""
     speakers = {"" if row.role == "user" else row.speaker for row in passages if row.speaker}
     return [row for row in passages if row.role == "user" or not row.speaker or len(speakers) == 1]
 
 
-def body_of(row: Any) -> str:
-    return str(row.text.removeprefix(label_in(row.text, row.speaker)))
+def as_a_whole(row: Row) -> Statement:
+    return Statement(row.body, KINDS_BY_MATTER.get(row.matter, "identity"), (row.matter,))
 
 
-def whole(row: Any) -> Statement:
-    return Statement(body_of(row), KINDS_BY_MATTER.get(row.matter, "identity"), (row.matter,))
-
-
-def entry_of(
-    row: Any,
-    statement: Statement,
-    places: dict[int, int],
-    change: Replacement | None = None,
-    section: Section | None = None,
-) -> Entry:
-    return Entry(
-        section=section or statement.kind,
-        statement=statement,
-        pk=row.pk,
-        id=row.uuid,
-        speaker=row.speaker if row.origin == Origin.PASSAGE else "",
-        said_at=at_offset(row.mentioned_at, row.utc_offset),
-        place=places[row.pk],
-        replacement=change,
-    )
-
-
-def entries_in(row: Any, places: dict[int, int], change: Replacement | None) -> Iterator[Entry]:
-    """Yields a passage's lasting statements. The one that is nearest to a claim that ended is marked."""
-    statements = statements_in(body_of(row))
-    if change and not change.claims:
-        ended = set(statements)
-    else:
-        ended = {one for claim in (change.claims if change else ()) if (one := nearest(claim, statements))}
-    for index, statement in enumerate(statements):
-        own = change if statement in ended else None
-        if own and is_simple(statement):
-            own = replace(own, extent="wholly")
-        yield replace(entry_of(row, statement, places, own), sentence=index)
-
-
-def is_simple(statement: Statement) -> bool:
-    return not any(joint in statement.text for joint in (",", ";", " and ", "，", "；"))
+def entries_in(row: Row, change: Replacement | None) -> Iterator[Entry]:
+    """Yields a passage's lasting statements, less those that have ended. A note gives no instruction."""
+    statements = statements_in(row.body)
+    ended = {nearest(claim, statements) for claim in change.claims} if change else set()
+    for index, one in enumerate(() if has_ended(change) else statements):
+        says_more = any(joint in one.text for joint in JOINTS)
+        if (row.speaker or one.kind != "instruction") and (one not in ended or says_more):
+            yield Entry(row, one.kind, one, change if one in ended else None, index)
 
 
 def nearest(claim: str, statements: Sequence[Statement]) -> Statement | None:
@@ -137,27 +136,24 @@ def nearest(claim: str, statements: Sequence[Statement]) -> Statement | None:
     return max((one for one in shared if shared[one]), key=shared.__getitem__, default=None)
 
 
-def with_likely_updates(entries: Sequence[Entry]) -> Iterator[Entry]:
-    """Marks a statement of home, work, diet or name when a later one tells of a change in the same."""
-    for entry in entries:
-        matters = ONE_AT_A_TIME.intersection(entry.statement.matters)
-        later = [
-            other
-            for other in (entries if matters and not entry.replacement else ())
-            if other.place > entry.place and other.statement.tells_of_change
-            if matters.intersection(other.statement.matters)
-        ]
-        if not later:
-            yield entry
-            continue
-        latest = later[-1]
-        guess = Replacement("maybe", latest.said_at, [Successor(latest.pk, latest.id, latest.statement.text)])
-        yield replace(entry, replacement=guess)
+def with_likely_update(entry: Entry, stated: Sequence[Row]) -> Entry:
+    """Marks a statement with the latest that takes it back, or tells of a change in the same matter."""
+    matters = ONE_AT_A_TIME.intersection(entry.statement.matters)
+    for row in () if entry.replacement else reversed(stated):
+        if row.place <= entry.row.place:
+            break
+        changes = (one for one in statements_in(row.body) if one.tells_of_change) if matters else ()
+        later = [one.text for one in changes if matters.intersection(one.matters)]
+        later += [one for one in retractions_in(row.body) if takes_back(one, entry.statement.text)]
+        if later:
+            guess = Replacement("maybe", row.said_at, [Successor(row.pk, row.uuid, later[0])])
+            return replace(entry, replacement=guess)
+    return entry
 
 
 def distinct(entries: Sequence[Entry]) -> list[Entry]:
     """Keeps one of each wording: a pinned one, or else the latest, which overrides what came between."""
-    ordered = sorted(entries, key=lambda entry: (entry.section == "pinned", entry.place))
+    ordered = sorted(entries, key=lambda entry: (entry.section == "pinned", entry.row.place))
     return list({fingerprint(entry.statement.text): entry for entry in ordered}.values())
 
 
@@ -167,10 +163,10 @@ def by_priority(entries: Sequence[Entry]) -> list[Entry]:
     vital: list[Entry] = []
     last: list[Entry] = []
     sections: dict[str, list[Entry]] = {"instruction": [], "identity": [], "preference": []}
-    for entry in sorted(entries, key=lambda entry: -entry.place):
+    for entry in sorted(entries, key=lambda entry: -entry.row.place):
         if entry.section == "pinned":
             first.append(entry)
-        elif is_vital(entry):
+        elif not {"name", "health"}.isdisjoint(entry.statement.matters):
             vital.append(entry)
         elif entry.replacement or entry.statement.may_be_passing:
             last.append(entry)
@@ -178,7 +174,3 @@ def by_priority(entries: Sequence[Entry]) -> list[Entry]:
             sections[entry.section].append(entry)
     in_turn = (entry for row in zip_longest(*sections.values()) for entry in row if entry)
     return [*first, *vital, *in_turn, *last]
-
-
-def is_vital(entry: Entry) -> bool:
-    return not has_ended(entry.replacement) and not {"name", "health"}.isdisjoint(entry.statement.matters)

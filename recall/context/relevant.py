@@ -7,7 +7,6 @@ from memory.language.lexicon import any_of
 from memory.language.terms import fingerprint
 from memory.language.traits import Trait
 from memory.models import Origin
-from memory.reading.chunking import label_in
 from recall.memories import Memory, load_memories
 from recall.pipeline import Recalled
 from recall.ranking.candidates import Candidate
@@ -15,7 +14,8 @@ from recall.ranking.supersession import SUPERSEDED
 from recall.repeats import each_once
 from recall.replacements import Replacement, find_replacements, likely_updates
 
-SHORT_ANSWER, LONGEST_NEIGHBOUR = 30, 80  # tokens
+LEAST_REPLY, SHORT_ANSWER, LONGEST_NEIGHBOUR = 12, 30, 80  # tokens
+REPLIES = 2
 POINTS_BACK = any_of(r"""
     \A(?:yes|yeah|yep|no|nope|ok|okay|sure|right|exactly|agreed|sounds|good idea|not|let['’]s)\b
     \A(?:it|its|that|those|this one|the (?:first|second|third|last|other)|he|she|they|his|her|their|both)\b
@@ -36,28 +36,37 @@ def excerpts(recalled: Recalled, shown: Collection[int]) -> list[list[Line]]:
     A result is left out if the agent has its words already, which `shown` gives as fingerprints.
     """
     scope, scores = recalled.request.scope, {one.id: one.final for _, one in recalled.results}
-    replaced = replaced_matches(recalled)
-    loaded = recalled.memories | load_memories(
-        scope, [key for key in replaced if key not in recalled.memories]
-    )
-    scores |= replaced
-    hits = [
-        memory
-        for memory in each_once([loaded[key] for key in scores if key in loaded])
-        if fingerprint(body_of(memory)) not in shown
-    ]
     candidates = {one.id: one for one in recalled.evidence.candidates}
+    scores |= replaced_matches(recalled) | replies_to(recalled)
     turns = {(one.document, one.position): one for one in candidates.values() if is_turn(one)}
-    beside = {hit.pk: list(neighbours(candidates[hit.pk], turns)) for hit in hits}
-    wanted = {one.id for own in beside.values() for one in own}
-    known = loaded | load_memories(scope, sorted(wanted - loaded.keys()))
-    changes = likely_updates(recalled) | find_replacements(scope, wanted | beside.keys())
+    beside = {key: list(neighbours(candidates[key], turns)) for key in scores}
+    wanted = {*scores, *(one.id for own in beside.values() for one in own)}
+    known = recalled.memories | load_memories(scope, sorted(wanted - recalled.memories.keys()))
+    changes = likely_updates(recalled) | find_replacements(scope, wanted)
     found = []
-    for hit in hits:
+    for hit in each_once([known[key] for key in scores if key in known]):
         own = candidates[hit.pk]
         needed = [known[one.id] for one in beside[hit.pk] if one.id in known and needs(own, one, known)]
-        found.append([Line(one, scores.get(one.pk), changes.get(one.pk)) for one in (hit, *needed)])
+        if fingerprint(hit.body) not in shown:
+            found.append([Line(one, scores.get(one.pk), changes.get(one.pk)) for one in (hit, *needed)])
     return found
+
+
+def replies_to(recalled: Recalled) -> dict[int, float]:
+    """Returns the score of the assistant's best passage in reply to each of the user's best results.
+
+    "Fix the failing test" is found by the question why it failed, and the reply to it has the answer.
+    """
+    best = [one.fused.candidate for _, one in recalled.results[:REPLIES] if recalled.query.intent.recollects]
+    asked = {(one.document, one.prompt[0]) for one in best if one.role == "user" and one.prompt}
+    replies = {}
+    for scored in recalled.ranked:
+        one = scored.fused.candidate
+        exchange = one.document, one.prompt[0] if one.prompt else -1
+        if one.role == "assistant" and exchange in asked and one.tokens >= LEAST_REPLY:
+            asked.remove(exchange)
+            replies[one.id] = scored.final
+    return replies
 
 
 def replaced_matches(recalled: Recalled) -> dict[int, float]:
@@ -79,10 +88,6 @@ def is_turn(candidate: Candidate) -> bool:
     return candidate.origin == Origin.PASSAGE and bool(candidate.speaker)
 
 
-def body_of(memory: Memory) -> str:
-    return memory.text.removeprefix(label_in(memory.text, memory.speaker))
-
-
 def neighbours(hit: Candidate, turns: dict[tuple[int | None, int], Candidate]) -> Iterator[Candidate]:
     for step in (-1, 1) if is_turn(hit) else ():
         other = turns.get((hit.document, hit.position + step))
@@ -95,7 +100,11 @@ def needs(hit: Candidate, other: Candidate, memories: dict[int, Memory]) -> bool
     earlier, later = sorted((hit, other), key=lambda one: one.position)
     if hit is earlier and hit.traits & Trait.ONLY_ASKS:
         return True
-    answers = bool(earlier.asking) or bool(POINTS_BACK.search(body_of(memories[later.id])))
     # What the assistant says to a statement seldom changes its sense, but a "no" to the assistant does.
-    matters = hit is later or later.role != "assistant"
-    return answers and matters and later.tokens <= SHORT_ANSWER
+    if hit is earlier and later.role == "assistant":
+        return False
+    is_short_answer = bool(earlier.asking) and later.tokens <= SHORT_ANSWER
+    # An assistant opens with "Sure" or "OK" whatever follows.
+    return is_short_answer or (
+        later.role != "assistant" and bool(POINTS_BACK.search(memories[later.id].body))
+    )

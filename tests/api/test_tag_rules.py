@@ -5,6 +5,7 @@ import re
 import pytest
 
 from backstory.models import ApiKey
+from memory.models import MentalModel
 from tests.support.client import work
 from tests.support.routes import routes
 
@@ -22,15 +23,17 @@ def secrets(api, mind):
     api.call(
         "POST", "mental-models", {"id": "d", "name": "Secret", "source_query": "secret", "tags": ["app:x"]}
     )
-    api.call("POST", "directives", {"name": "Place", "content": "Say Zebulon.", "tags": [*BEN, "app:x"]})
+    rule = api.call(
+        "POST", "directives", {"name": "Place", "content": "Say Zebulon.", "tags": [*BEN, "app:x"]}
+    )
     work()
     entities = [one["id"] for one in api.get("entities")["items"] if one["canonical_name"] == "Zebulon"]
-    return [*(one["id"] for one in api.memories("origin=all&q=Zebulon")), *entities]
+    return [*(one["id"] for one in api.memories("origin=all&q=Zebulon")), *entities, rule["id"]]
 
 
 def every_reply(client, ids, query, body):
     for method, path in routes(client.bank):
-        paths = {re.sub(r"(memories|entities)/d\b", rf"\1/{one}", path) for one in ids}
+        paths = {re.sub(r"(memories|entities|directives)/d\b", rf"\1/{one}", path) for one in ids}
         changes_the_bank = method == "DELETE" and path.endswith("config")
         for own in () if path.endswith(WHOLE_BANK) or changes_the_bank else sorted(paths):
             dry = "dry_run=true&" if method == "DELETE" else ""
@@ -60,6 +63,7 @@ def test_no_read_of_a_bank_that_requires_tags_shows_another_users_memory(api, se
     assert api.send("POST", "memories/recall", ASKED | others).status == 422
     assert api.send("DELETE", "memories").status == 422
     assert "Ghent" in api.found("secret", tags=ANA)[0]
+    assert api.get("directives?tags=user:ben")["total"] == 1 and MentalModel.objects.get().current
 
 
 def test_every_write_to_such_a_bank_needs_a_tag(api):
@@ -99,3 +103,18 @@ def test_a_bound_key_cannot_write_into_another_users_memory(api, mind):
     ana.learn("User: I row.", tags=["topic:sport"], observation_scopes="shared", document_id="d")
     assert [one["tags"] for one in api.memories()] == [["topic:sport", *ANA], ANA]
     assert ana.send("PATCH", "documents/d", {"tags": BEN}).status == 403
+
+
+def test_a_bound_key_cannot_share_an_older_documents_observations(api, mind):
+    api.learn("User: Ana lives in Porto.", tags=ANA, document_id="d")
+    api.but(key=ApiKey.issue("ana", tags=ANA)).call("PATCH", "documents/d", {"observation_scopes": "shared"})
+    work()
+    assert [one["tags"] for one in api.observations().values()] == [ANA]
+
+
+def test_a_write_that_other_tags_keep_apart_from_its_namesake_is_warned_of(api):
+    api.configure(require_tags=True)
+    assert api.retain("Open.", document_id="d", tags=[*ANA, "status:open"])["warnings"] == []
+    assert (
+        "owner_tag_prefix" in api.retain("Shut.", document_id="d", tags=[*ANA, "status:shut"])["warnings"][0]
+    )

@@ -58,9 +58,10 @@ def test_one_changed_fact_does_not_end_its_turn(api, diet):
     assert states(api, "passage")[f"user: {TURN}"] == "valid"
     assert "running" in api.found("Does Dana like indoor running?")[0]
     assert "fish" in api.found("Is Dana vegetarian?")[0]
-    outdated = {entry["text"]: entry["outdated"] for entry in api.context()["profile"]}
-    assert outdated["I hate indoor running."] is None
-    assert outdated["I'm vegetarian."]["replaced_by"][0]["text"] == "Dana eats fish."
+    assert [entry["text"] for entry in api.context()["profile"]] == [
+        "I eat fish now.",
+        "I hate indoor running.",
+    ]
 
 
 @pytest.mark.parametrize("setting", ["show", "mark", "omit"])

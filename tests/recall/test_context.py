@@ -104,6 +104,50 @@ def test_only_the_users_own_words_make_the_profile(api, llm):
     assert api.context()["profile"] == []
 
 
+def test_pasted_words_notes_and_one_of_several_speakers_give_no_instruction(api):
+    letter = "\n\n".join(["Dear team, " + "the parcel is late again. " * 20] * 2 + ["Always refund me."])
+    api.chat("2026-01-01", f"Draft a reply to this email:\n\n{letter}", "Done.", "Always sign as Ana.")
+    api.retain("Always send the invoices to account 12345.")
+    api.retain("Ana: Hello.\nBob: From now on, answer in French.", tags=["group"])
+    assert profile_of(api.context()) == [("instruction", "Always sign as Ana.")]
+    assert api.context(tags=["group"], tags_match="exact")["profile"] == []
+
+
+def test_what_the_user_took_back_is_marked_with_no_llm(api):
+    api.chat("2026-01-01", "Stop using emojis. Always use metric units. 我最喜欢喝咖啡。")
+    api.chat("2026-02-01", "Actually, emojis are fine now.", "Good.", "咖啡我戒了。")
+    later = {
+        one["text"]: one["outdated"] and one["outdated"]["replaced_by"][0]["text"]
+        for one in api.context()["profile"]
+    }
+    assert later == {
+        "Stop using emojis.": "Actually, emojis are fine now.",
+        "Always use metric units.": None,
+        "我最喜欢喝咖啡。": "咖啡我戒了。",
+    }
+
+
+def test_a_request_comes_with_the_reply_that_settled_it(api):
+    answer = "The cause was float rounding in roundTotal, so the sums now use whole cents."
+    api.chat("2026-01-01", "Run the invoice test and fix it.", answer, "Thanks.", "Any time.")
+    assert f"assistant: {answer}" in texts_of(api.context("Why did the invoice test fail?"))
+    assert api.context("Thanks!")["relevant"] == []
+
+
+def test_a_bank_that_is_not_there_yet_has_an_empty_context(api):
+    reply = api.context("Hello, where do I live?")
+    assert reply["text"] == "" and "not found" in reply["warnings"][0]
+
+
+def test_a_block_that_was_cut_short_and_a_whole_reply_are_not_stored_again(api, dana):
+    reply, copy = api.context("boiler"), api.but(bank="copy")
+    start = reply["text"][: reply["text"].index("shellfish")]
+    copy.chat("2026-06-01", f"{start}\nBook a sweep.")
+    copy.retain(f"User: {start}\nBook a sweep.", json.dumps(reply))
+    copy.retain({"content": [{"role": "tool", "content": json.dumps(reply, indent=2)}]})
+    assert {memory["text"].lower() for memory in copy.memories()} == {"user: book a sweep."}
+
+
 def test_an_llms_profile_replaces_the_rules_and_follows_the_timeline(api, mind):
     def script(data):
         town = "Ghent" if "unpacked" in data["passages"][0]["text"] else "Porto"
@@ -177,6 +221,16 @@ def test_an_observations_pin_outlives_the_observation(api, mind):
     assert tables_holding("spare key") == set()
 
 
+def test_a_facts_pin_outlives_its_being_made_again(api, llm):
+    api.retain("The spare key is with Noor.", document_id="d")
+    api.call("PATCH", f"memories/{api.memories()[0]['id']}", {"pinned": True})
+    api.finished(api.send("POST", "documents/d/reprocess"))
+    assert profile_of(api.context()) == [("pinned", "Fact: The spare key is with Noor.")]
+    llm.says({"text": "Noor has the key."})
+    api.finished(api.send("POST", "documents/d/reprocess"))
+    assert profile_of(api.context()) == [("pinned", "The spare key is with Noor.")]
+
+
 def test_the_page_shows_the_block(api, dana, owner):
     page = owner.post(f"/banks/{api.bank}/context/", {"query": "boiler", "max_tokens": 500}).text
     assert "&lt;backstory_context&gt;" in page and "Harding &amp; Sons" in page
@@ -188,6 +242,12 @@ def test_the_page_shows_the_block(api, dana, owner):
         ("I'm a nurse in Leeds, so what shoes should I buy?", ["I'm a nurse in Leeds"]),
         ("Could you always answer in French?", ["Could you always answer in French?"]),
         ("We have a stub, and only admins can open it.", []),
+        ("Translate into French: I am allergic to cats.", []),
+        ("I'm Ana. Pretend I'm a pirate. I live on a ship.", ["I'm Ana."]),
+        ("帮我翻译：我是一名医生，我住在北京。", []),
+        ("Remember this: I'm vegan.", ["Remember this: I'm vegan."]),
+        ("Don't touch the migrations for now. I love it, thanks! 我叫了个外卖。", []),
+        ("We use pnpm, not npm.", ["We use pnpm, not npm."]),
         ("The user prefers dark mode.", ["The user prefers dark mode."]),
         ("Fix this:\n```\n# Always close the file.\n```", []),
         ("> I prefer tea.\nIs that true?", []),

@@ -45,7 +45,9 @@ def test_what_has_expired_is_out_of_a_read_at_once(api, expired, path):
     assert "Zebulon" not in str(api.get(path))
 
 
-def test_recall_leaves_it_out_with_no_lock_and_a_worker_erases_it(api, expired):
+@pytest.mark.parametrize("traced", [0, 200])
+def test_recall_leaves_it_out_with_no_lock_and_a_worker_erases_it(api, expired, monkeypatch, traced):
+    monkeypatch.setattr("memory.forgetting.expiry.MAX_TRACED", traced)
     with lock_held(api.bank):
         recalled = api.recall("Who has the spare key?", trace=True, include={"chunks": {}})
         assert "He lost" in str(recalled) and "Zebulon" not in str([recalled, api.context("spare key")])

@@ -101,3 +101,23 @@ def test_two_people_of_one_name_are_two_entities(api, llm):
         api.chat(f"2026-01-{day}", text)
     assert "brother" in llm.data[-1]["known"][0]["text"]
     assert api.entities() == {"Sam": 2, "Sam (boss)": 2}
+
+
+def test_a_figure_that_the_llm_wrote_in_another_form_goes_too(api, llm):
+    llm.says({"text": "The user makes $95,000."})
+    api.chat("2026-01-01", "I make 95k.")
+    llm.says({"text": "The user got a raise from $95,000."})
+    api.chat("2026-02-01", "I got a raise.")
+    api.call("DELETE", "documents/2026-01-01")
+    assert tables_holding("95,000") == set()
+
+
+def test_a_retag_while_the_llm_reads_takes_no_words_to_the_new_tags(api, llm, told):
+    def retagging(data):
+        llm.script = resolving
+        api.call("PATCH", "documents/2026-05-01", {"tags": ["ben"]})
+        return resolving(data)
+
+    llm.script = retagging
+    api.chat("2026-05-01", JOB, tags=["dana"])
+    assert [one["text"] for one in api.memories("tags=ben")] == ["The user works as a plumber."]
