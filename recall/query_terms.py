@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from memory.language.identifiers import identifier_terms, is_identifier
-from memory.language.intent import ASKING_TERMS
+from memory.language.intent import ASKING_WORDS
 from memory.language.languages import (
     STEM_MARK,
     is_function_word,
@@ -16,7 +16,7 @@ from memory.language.languages import (
 )
 from memory.language.lexicon import STOP_WORDS
 from memory.language.names import evident_names
-from memory.language.terms import HAN, characters, terms
+from memory.language.terms import HAN, characters, listed_terms, terms
 from memory.language.tokenisers import query_terms
 from memory.models import Bank, MemoryUnit
 
@@ -78,7 +78,7 @@ def weak_terms(own: list[str], words: list[str], known: dict[str, int]) -> froze
     weak = {term for word in words if is_function_word(word, language) for term in terms(word)}
     # An unknown pair of characters, one of which is a function word, lies across two words.
     weak.update(term for term in own if term not in known and HAN.match(term) and STOP_WORDS & set(term))
-    return (ASKING_TERMS | weak).intersection(own)
+    return (listed_terms(ASKING_WORDS) | weak).intersection(own)
 
 
 def weigh(bank: Bank, frequencies: dict[str, int], own: list[str], pasted: list[str]) -> dict[str, float]:

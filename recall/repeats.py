@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
 from memory.db import prepared, sql
-from memory.language.terms import terms
+from memory.language.terms import listed_terms, terms
 from memory.models import Origin
 from memory.models.managers import BY_INDEX
 
 SAID_ALREADY = 0.7  # of a passage's terms
-FRAME = frozenset(terms("user assistant 用户 助手"))
+ROLE_WORDS = "user assistant 用户 助手"
 
 
 class Unit(Protocol):
@@ -36,7 +36,7 @@ def each_once(units: Sequence[U]) -> list[U]:
         return list(by_key.values())
     rows = prepared.run(sql.load(__file__, "repeats"), {"units": list(by_key)}, BY_INDEX)
     sources = {row.root: row.sources for row in rows if by_key[row.root].origin != Origin.REFLECTION}
-    words = {key: set(terms(unit.text)) - FRAME for key, unit in by_key.items()}
+    words = {key: set(terms(unit.text)) - listed_terms(ROLE_WORDS) for key, unit in by_key.items()}
     repeats = {key for own in sources.values() for key in own if by_key[key].origin != Origin.PASSAGE}
     drawn = defaultdict(list)
     for key in sources.keys() - repeats:

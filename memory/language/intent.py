@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from memory.language.lexicon import STOP_WORDS, any_of
-from memory.language.terms import terms
 
 SPEAK = "say|tell|give|write|find|suggest|recommend|advise|propose|explain|mention|list|show|draft|send|make"
 SPOKE = r"said|told|gave|given|wrote|written|found|made|sent|came up|put together|ran|chose|(?!need)\w{2,}ed"
@@ -59,7 +58,6 @@ ASKING_WORDS = """
     summarise list give help please suggest recommend current currently ever happen
     什么 怎么 哪个 哪些 哪里 多少 请问 告诉 记得 知道 了解 来着 之前 现在 目前 一下 帮我 关于 是什 我的 发生
 """
-ASKING_TERMS = frozenset(terms(ASKING_WORDS))
 LONGEST_LOOKUP = 32  # bytes
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from memory.language.lexicon import any_of
 from memory.language.matters import matters_in
 from memory.language.sentences import questions, sentences
-from memory.language.terms import HAN, fold, terms
+from memory.language.terms import HAN, fold, listed_terms, terms
 from memory.language.traits import own_words
 
 ONE_AT_A_TIME = frozenset({"name", "home", "work", "diet"})
@@ -16,19 +16,17 @@ TAKES_BACK = any_of(r"""
     不用|不再|不必|戒了|改[成为喝用吃回]|换[成到回]|现在[^。]{0,10}(?:了|喜欢|可以)
 """)
 # Words that any request or change of mind may have.
-GENERAL = frozenset(
-    terms("""
-        always never use using please stop need want like love hate prefer rather ask give make get go keep
-        run put say fine ok okay allowed anymore longer day instead switch change mind actually back thing
-        time last week new user include provide call
-    """)
-)
+GENERAL_WORDS = """
+    always never use using please stop need want like love hate prefer rather ask give make get go keep
+    run put say fine ok okay allowed anymore longer day instead switch change mind actually back thing
+    time last week new user include provide call
+"""
 
 
 @lru_cache(4096)
 def subjects_of(text: str) -> frozenset[str]:
     """Returns the words that say what a text is about: in Chinese, its nouns."""
-    found = {term for term in terms(text) if not HAN.match(term)} - GENERAL
+    found = {term for term in terms(text) if not HAN.match(term)} - listed_terms(GENERAL_WORDS)
     if HAN.search(text):
         import rjieba  # imported late, since it loads a 40 MB dictionary
 

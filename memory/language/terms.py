@@ -9,7 +9,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import opencc
@@ -67,6 +67,12 @@ def terms(text: str) -> list[str]:
         elif word[0] not in STOP_WORDS:
             found.append(stem(word[0][:LONGEST_TERM]))
     return found
+
+
+@cache
+def listed_terms(word_list: str) -> frozenset[str]:
+    """Returns the terms of a fixed list of words. Made at import, they would load the dictionary there."""
+    return frozenset(terms(word_list))
 
 
 def fingerprint(text: str) -> int:

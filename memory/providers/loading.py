@@ -24,6 +24,10 @@ class Loading(Generic[Model]):
         self.failure = ""
         self.retry_at = 0.0
 
+    @property
+    def has_begun(self) -> bool:
+        return self.attempt is not None or bool(self.failure)
+
     def get(self, wait: float | None) -> Model:
         with self.lock:
             if self.attempt is None and time.monotonic() >= self.retry_at:

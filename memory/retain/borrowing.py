@@ -10,7 +10,7 @@ from memory.retain.showing import Showing
 from memory.units.saving import Draft
 
 # An LLM writes these of its own accord.
-OWN_WORDS = words("user assistant 用户 助手 年 月 日 号")
+OWN_WORDS = "user assistant 用户 助手 年 月 日 号"
 SAME_ROOT = 5  # letters, as in "asthma" and "asthmatic"
 LEAST_SHARED = 0.2  # of a fact's words, with its passages in the same language
 
@@ -27,7 +27,7 @@ class Tracer:
     def __init__(self, showing: Showing) -> None:
         self.showing = showing
         days = {f"{said.time:%Y %m %B %d %A}" for said in showing.passages if said.time}
-        self.own = OWN_WORDS | words("\n".join([*showing.texts, *days]))
+        self.own = words("\n".join([OWN_WORDS, *showing.texts, *days]))
         self.lenders = [(one, words(" ".join([one.text, *one.people]))) for one in showing.known]
         self.traced: Sources = {}
         self.units: dict[int, MemoryUnit] = {}
@@ -75,7 +75,7 @@ def is_reworded(word: str, lender: MemoryUnit, passages: Sequence[str]) -> bool:
 
     That is so of a curator's words, a name, a number, another form of a word, and a translation.
     """
-    said, own = words("\n".join(passages)), words(lender.text) - OWN_WORDS
+    said, own = words("\n".join(passages)), words(lender.text) - words(OWN_WORDS)
     names = words(" ".join(lender.mentions.values_list("name", flat=True)))
     is_other_form = word[:SAME_ROOT] in {one[:SAME_ROOT] for one in said if len(one) >= SAME_ROOT}
     is_translation = len(said & own) < LEAST_SHARED * len(own)

@@ -12,6 +12,7 @@ from backstory.hosting import startup
 from backstory.hosting.pools import use_pools
 from backstory.hosting.postgres import EmbeddedPostgres
 from backstory.management.commands.web import warm_up
+from backstory.observability import health
 from memory.models import Bank
 from tests.support.client import Client, eventually, work
 from tests.support.people import fill, logged_in, person
@@ -35,6 +36,7 @@ def database():
 @pytest.fixture(scope="session")
 def url(database):
     warm_up()
+    health.check_reranker(wait=None)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         server = uvicorn.Server(
             uvicorn.Config("backstory.asgi:application", lifespan="off", log_config=None, access_log=False)

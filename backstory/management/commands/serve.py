@@ -34,7 +34,7 @@ class Command(BaseCommand):
         startup.wait_for_database()
         startup.migrate()
         schedules.install()
-        startup.fetch_models()
+        startup.fetch_models(with_reranker=False)
         with ExitStack() as children, suppress(KeyboardInterrupt):
             if options["demo"] and not Bank.objects.filter(external_id=demo.BANK).exists():
                 loader = Child("demo", grace_seconds=0)  # apart, so that this process holds no model

@@ -72,11 +72,10 @@ class Command(BaseCommand):
 
 def warm_up() -> None:
     """Loads what the first request would otherwise wait for."""
-    health.check_reranker()
     get_resolver().url_patterns  # noqa: B018
     sample = "Ana met 张伟 on 1/2/2024"
     terms(sample), evident_names(sample), read_window(sample, timezone.now())
     if health.check_embeddings(WARM_SECONDS).ok:
         with suppress(Unavailable):
             embedder().baseline  # noqa: B018
-    health.check_reranker(WARM_SECONDS)
+    health.check_reranker()  # begins its download, which nothing waits for
