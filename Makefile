@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 MESSAGES := backstory/locale/zh_Hans/LC_MESSAGES/django
 CHROMIUM := $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
+# The default models need no PyTorch, which on Linux brings gigabytes of CUDA. A GPU or another model does.
+MODEL_SETTINGS := ^(export )?BACKSTORY_(.*EMBEDDING_MODEL|RERANKER_MODEL|MODEL_RUNTIME)=.
+WANTS_TORCH := $(shell command -v nvidia-smi || (env; cat .env 2>/dev/null) | grep -E '$(MODEL_SETTINGS)' | grep -iv '=none')
+DEPENDENCIES := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")
 UV ?= uv
 PYTHONS := 3.11.0 3.11.2 3.12.0 3.13.0 3.14.0
 SYSTEMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin
 
 .PHONY: run test lint format translations check-pins
 
-run: .venv/installed
+run: .venv/installed$(if $(WANTS_TORCH),-torch)
 	$(BIN)/backstory serve --demo $(ARGS)
 
 # Many tests start the real program, which is quicker once compiled. A third process fills the others' waits.
@@ -44,6 +48,12 @@ check-pins:
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -c '$(DEPENDENCIES)' | grep -Ev '^(torch|sentence-transformers)' > .venv/requirements.txt
+	$(BIN)/pip install --constraint constraints.txt --requirement .venv/requirements.txt
+	$(BIN)/pip install --no-deps --editable .
+	touch $@
+
+.venv/installed-torch: .venv/installed
 	$(BIN)/pip install --constraint constraints.txt --editable .
 	touch $@
 

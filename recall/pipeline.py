@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass, replace
 from django.db import DataError
 
 from memory.banks import without_secrets
+from memory.cores import usable_cores
 from memory.db import replica
 from memory.db.concurrency import limit_for_cores
 from memory.errors import Unavailable
 from memory.forgetting.expiry import without_expired
 from memory.language.tokens import last_tokens
 from memory.models import Bank
-from memory.providers.onnx_model import usable_cores
 from memory.providers.reranking import reranker
 from memory.reading.passages import with_heading
 from recall.memories import Memory, load_memories

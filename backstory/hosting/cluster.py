@@ -12,11 +12,11 @@ from django.db.models.functions import Now
 from django_q.brokers import get_broker
 
 from backstory.hosting.children import Child
+from memory.cores import usable_cores
 from memory.db import sql
 from memory.models import Worker
 from memory.operations.queue import wake_a_worker
 from memory.operations.worker import SILENT_AFTER, cluster_name, due_operations
-from memory.providers.onnx_model import usable_cores
 
 ASK_FOR_A_BEAT_AFTER = 5  # seconds
 BACKGROUND_NICENESS = 10

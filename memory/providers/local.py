@@ -13,10 +13,13 @@ from typing import Literal, Protocol
 
 from django.conf import settings
 
+from memory.cores import usable_cores
 from memory.errors import Unavailable
-from memory.providers.onnx_model import MANIFEST, Floats, Input, OnnxModel, usable_cores
+from memory.providers.onnx_model import MANIFEST, Floats, OnnxModel
+from memory.providers.tokenising import Input
+from memory.providers.torch_support import has_cuda, require_torch
 
-EXPORT_FORMAT = 2  # raise it when the export changes, and cached ones are made again
+EXPORT_FORMAT = 3  # raise it when the export changes, and cached ones are made again
 MIN_AGREEMENT = 0.97
 
 Kind = Literal["embedder", "reranker"]
@@ -35,6 +38,7 @@ def load(kind: Kind, name: str) -> LocalModel:
     threads = settings.BACKSTORY.model_threads or usable_cores()
     if folder := prepare(kind, name):
         return OnnxModel(folder, threads, RERANKER_NICENESS if kind == "reranker" else 0)
+    require_torch()
     from memory.providers.torch_model import TorchModel
 
     return TorchModel(kind, name, threads)
@@ -45,21 +49,22 @@ def prepare(kind: Kind, name: str) -> Path | None:
     runtime = settings.BACKSTORY.model_runtime
     if runtime == "torch" or (runtime == "auto" and has_cuda()):
         return None
-    digest = hashlib.sha256(f"{EXPORT_FORMAT} {kind} {name}".encode()).hexdigest()[:12]
-    folder: Path = (
-        settings.BACKSTORY.cache_dir / "models" / f"{re.sub(r'[^A-Za-z0-9]+', '-', name)[-60:]}-{digest}"
-    )
+    folder, earlier = (folder_for(kind, name, version) for version in (EXPORT_FORMAT, EXPORT_FORMAT - 1))
     if not folder.exists():
-        export_once(kind, name, folder)
+        try:
+            export_once(kind, name, folder)
+        except Unavailable:
+            if not earlier.exists():
+                raise
+            folder = earlier  # an upgraded machine may have neither the network nor the download any more
     return folder if json.loads((folder / MANIFEST).read_text())["agreement"] >= MIN_AGREEMENT else None
 
 
-def has_cuda() -> bool:
-    if not shutil.which("nvidia-smi"):  # spares the seconds that importing PyTorch takes
-        return False
-    import torch
-
-    return bool(torch.cuda.is_available())
+def folder_for(kind: Kind, name: str, export_format: int) -> Path:
+    digest = hashlib.sha256(f"{export_format} {kind} {name}".encode()).hexdigest()[:12]
+    return Path(
+        settings.BACKSTORY.cache_dir, "models", f"{re.sub(r'[^A-Za-z0-9]+', '-', name)[-60:]}-{digest}"
+    )
 
 
 def export_once(kind: Kind, name: str, folder: Path) -> None:

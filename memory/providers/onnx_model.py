@@ -11,21 +11,17 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Encoding, Tokenizer
 
 from memory.errors import Unavailable
+from memory.providers.tokenising import Input, Tokens, open_tokeniser
 
-GRAPH, TOKENIZER, MANIFEST = "model.onnx", "tokenizer.json", "manifest.json"
+GRAPH, MANIFEST = "model.onnx", "manifest.json"
+LONGEST_INPUT = 512
 BATCH_TOKENS = 128  # small batches pad little, stay in the processor's cache, and let a recall in between
+SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # it takes three times as long as the two steps that it joins
 
 Floats = NDArray[np.float32]
-Input = str | tuple[str, str]
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def lower_priority(niceness: int) -> None:
@@ -37,26 +33,27 @@ def lower_priority(niceness: int) -> None:
 
 class OnnxModel:
     def __init__(self, folder: Path, threads: int, niceness: int = 0) -> None:
+        import onnxruntime  # only in the processes that run a model
+
         manifest = json.loads((folder / MANIFEST).read_text())
         self.query_prompt: str = manifest["query_prompt"]
         self.passage_prompt: str = manifest["passage_prompt"]
         self.pad_id: int = manifest["pad_id"]
-        self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(manifest["longest_input"])
-        self.tokenizer.encode_special_tokens = True  # "</s>" in a user's text is text
+        self.tokeniser = open_tokeniser(folder, manifest["longest_input"])
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
-        self.session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
+        self.session = onnxruntime.InferenceSession(
+            folder / GRAPH, options, ["CPUExecutionProvider"], disabled_optimizers=SLOWER_FUSIONS
+        )
         self.inputs = [given.name for given in self.session.get_inputs()]
         # One core per batch is faster than several on one batch, and requests queue rather than compete.
         self.threads, self.pool = threads, ThreadPoolExecutor(threads, "model", lower_priority, (niceness,))
 
     def run(self, inputs: Sequence[Input], deadline: float | None = None) -> Floats:
         """Returns a row of output for each input. The deadline is on the `time.monotonic` clock."""
-        encoded = [self.tokenizer.encode(*([x] if isinstance(x, str) else x)) for x in inputs]
-        waiting = deque(batches_by_length([len(encoding) for encoding in encoded]))
+        encoded = list(map(self.tokeniser.encode, inputs))
+        waiting = deque(batches_by_length([len(tokens.ids) for tokens in encoded]))
         running: dict[Future[Floats], list[int]] = {}
         rows: dict[int, Floats] = {}
         while waiting or running:
@@ -72,12 +69,12 @@ class OnnxModel:
                 rows.update(zip(running.pop(future), future.result(), strict=True))
         return np.stack([rows[index] for index in range(len(inputs))])
 
-    def run_batch(self, encodings: Sequence[Encoding]) -> Floats:
-        shape = len(encodings), max(map(len, encodings))
+    def run_batch(self, batch: Sequence[Tokens]) -> Floats:
+        shape = len(batch), max(len(tokens.ids) for tokens in batch)
         ids, mask, types = np.full(shape, self.pad_id), np.zeros(shape, int), np.zeros(shape, int)
-        for row, encoding in enumerate(encodings):
-            filled = row, slice(len(encoding))
-            ids[filled], mask[filled], types[filled] = encoding.ids, 1, encoding.type_ids
+        for row, tokens in enumerate(batch):
+            filled = row, slice(len(tokens.ids))
+            ids[filled], mask[filled], types[filled] = tokens.ids, 1, tokens.types
         feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": types}
         output: Floats = self.session.run(None, {name: feed[name] for name in self.inputs})[0]
         return output

@@ -1,5 +1,8 @@
 """Holds sentences on unrelated subjects, to check an export and to see how a model scores unrelated texts."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 PROBES = (
     "Which train did you take to the coast?",
     "谁负责下个季度的预算？",
@@ -14,3 +17,16 @@ PROBES = (
     "博物馆周一不开门，我们改天再去吧。",
     "Los tomates del huerto ya están maduros.",
 )
+PAIRS = [(question, text) for question in PROBES[:4] for text in PROBES]
+
+
+def agreement(kind: str, exact: NDArray[np.float32], rough: NDArray[np.float32]) -> float:
+    """Returns how closely an export's output matches its model's.
+
+    For a reranker that is the correlation of their scores, and for an embedder the mean cosine of their
+    vectors.
+    """
+    if kind == "reranker":
+        return float(np.corrcoef(exact.ravel(), rough.ravel())[0, 1])
+    lengths = np.linalg.norm(exact, axis=1) * np.linalg.norm(rough, axis=1)
+    return float(np.mean(np.sum(exact * rough, axis=1) / lengths))

@@ -9,7 +9,8 @@ import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from memory.errors import Unavailable
-from memory.providers.onnx_model import Floats, Input
+from memory.providers.onnx_model import Floats
+from memory.providers.tokenising import Input
 
 
 class TorchModel:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
+from memory.cores import usable_cores
 from memory.db.concurrency import limit_for_cores, waiting
 from memory.errors import NotFound
 from memory.models import Operation, Status
@@ -19,7 +20,6 @@ from memory.operations.queue import claim_if_overdue
 from memory.operations.worker import live_workers
 from memory.providers import llm
 from memory.providers.metering import Usage, usage_of
-from memory.providers.onnx_model import usable_cores
 from memory.retain.apply_staged import apply_staged
 from memory.retain.extraction import extract_facts
 from memory.retain.passages import store_passages

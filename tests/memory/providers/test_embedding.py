@@ -1,13 +1,6 @@
-import json
-
-import numpy as np
 import pytest
-from django.conf import settings
 
 from backstory.hosting import upkeep
-from memory.providers import local
-from memory.providers.embedding import embedder, unit_length
-from memory.providers.onnx_model import MANIFEST
 from tests.support.client import work
 from tests.support.scripted import Raw
 
@@ -75,17 +68,6 @@ def test_a_local_model_that_cannot_load_degrades_recall(api, configure, tmp_path
     api.retain("The heron came back.")
     reply = api.recall("heron")
     assert len(reply["results"]) == 1 and "did not load" in reply["warnings"][0]
-
-
-def test_the_int8_exports_agree_with_the_float_models(database, configure):
-    names = {"embedder": settings.BACKSTORY.embedding_model, "reranker": settings.BACKSTORY.reranker_model}
-    configure(model_runtime="onnx")
-    for kind, name in names.items():
-        assert json.loads((local.prepare(kind, name) / MANIFEST).read_text())["agreement"] > 0.98
-    texts = ["Ana: We drove to the coast on Sunday.", "张伟对花生过敏。", "word " * 300]
-    configure(model_runtime="torch")
-    exact = unit_length(local.load("embedder", names["embedder"]).run(texts))
-    assert np.sum(exact * embedder().passages(texts), axis=1).min() > 0.97
 
 
 def test_a_text_too_long_for_the_endpoint_holds_back_no_other(api, endpoint):

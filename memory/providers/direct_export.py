@@ -1,0 +1,84 @@
+"""Exports a model of the XLM-RoBERTa family from its published files, without PyTorch."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+import onnx
+import onnxruntime
+from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import RemoteEntryNotFoundError
+from safetensors.numpy import load_file
+
+from memory.providers.onnx_model import GRAPH, LONGEST_INPUT, MANIFEST, OnnxModel
+from memory.providers.probes import PAIRS, PROBES, agreement
+from memory.providers.tokenising import SENTENCEPIECE, SentencePieceTokeniser
+from memory.providers.xlm_roberta import FIRST_POSITION, GraphWriter
+
+FAMILY = {"model_type": "xlm-roberta", "hidden_act": "gelu", "position_embedding_type": "absolute"}
+VOCABULARY = 250_002
+WEIGHTS = "weights.bin"
+
+
+def fetch(name: str, file: str) -> Path | None:
+    """Returns one file of a model that is in a folder or on the hub, or None if it has no such file."""
+    if Path(name).is_dir():
+        return Path(name, file) if Path(name, file).exists() else None
+    try:
+        return Path(hf_hub_download(name, file))
+    except RemoteEntryNotFoundError:
+        return None
+
+
+def read_json(name: str, file: str) -> Any:
+    path = fetch(name, file)
+    return json.loads(path.read_bytes()) if path else {}
+
+
+def is_supported(kind: str, name: str) -> bool:
+    config = read_json(name, "config.json")
+    if any(config.get(key) != value for key, value in (FAMILY | {"vocab_size": VOCABULARY}).items()):
+        return False
+    if kind == "reranker":
+        has_usual_head = config.get("architectures") == ["XLMRobertaForSequenceClassification"]
+    else:
+        has_usual_head = gives_its_first_vector(name)
+    return has_usual_head and all(fetch(name, file) for file in (SENTENCEPIECE, "model.safetensors"))
+
+
+def gives_its_first_vector(name: str) -> bool:
+    modules = [module["type"].rpartition(".")[2] for module in read_json(name, "modules.json")]
+    pooling = read_json(name, "1_Pooling/config.json")
+    modes = [key for key, value in pooling.items() if key.startswith("pooling_mode") and value]
+    return (
+        modules in (["Transformer", "Pooling"], ["Transformer", "Pooling", "Normalize"])
+        and modes == ["pooling_mode_cls_token"]
+        and not read_json(name, "sentence_bert_config.json").get("do_lower_case")
+    )
+
+
+def export(kind: str, name: str, folder: Path) -> None:
+    config, is_reranker = read_json(name, "config.json"), kind == "reranker"
+    weights = load_file(str(fetch(name, "model.safetensors")))
+    graph = GraphWriter(config, weights, as_int8=True).model(is_reranker)
+    # Weights in a file of their own are mapped, so processes share them and read only the words they meet.
+    onnx.save_model(graph, folder / GRAPH, save_as_external_data=True, location=WEIGHTS)
+    shutil.copyfile(str(fetch(name, SENTENCEPIECE)), folder / SENTENCEPIECE)
+    longest = read_json(name, "sentence_bert_config.json").get("max_seq_length") or LONGEST_INPUT
+    prompts = read_json(name, "config_sentence_transformers.json").get("prompts", {})
+    manifest = {
+        "model": name,
+        "longest_input": min(longest, LONGEST_INPUT, config["max_position_embeddings"] - FIRST_POSITION),
+        "pad_id": SentencePieceTokeniser.PAD,
+        "query_prompt": prompts.get("query") or "",
+        "passage_prompt": prompts.get("document") or prompts.get("passage") or "",
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest))
+
+    model, probes = OnnxModel(folder, threads=1), PAIRS if is_reranker else PROBES
+    rough = model.run(probes)
+    exact = GraphWriter(config, weights, as_int8=False).model(is_reranker)
+    model.session = onnxruntime.InferenceSession(exact.SerializeToString(), None, ["CPUExecutionProvider"])
+    manifest["agreement"] = agreement(kind, model.run(probes), rough)
+    (folder / MANIFEST).write_text(json.dumps(manifest))

@@ -1,0 +1,23 @@
+"""Says whether PyTorch can be used. `make run` leaves it out where the default models will do."""
+
+import shutil
+from importlib.util import find_spec
+
+from memory.errors import Unavailable
+
+
+def has_torch() -> bool:
+    return find_spec("sentence_transformers") is not None
+
+
+def require_torch() -> None:
+    if not has_torch():
+        raise Unavailable("It needs PyTorch, which `pip install sentence-transformers` adds")
+
+
+def has_cuda() -> bool:
+    if not (shutil.which("nvidia-smi") and has_torch()):  # spares the seconds that importing PyTorch takes
+        return False
+    import torch
+
+    return bool(torch.cuda.is_available())
