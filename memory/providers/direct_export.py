@@ -2,13 +2,14 @@
 
 import json
 import shutil
+from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import onnx
 import onnxruntime
-from huggingface_hub import hf_hub_download
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub import hf_hub_download, list_repo_files
 from safetensors.numpy import load_file
 
 from memory.providers.onnx_model import GRAPH, LONGEST_INPUT, MANIFEST, OnnxModel
@@ -21,19 +22,20 @@ VOCABULARY = 250_002
 WEIGHTS = "weights.bin"
 
 
-def fetch(name: str, file: str) -> Path | None:
-    """Returns one file of a model that is in a folder or on the hub, or None if it has no such file."""
+@cache
+def files_of(name: str) -> Collection[str]:
+    """Returns the names of the files of a model that is in a folder or on the hub."""
     if Path(name).is_dir():
-        return Path(name, file) if Path(name, file).exists() else None
-    try:
-        return Path(hf_hub_download(name, file))
-    except RemoteEntryNotFoundError:
-        return None
+        return {path.relative_to(name).as_posix() for path in Path(name).rglob("*")}
+    return set(list_repo_files(name))
+
+
+def fetch(name: str, file: str) -> Path:
+    return Path(name, file) if Path(name).is_dir() else Path(hf_hub_download(name, file))
 
 
 def read_json(name: str, file: str) -> Any:
-    path = fetch(name, file)
-    return json.loads(path.read_bytes()) if path else {}
+    return json.loads(fetch(name, file).read_bytes()) if file in files_of(name) else {}
 
 
 def is_supported(kind: str, name: str) -> bool:
@@ -44,7 +46,7 @@ def is_supported(kind: str, name: str) -> bool:
         has_usual_head = config.get("architectures") == ["XLMRobertaForSequenceClassification"]
     else:
         has_usual_head = gives_its_first_vector(name)
-    return has_usual_head and all(fetch(name, file) for file in (SENTENCEPIECE, "model.safetensors"))
+    return has_usual_head and all(file in files_of(name) for file in (SENTENCEPIECE, "model.safetensors"))
 
 
 def gives_its_first_vector(name: str) -> bool:
@@ -60,11 +62,11 @@ def gives_its_first_vector(name: str) -> bool:
 
 def export(kind: str, name: str, folder: Path) -> None:
     config, is_reranker = read_json(name, "config.json"), kind == "reranker"
-    weights = load_file(str(fetch(name, "model.safetensors")))
+    weights = load_file(fetch(name, "model.safetensors"))
     graph = GraphWriter(config, weights, as_int8=True).model(is_reranker)
     # Weights in a file of their own are mapped, so processes share them and read only the words they meet.
     onnx.save_model(graph, folder / GRAPH, save_as_external_data=True, location=WEIGHTS)
-    shutil.copyfile(str(fetch(name, SENTENCEPIECE)), folder / SENTENCEPIECE)
+    shutil.copyfile(fetch(name, SENTENCEPIECE), folder / SENTENCEPIECE)
     longest = read_json(name, "sentence_bert_config.json").get("max_seq_length") or LONGEST_INPUT
     prompts = read_json(name, "config_sentence_transformers.json").get("prompts", {})
     manifest = {
