@@ -13,6 +13,7 @@ from django.core.handlers.asgi import ASGIRequest
 from django.db import connection
 
 from backstory.hosting import BODY_SIZE
+from backstory.hosting.json_handler import JsonHandler
 from backstory.observability.logs import Visit
 from memory import limits
 from memory.errors import Unavailable
@@ -32,6 +33,7 @@ BODY_LIMITS = {  # by how the path ends
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "backstory.settings")
 django: Callable[..., Awaitable[None]] = get_asgi_application()
+json_handler = JsonHandler()
 
 
 class TooLarge(Exception):
@@ -93,7 +95,8 @@ async def within_limits(scope: dict[str, Any], receive: Receive, send: Send) -> 
             raise TooLarge
         return message if wanted else {**message, "body": b""}
 
-    await django(scope, counted, send)
+    is_api_post = scope["method"] == "POST" and scope["path"].startswith("/v1/")
+    await (json_handler if is_api_post else django)(scope, counted, send)
 
 
 async def refuse(send: Send, status: int, cause: str, retry_after: float | None = None) -> None:

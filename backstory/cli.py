@@ -6,12 +6,11 @@ import sys
 from contextlib import nullcontext
 
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
 
 from backstory import __version__
-from backstory.environment import read_environment
+from backstory.environment import Environment, read_environment
 from backstory.hosting.children import follow_supervisor
-from backstory.hosting.postgres import EmbeddedPostgres, PostgresError
+from backstory.hosting.command_client import run_in_server
 
 NEED_NO_DATABASE = {"help", "spectacular", "collectstatic", "makemessages", "compilemessages"}
 
@@ -27,12 +26,26 @@ def main() -> None:
             signal.signal(stop, signal.default_int_handler)
     try:
         environment = read_environment()
-        idle = arguments[0] in NEED_NO_DATABASE or {"-h", "--help", "--deploy"} & set(arguments)
-        supervised = follow_supervisor()
-        embedded = not (idle or supervised or environment.database_url)
-        with EmbeddedPostgres(environment.data_dir).running() if embedded else nullcontext():
-            execute_from_command_line(["backstory", *arguments])
-    except (ImproperlyConfigured, PostgresError) as error:
+        if (status := run_in_server(environment, arguments)) is None:
+            run_here(environment, arguments)
+        elif status:
+            sys.exit(status)
+    except ImproperlyConfigured as error:
         sys.exit(f"backstory: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def run_here(environment: Environment, arguments: list[str]) -> None:
+    from django.core.management import execute_from_command_line
+
+    from backstory.hosting.postgres import EmbeddedPostgres, PostgresError
+
+    idle = arguments[0] in NEED_NO_DATABASE or {"-h", "--help", "--deploy"} & set(arguments)
+    supervised = follow_supervisor()
+    embedded = not (idle or supervised or environment.database_url)
+    try:
+        with EmbeddedPostgres(environment.data_dir).running() if embedded else nullcontext():
+            execute_from_command_line(["backstory", *arguments])
+    except PostgresError as error:
+        sys.exit(f"backstory: {error}")

@@ -6,10 +6,14 @@ from typing import Annotated, Any, Literal, Self
 
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
-from psycopg import ProgrammingError
-from psycopg.conninfo import conninfo_to_dict
 from pydantic import AfterValidator, Field, Json, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from memory.cores import usable_cores
+
+CONNECTIONS_PER_PROCESS = 10  # of the web server, which has a process for each core
+# By default. Another PostgreSQL may allow only its usual 100 connections.
+MAX_PROCESSES_EMBEDDED, MAX_PROCESSES_EXTERNAL = 16, 6
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 BaseUrl = Annotated[str, Field(pattern=r"^(https?://\S+)?$")]
@@ -18,6 +22,15 @@ BaseUrl = Annotated[str, Field(pattern=r"^(https?://\S+)?$")]
 def default_data_dir() -> Path:
     # PostgreSQL will not run as root, and its account cannot enter root's home.
     return Path("/var/lib/backstory") if os.geteuid() == 0 else platformdirs.user_data_path("backstory")
+
+
+def default_connections(given: dict[str, Any]) -> int:
+    most = MAX_PROCESSES_EXTERNAL if given.get("database_url") else MAX_PROCESSES_EMBEDDED
+    return CONNECTIONS_PER_PROCESS * min(max(usable_cores(), 2), most)
+
+
+def default_web_processes(given: dict[str, Any]) -> int:
+    return max(1, min(usable_cores(), int(given.get("database_connections", 0)) // CONNECTIONS_PER_PROCESS))
 
 
 class Environment(BaseSettings):
@@ -36,7 +49,8 @@ class Environment(BaseSettings):
     cache_dir: Folder = platformdirs.user_cache_path("backstory")
     database_url: str = Field("", repr=False)
     replica_url: str = Field("", repr=False)
-    database_connections: int = Field(20, ge=2, le=500)
+    database_connections: int = Field(default_factory=default_connections, ge=2, le=500)
+    web_processes: int = Field(default_factory=default_web_processes, ge=1, le=64)
     least_free_mb: int = Field(256, ge=0)
     secret_key: str = Field("", repr=False)
     api_key: str = Field("", repr=False, pattern=r"^[!-~]*$")
@@ -71,6 +85,14 @@ class Environment(BaseSettings):
     llm_timeout: float = Field(120, gt=0, le=900)
     llm_concurrency: int = Field(4, ge=1, le=64)
 
+    @property
+    def connections_per_web_process(self) -> int:
+        return max(2, self.database_connections // self.web_processes)
+
+    @property
+    def cores_per_web_process(self) -> int:
+        return usable_cores() // self.web_processes
+
     @field_validator("log_level", mode="before")
     @classmethod
     def any_case(cls, level: str) -> str:
@@ -79,6 +101,11 @@ class Environment(BaseSettings):
     @field_validator("database_url", "replica_url")
     @classmethod
     def readable_url(cls, url: str) -> str:
+        if not url:  # psycopg is slow to import, and a command that a server answers needs none of it
+            return url
+        from psycopg import ProgrammingError
+        from psycopg.conninfo import conninfo_to_dict
+
         try:
             conninfo_to_dict(url)
         except ProgrammingError:
@@ -101,5 +128,6 @@ def read_environment() -> Environment:
             (f"BACKSTORY_{str(problem['loc'][0]).upper()}: " if problem["loc"] else "")
             + problem["msg"].removeprefix("Value error, ")
             for problem in error.errors()
+            if problem["type"] != "default_factory_not_called"  # it only follows from another
         }
         raise ImproperlyConfigured("\n".join(sorted(problems))) from None

@@ -60,8 +60,11 @@ def timed(api, path, body):
 
 
 def peak_mb(process):
-    [web] = [child for child in psutil.Process(process.pid).children() if "web" in child.cmdline()]
-    return int(Path(f"/proc/{web.pid}/status").read_text().split("VmHWM:")[1].split()[0]) >> 10
+    webs = [one for one in psutil.Process(process.pid).children(recursive=True) if "web" in one.cmdline()]
+    return (
+        max(int(Path(f"/proc/{one.pid}/status").read_text().split("VmHWM:")[1].split()[0]) for one in webs)
+        >> 10
+    )
 
 
 def refusals(api, process):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
+from django.conf import settings
 from django.db import DataError
 
 from memory.banks import without_secrets
-from memory.cores import usable_cores
 from memory.db import replica
 from memory.db.concurrency import limit_for_cores
 from memory.errors import Unavailable
@@ -25,7 +25,7 @@ from recall.report import Report
 from recall.request import RecallRequest
 from recall.search.retrieval import expand, search
 
-RECALLS = limit_for_cores(usable_cores())
+RECALLS = limit_for_cores(settings.BACKSTORY.cores_per_web_process)
 RERANK_SECONDS = 3.0
 SPARE_TOKENS = 150  # fetched beyond the budget, so that dropping a repeat seldom costs another fetch
 

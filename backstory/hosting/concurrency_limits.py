@@ -21,7 +21,7 @@ from memory.db.locks import waiting_at_most
 UNLIMITED = ("/health", "/metrics")
 LOCK_PATIENCE = 10  # seconds
 
-CONNECTIONS = settings.BACKSTORY.database_connections
+CONNECTIONS = settings.BACKSTORY.connections_per_web_process
 REQUESTS = ConcurrencyLimit(
     running=max(2, CONNECTIONS // 4), ceiling=max(2, CONNECTIONS // 2), per_bank=200, total=500
 )

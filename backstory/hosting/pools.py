@@ -1,4 +1,4 @@
-"""The web server's database connections. Each request has a thread of its own, so none can keep one."""
+"""The web server's database connections. A request has one only while it runs."""
 
 import threading
 import time
@@ -19,7 +19,7 @@ def use_pools() -> None:
         connections[name].settings_dict["CONN_MAX_AGE"] = 0
         connections[name].settings_dict["OPTIONS"]["pool"] = {
             "min_size": 2,
-            "max_size": settings.BACKSTORY.database_connections,
+            "max_size": settings.BACKSTORY.connections_per_web_process,
             "timeout": WITH_A_REPLICA if name == REPLICA else PATIENCE,
             "reconnect_timeout": 1,
         }

@@ -22,6 +22,7 @@ from backstory.hosting import conda
 from backstory.hosting.account import clear_the_way, database_account
 from backstory.hosting.conda import PostgresError
 from backstory.hosting.data_dir import locked
+from memory.cores import usable_cores
 
 MAJOR_VERSION = 18  # a cluster opens only under the major version that made it
 PACKAGES = [f"postgresql {MAJOR_VERSION}.*", "pgvector >=0.8"]
@@ -31,6 +32,7 @@ START_SECONDS = 600  # crash recovery can be slow
 MEMORY_SHARE = f"{min(psutil.virtual_memory().total // 8 >> 20, 8192)}MB"
 TUNING = {
     "listen_addresses": "",
+    "max_connections": str(max(100, 60 + 11 * min(usable_cores(), 16))),  # the web processes, and the workers
     "shared_buffers": MEMORY_SHARE,
     "maintenance_work_mem": MEMORY_SHARE,  # an HNSW build is many times slower when it does not fit
     "autovacuum_work_mem": "128MB",

@@ -19,13 +19,15 @@ class BankCommand(BaseCommand):
     """It works with the server running or stopped, and on a new database."""
 
     requires_system_checks: Any = []
+    needs_migrating = True  # unless a server runs it
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             check_storable({name: value for name, value in options.items() if isinstance(value, str | list)})
             if options.get("bank") is not None and not 0 < len(options["bank"]) <= limits.BANK_ID:
                 raise CommandError(f"A bank's id has 1 to {limits.BANK_ID} characters.")
-            startup.migrate()
+            if self.needs_migrating:
+                startup.migrate()
             return super().execute(*args, **options)
         except BackstoryError as error:
             raise CommandError(error) from None

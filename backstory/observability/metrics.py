@@ -1,16 +1,25 @@
-"""Prometheus metrics. Calls are counted by this process, and the rest is read from the database."""
+"""Prometheus metrics. Calls are counted by the web server's processes, and the rest is read from the database."""
 
+import os
 from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import psutil
 from django.db.models import Count, Min, Sum
 from django.utils import timezone
-from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
+from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, values
 from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from memory.models import Bank, Embedding, LlmRequest, Operation
 from memory.operations.worker import due_operations, live_workers
 from memory.reports.counts import PERIODS
+
+IN_MEMORY = Path("/dev/shm")  # the counts are in mapped files, and a full disk would kill their writer
+NOT_SUMMED = ("process_start_time_seconds", "process_max_fds")
 
 REGISTRY = CollectorRegistry()
 REQUEST_SECONDS = Histogram(
@@ -62,5 +71,34 @@ class DatabaseCollector(Collector):
         yield from (calls, tokens)
 
 
+class ProcessesCollector(Collector):
+    """Gives the usual `process_` metrics, for this process or summed over a parent's web processes."""
+
+    parent: int | None = None
+
+    def collect(self) -> Iterator[Metric]:
+        pids = [one.pid for one in psutil.Process(self.parent).children()] if self.parent else [os.getpid()]
+        each = [list(ProcessCollector(pid=pid.__int__, registry=None).collect()) for pid in pids]
+        for metrics in zip(*filter(None, each), strict=False):
+            first, numbers = metrics[0], [metric.samples[0].value for metric in metrics]
+            value = min(numbers) if first.name in NOT_SUMMED else sum(numbers)
+            first.samples = [first.samples[0]._replace(value=value)]
+            yield first
+
+
+@contextmanager
+def shared_by_children() -> Iterator[None]:
+    """Makes each process that is forked within the block report the calls of them all."""
+    with TemporaryDirectory(
+        prefix="backstory-", dir=IN_MEMORY if os.access(IN_MEMORY, os.W_OK) else None
+    ) as folder:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        values.ValueClass = values.MultiProcessValue()
+        REGISTRY.unregister(REQUEST_SECONDS)
+        MultiProcessCollector(REGISTRY, folder)
+        PROCESSES.parent = os.getpid()
+        yield
+
+
 REGISTRY.register(DatabaseCollector())
-ProcessCollector(registry=REGISTRY)
+REGISTRY.register(PROCESSES := ProcessesCollector())

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from memory.cores import usable_cores
+from django.conf import settings
+
 from memory.db.concurrency import limit_for_cores, waiting
 from memory.errors import NotFound
 from memory.models import Operation, Status
@@ -28,7 +29,7 @@ from memory.retain.staging import Item, stage
 from memory.units.prefetch import EmbeddingPrefetch
 from memory.units.vectors import embed_or_defer, embed_waiting
 
-RETAINS = limit_for_cores(usable_cores())
+RETAINS = limit_for_cores(settings.BACKSTORY.cores_per_web_process)
 WORKER_DELAY = timedelta(seconds=10)  # after which a caller that waits runs its retain itself
 POLL_SECONDS = 0.25
 

@@ -1,18 +1,23 @@
 import gc
+import threading
 from argparse import ArgumentParser
 from contextlib import suppress
+from functools import partial
+from socket import socket
 from typing import Any
 
 import uvicorn
 from django.conf import settings
 from django.core.management import BaseCommand
+from django.db import connections
 from django.urls import get_resolver
 from django.utils import timezone
 
 from backstory.api.auth import is_loopback
-from backstory.hosting import startup
+from backstory.hosting import command_server, startup
+from backstory.hosting.forking import run_forked
 from backstory.hosting.pools import use_pools
-from backstory.observability import health
+from backstory.observability import health, metrics
 from memory.errors import Unavailable
 from memory.language.dates import read_window
 from memory.language.names import evident_names
@@ -21,6 +26,7 @@ from memory.providers.embedding import embedder
 
 WARM_SECONDS = 60
 GRACE_SECONDS = 10
+ALLOCATIONS_PER_COLLECTION = 20_000  # a recall makes thousands of tuples, and frees them all by itself
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:
@@ -51,12 +57,7 @@ class Command(BaseCommand):
             settings.ALLOWED_HOSTS = [*settings.LOOPBACK_HOSTS, host]
         elif not settings.BACKSTORY.allowed_hosts:  # every request needs a key or a login, by whatever name
             settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, host if is_loopback(host) else "*"]
-        use_pools()
-        warm_up()
-        gc.freeze()  # or a full collection walks all that was loaded, in the middle of some request
-        self.stdout.write(f"Backstory is ready at {address(host, port)}")
-        self.stdout.flush()
-        uvicorn.run(
+        config = uvicorn.Config(
             "backstory.asgi:application",
             host=host,
             port=port,
@@ -68,13 +69,40 @@ class Command(BaseCommand):
             timeout_keep_alive=75,
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
+        config.load()
+        load_language_data()
+        connections.close_all()
+        gc.freeze()  # or a full collection walks all that was loaded, and each process then copies it
+        gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
+        serve = partial(self.serve, config, config.bind_socket(), command_server.listen())
+        with metrics.shared_by_children():
+            run_forked(serve, settings.BACKSTORY.web_processes, GRACE_SECONDS + 1)
+
+    def serve(self, config: uvicorn.Config, listener: socket, commands: socket | None, number: int) -> None:
+        """Runs one of the web processes. A model has threads, so each process loads its own."""
+        use_pools()
+        load_models()
+        if commands:
+            threading.Thread(target=command_server.accept_commands, args=[commands], daemon=True).start()
+        if number == 0:
+            self.stdout.write(f"Backstory is ready at {address(config.host, config.port)}")
+            self.stdout.flush()
+        uvicorn.Server(config).run([listener])
 
 
 def warm_up() -> None:
     """Loads what the first request would otherwise wait for."""
+    load_language_data()
+    load_models()
+
+
+def load_language_data() -> None:
     get_resolver().url_patterns  # noqa: B018
     sample = "Ana met 张伟 on 1/2/2024"
     terms(sample), evident_names(sample), read_window(sample, timezone.now())
+
+
+def load_models() -> None:
     if health.check_embeddings(WARM_SECONDS).ok:
         with suppress(Unavailable):
             embedder().baseline  # noqa: B018
