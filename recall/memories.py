@@ -12,6 +12,7 @@ from memory.language.tokens import count_tokens, first_tokens
 from memory.models import Chunk, MemoryUnit, Origin
 from memory.reading.chunking import without_label
 from memory.scope import EVERYTHING, Scope
+from memory.tuples import named
 
 
 class Memory(NamedTuple):
@@ -56,13 +57,13 @@ def load_memories(scope: Scope, units: Sequence[int]) -> dict[int, Memory]:
     if not units:
         return {}
     tags = None if scope.tags == EVERYTHING else scope.tags
-    memories = list(map(Memory._make, MemoryUnit.search.describe(units, tags, scope.sql())))
+    memories = named(Memory, MemoryUnit.search.describe(units, tags, scope.sql()))
     return {memory.pk: memory for memory in (with_one_name_per_entity(memories) if tags else memories)}
 
 
 def with_one_name_per_entity(memories: Sequence[Memory]) -> Sequence[Memory]:
     """Returns the memories with each entity under the name that most of them have for it."""
-    uses = Counter(named for memory in memories for named in memory.entities.items())
+    uses = Counter(pair for memory in memories for pair in memory.entities.items())
     names = {entity: name for (name, entity), _ in reversed(uses.most_common())}
     if len(names) == len(uses):
         return memories

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any, get_args
 
 from django.utils import timezone
@@ -28,7 +30,7 @@ from backstory.api.fields import (
 from backstory.api.rendering import PlainJsonRenderer
 from memory import limits
 from memory.language.dates import Window
-from memory.language.times import at_offset
+from memory.language.times import zone_at
 from memory.models import Bank, FactType
 from memory.models.chunk_ids import chunk_id
 from memory.models.units import state_at
@@ -47,6 +49,7 @@ from recall.trace import Trace
 ENTITY_TOKENS, CHUNK_TOKENS, SOURCE_TOKENS = 500, 8192, 4096
 TIMES = ("occurred_start", "occurred_end", "mentioned_at", "last_mentioned_at", "valid_from", "valid_until")
 SCORES = ("final", "reranker", "semantic", "keyword")
+times_of, scores_of = attrgetter(*TIMES), attrgetter(*SCORES)
 
 
 class Tokens(serializers.IntegerField):
@@ -216,10 +219,17 @@ def recall_request(bank: Bank, given: dict[str, Any], key_tags: Sequence[str] = 
     )
 
 
+@lru_cache(1024)
+def iso_time(time: datetime, utc_offset: int) -> str:
+    """Writes a time on its writer's clock. That is slow, and a session's memories often share one."""
+    return time.astimezone(zone_at(utc_offset)).isoformat()
+
+
 def memory_fields(bank: Bank, memory: Memory, as_of: datetime | None = None) -> dict[str, Any]:
-    times = {name: at_offset(getattr(memory, name), memory.utc_offset) for name in TIMES}
-    document, position = memory.document_name, memory.chunk_position
-    return {
+    document, position, offset = memory.document_name, memory.chunk_position, memory.utc_offset
+    sources = [source for _, source in memory.sources]
+    has_chunk = document is not None and position is not None
+    fields = {
         "id": memory.uuid,
         "text": memory.text,
         "type": memory.fact_type,
@@ -228,15 +238,12 @@ def memory_fields(bank: Bank, memory: Memory, as_of: datetime | None = None) -> 
         "speaker": memory.speaker,
         "role": memory.role,
         "heading": memory.heading,
-        "context": context_with_heading(memory.context, memory.heading),
-        **{name: time and time.isoformat() for name, time in times.items()},
+        "context": context_with_heading(memory.context, memory.heading) if memory.heading else memory.context,
         "document_id": document,
-        "chunk_id": None
-        if document is None or position is None
-        else chunk_id(bank.external_id, document, position),
+        "chunk_id": chunk_id(bank.external_id, document or "", position or 0) if has_chunk else None,
         "metadata": memory.metadata,
         "tags": memory.tags,
-        "source_memory_ids": (sources := [source for _, source in memory.sources]),
+        "source_memory_ids": sources,
         "source_fact_ids": sources if position is None else None,
         "state": state_at(as_of or timezone.now(), memory.valid_until, None),
         "pinned": memory.pinned,
@@ -244,17 +251,22 @@ def memory_fields(bank: Bank, memory: Memory, as_of: datetime | None = None) -> 
         "proof_count": memory.proof_count,
         "confidence": memory.confidence,
     }
+    for name, time in zip(TIMES, times_of(memory), strict=True):
+        fields[name] = time and iso_time(time, offset)
+    return fields
 
 
 def result_fields(bank: Bank, memory: Memory, scored: Scored, as_of: datetime | None) -> dict[str, Any]:
-    return memory_fields(bank, memory, as_of) | {"scores": {name: getattr(scored, name) for name in SCORES}}
+    fields = memory_fields(bank, memory, as_of)
+    fields["scores"] = dict(zip(SCORES, scores_of(scored), strict=True))
+    return fields
 
 
 def recall_reply(recalled: Recalled, include: dict[str, Any]) -> dict[str, Any]:
     scope, bank, results = recalled.request.scope, recalled.request.scope.bank, marked_results(recalled)
-    memories = [memory for memory, _ in results]
+    memories, as_of = [memory for memory, _ in results], scope.as_of or timezone.now()
     reply: dict[str, Any] = {
-        "results": [result_fields(bank, memory, scored, scope.as_of) for memory, scored in results],
+        "results": [result_fields(bank, memory, scored, as_of) for memory, scored in results],
         **dict.fromkeys(["entities", "chunks", "source_facts", "source_facts_truncated", "trace"]),
         "warnings": recalled.report.warnings,
     }

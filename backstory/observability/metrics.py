@@ -1,4 +1,4 @@
-"""Prometheus metrics. Calls are counted by the web server's processes, and the rest is read from the database."""
+"""Prometheus metrics. The web server counts its calls, and the rest is read from the database."""
 
 import os
 from collections.abc import Iterator

@@ -19,6 +19,7 @@ from pydantic_core import from_json
 
 from memory.db.replica import alias
 from memory.db.sql import row_type
+from memory.tuples import named
 
 NAMED_VALUE = re.compile(r"%\((\w+)\)s")
 PLANS_KEPT = 40  # by each connection; one takes up to a few megabytes
@@ -57,7 +58,7 @@ def run(
         if not (result := cursor.pgresult) or not result.nfields:
             return []
         row = row_type(tuple((result.fname(column) or b"").decode() for column in range(result.nfields)))
-        return list(map(row._make, cursor.fetchall()))
+        return named(row, cursor.fetchall())
 
 
 def is_direct(connection: psycopg.Connection) -> bool:
@@ -84,6 +85,6 @@ def as_parameter(value: Any) -> Any:
     """Returns a value whose type does not vary with its size, since each set of types has its own plan."""
     if type(value) is int:
         return Int8(value)
-    if isinstance(value, list) and all(type(one) in (int, float) for one in value):
+    if isinstance(value, list) and set(map(type, value)) <= {int, float}:
         return "{" + ",".join(map(repr, value)) + "}"
     return value

@@ -14,8 +14,12 @@ def offset_of(time: datetime | None) -> int:
     return int(offset.total_seconds()) if offset else 0
 
 
+def zone_at(seconds: int) -> timezone:
+    return timezone(timedelta(seconds=seconds)) if seconds else UTC
+
+
 def at_offset(time: datetime | None, seconds: int) -> datetime | None:
-    return time.astimezone(timezone(timedelta(seconds=seconds)) if seconds else UTC) if time else None
+    return time.astimezone(zone_at(seconds)) if time else None
 
 
 def read_time(value: object) -> datetime | None:

@@ -7,9 +7,12 @@ from memory.errors import NotFound
 CHUNK_ID = re.compile(r"([^_]+)_([^_]+)_([0-9]{1,9})")
 
 
+def escaped(name: str) -> str:
+    return name.replace("~", "~7E").replace("_", "~5F")
+
+
 def chunk_id(bank_id: str, document_id: str, position: int) -> str:
-    bank, document = (part.replace("~", "~7E").replace("_", "~5F") for part in (bank_id, document_id))
-    return f"{bank}_{document}_{position}"
+    return f"{escaped(bank_id)}_{escaped(document_id)}_{position}"
 
 
 def read_chunk_id(text: str) -> tuple[str, str, int]:

@@ -62,9 +62,9 @@ def text_key(candidate: Candidate) -> object:
 
 
 def reply_key(candidate: Candidate) -> object:
-    """Returns what the passages of one reply by an assistant and its tools have in common."""
+    """Returns what the passages of one reply by an assistant and its tools have in common, or else None."""
     if candidate.role not in ("assistant", "tool") or candidate.origin != "passage":
-        return candidate.id
+        return None
     return candidate.document, candidate.prompt and candidate.prompt[0]
 
 

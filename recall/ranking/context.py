@@ -26,7 +26,7 @@ class Context:
     def neighbours(self) -> dict[int, Column]:
         """Returns, for each offset, the row of the passage that stands there, or -1."""
         places = self.table.documents * 2**32 + self.table.numbers("position")
-        passages = np.flatnonzero([origin == "passage" for origin in self.table.fields["origin"]])
+        passages = np.flatnonzero(self.table.is_among("origin", {"passage"}))
         rows = np.append(passages[np.argsort(places[passages])], -1)
         found = {}
         for offset in (*range(-REACH, 0), *range(1, REACH + 1)):

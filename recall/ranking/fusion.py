@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from memory.language.traits import Trait
+from memory.tuples import named
 from recall.ranking.candidates import Candidate, Evidence, Hit
 from recall.ranking.context import Context
 from recall.ranking.fitted import FITTED, Fitted
@@ -27,6 +29,8 @@ TIE = 1.0  # matches that are nearer than this many points are put in order by t
 
 class Parts(Mapping[str, float]):
     """One candidate's points by signal. Few recalls are explained, so they are read only when asked for."""
+
+    __slots__ = ("row", "signals")
 
     def __init__(self, signals: Features, row: int) -> None:
         self.signals, self.row = signals, row
@@ -64,12 +68,14 @@ def fuse(evidence: Evidence, method: str, fitted: Fitted = FITTED) -> list[Fused
         for unit in added.keys() - ranked:  # no arm of this fusion found it
             signals[method][table.rows[unit]] = points[unit] = 0
         signals["timeline"] = np.array([added.get(unit, 0.0) for unit in table.rows])
-    fused = [
-        Fused(one, Parts(signals, row), points[one.id] + added.get(one.id, 0), later.get(one.id))
-        for row, one in enumerate(table.candidates)
-        if one.id in ranked or one.id in added
-    ]
-    return sorted(fused, key=lambda entry: (entry.points, entry.candidate.id), reverse=True)
+        points |= {unit: points[unit] + more for unit, more in added.items()}
+    parts = (Parts(signals, row) for row in table.rows.values())
+    fused = named(
+        Fused, zip(table.candidates, parts, points.values(), map(later.get, table.rows), strict=True)
+    )
+    if len(ranked) < len(fused):
+        fused = [entry for entry in fused if entry.candidate.id in ranked or entry.candidate.id in added]
+    return sorted(fused, key=attrgetter("points"))[::-1]
 
 
 def all_features(table: Table, match_weights: Mapping[str, float]) -> tuple[Features, Features]:
@@ -143,5 +149,5 @@ def rough_order(evidence: Evidence) -> list[tuple[Candidate, float]]:
     features = match_features(table) | role_features(table)
     points = sum(by_signal(table, features, FITTED.points).values(), table.zeros)
     return sorted(
-        zip(table.candidates, points.tolist(), strict=True), key=lambda pair: (-pair[1], -pair[0].id)
+        zip(table.candidates[::-1], points[::-1].tolist(), strict=True), key=itemgetter(1), reverse=True
     )

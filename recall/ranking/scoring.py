@@ -6,16 +6,18 @@ relevance = (how sure it is that the bank has an answer) × (how near this is to
 import math
 from collections.abc import Mapping, Sequence
 from itertools import count
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from memory.language.traits import STANDING, Trait
+from memory.tuples import named
 from recall.ranking.candidates import Evidence
 from recall.ranking.fitted import FITTED, Fitted, weighted_sum
 from recall.ranking.fusion import Fused
 from recall.ranking.signals import COMPLETE_POWER
-from recall.ranking.table import Table
+from recall.ranking.table import Table, without_nan
 
 HEAD = 5
 LARGE_ENOUGH = 2000  # memories; a larger bank has no more chance resemblances than this
@@ -60,26 +62,24 @@ def score(
     if not fused:
         return []
     table, units = evidence.table, [entry.candidate.id for entry in fused]
-    rows = [table.rows[unit] for unit in units]
+    rows = np.searchsorted(table.numbers("id"), units)
+    head = rows[:HEAD].tolist()
     # The reranker only lifts, so what it did not read stays behind what it did.
     floor = min(logits.values(), default=0)
-    lifts = np.array([logits.get(unit, floor) - floor for unit in units])
+    lifts = np.array([logits.get(unit, floor) - floor for unit in units]) if logits else 0
     points = np.array([entry.points for entry in fused]) + RERANKER_POINTS * lifts
-    sure = sigmoid(weighted_sum(fitted.answerable, answer_features(table, rows[:HEAD])))
-    relevance = sure * np.exp((points - points.max()) / points_per_e(table, rows[:HEAD], fitted))
+    sure = sigmoid(weighted_sum(fitted.answerable, answer_features(table, head)))
+    relevance = sure * np.exp((points - points.max()) / points_per_e(table, head, fitted))
     age = evidence.today - table.numbers("mentioned")
-    recency = np.nan_to_num(np.clip(1 - age / 365, 0.1, 1), nan=NEUTRAL)[rows]
+    recency = without_nan(np.clip(1 - age / 365, 0.1, 1), NEUTRAL)[rows]
     temporal = (table.timeliness if evidence.window else table.zeros + NEUTRAL)[rows]
     proof = np.minimum(1, NEUTRAL + np.log(np.maximum(table.numbers("proof_count"), 1)) / 10)[rows]
     final = math.prod(boosts_for(recency, temporal, proof), start=relevance)
     similarities = [None if math.isnan(one) else one for one in table.similarity[rows].tolist()]
-    shares = [
-        one if entry.candidate.terms else None
-        for entry, one in zip(fused, table.share[rows].tolist(), strict=True)
-    ]
+    shares = np.where(table.holds.any(axis=1), table.share, np.array(None))[rows].tolist()
     columns = (column.tolist() for column in (points, relevance, recency, temporal, proof, final))
-    scored = map(Scored, fused, count(1), similarities, shares, map(logits.get, units), *columns)
-    return sorted(scored, key=lambda entry: -entry.final)
+    scored = named(Scored, zip(fused, count(1), similarities, shares, map(logits.get, units), *columns))
+    return sorted(scored, key=attrgetter("final"), reverse=True)
 
 
 def answer_features(table: Table, head: Sequence[int]) -> dict[str, float]:

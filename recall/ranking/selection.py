@@ -37,7 +37,9 @@ def with_room_for_others(ranked: Iterable[Scored], max_tokens: int, limit: int |
     tokens, counts = Counter[object](), Counter[object]()
     front, back = list[Scored](), list[Scored]()
     for scored in ranked:
-        reply = reply_key(scored.fused.candidate)
+        if (reply := reply_key(scored.fused.candidate)) is None:
+            front.append(scored)
+            continue
         has_had_share = tokens[reply] >= REPLY_SHARE * max_tokens or counts[reply] >= REPLY_SHARE * (
             limit or inf
         )

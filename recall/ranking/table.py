@@ -2,8 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cached_property
+from itertools import chain, count
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -30,19 +32,23 @@ class Table:
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
-        self.candidates = sorted(evidence.candidates, key=lambda candidate: candidate.id)
+        self.candidates = sorted(evidence.candidates, key=attrgetter("id"))
         self.fields = dict(zip(Candidate._fields, zip(*self.candidates, strict=True), strict=True))
-        self.rows = {unit: row for row, unit in enumerate(self.fields["id"])}
+        self.rows = dict(zip(self.fields["id"], count()))
         self.converted: Features = {}
         self.zeros = np.zeros(len(self.candidates))
         self.traits = np.array(self.fields["traits"])
-        roles = np.array(self.fields["role"])
         self.by_user, self.by_assistant, self.by_tool = (
-            roles == one for one in ("user", "assistant", "tool")
+            self.is_among("role", {role}) for role in ("user", "assistant", "tool")
         )
         self.by_machine = self.by_assistant | self.by_tool
-        self.is_named = np.array([speaker in evidence.speakers for speaker in self.fields["speaker"]])
-        self.is_spoken = np.array(self.fields["speaker"], bool)
+        self.is_named = self.is_among("speaker", evidence.speakers)
+        self.is_spoken = ~self.is_among("speaker", {""})
+
+    def is_among(self, field: str, values: Set[object]) -> Column:
+        if values.isdisjoint(self.fields[field]):
+            return np.zeros(len(self.candidates), bool)
+        return np.fromiter(map(values.__contains__, self.fields[field]), bool)
 
     def numbers(self, field: str) -> Column:
         """Returns a field as floats, with NaN for None. The caller must not change it."""
@@ -62,8 +68,7 @@ class Table:
     @cached_property
     def cosines(self) -> Column:
         """Returns a column for each of the query's vectors, with NaN where a candidate has no vector yet."""
-        width = max(map(len, self.fields["cosines"]))
-        return np.array([one or [math.nan] * width for one in self.fields["cosines"]], float)
+        return matrix(self.fields["cosines"], width=max(map(len, self.fields["cosines"])))
 
     @cached_property
     def similarity(self) -> Column:
@@ -78,7 +83,7 @@ class Table:
         """Returns how far each cosine stands out from the bank's, in standard deviations."""
         scales = zip(self.cosines.T, cosine_scales(self.evidence), strict=False)
         scores = [(cosines - mean) / deviation for cosines, (mean, deviation) in scales]
-        return np.nan_to_num(np.max(scores, axis=0)) if scores else self.zeros
+        return without_nan(np.max(scores, axis=0)) if scores else self.zeros
 
     @cached_property
     def keyword(self) -> Column:
@@ -92,7 +97,7 @@ class Table:
             return self.zeros
         (start, end), mentioned = self.evidence.window, self.numbers("mentioned")
         early, late = np.maximum(start - mentioned, 0), np.maximum(mentioned - end, 0)
-        said = np.nan_to_num(np.exp(-early / DAYS_EARLY - late / DAYS_LATE))
+        said = without_nan(np.exp(-early / DAYS_EARLY - late / DAYS_LATE))
         happened = (self.numbers("occurred_start") <= end) & (start <= self.numbers("occurred_end"))
         return np.asarray(np.maximum(said, OCCURRED_IN_WINDOW * happened))
 
@@ -143,7 +148,7 @@ class Table:
         """Returns whether each candidate is from a document in which two or more people speak."""
         speaking = set(zip(self.fields["document"], self.fields["speaker"], strict=True))
         counts = Counter(document for document, speaker in speaking if document and speaker)
-        return np.array([counts[document] > 1 for document in self.fields["document"]])
+        return self.is_among("document", {document for document, speakers in counts.items() if speakers > 1})
 
     @cached_property
     def documents(self) -> Column:
@@ -163,7 +168,7 @@ class Table:
     @cached_property
     def prompts(self) -> Column:
         """Returns two columns: the first and the last position of the user's latest message, or NaN."""
-        return np.array([one or (math.nan, math.nan) for one in self.fields["prompt"]], float).T
+        return matrix(self.fields["prompt"], width=2).T
 
     @cached_property
     def exchanges(self) -> Column:
@@ -176,6 +181,18 @@ class Table:
             if hit.id in self.rows:
                 scores[self.rows[hit.id]] = hit.score
         return scores
+
+
+def matrix(rows: Sequence[Sequence[float] | None], width: int) -> Column:
+    """Returns the rows as one array, with NaN for each that is missing."""
+    if not any(rows):
+        return np.full((len(rows), width), math.nan)
+    missing = [math.nan] * width
+    return np.fromiter(chain.from_iterable([row or missing for row in rows]), float).reshape(-1, width)
+
+
+def without_nan(values: Column, instead: float = 0) -> Column:
+    return np.where(np.isnan(values), instead, values)
 
 
 def cosine_scales(evidence: Evidence) -> Iterator[tuple[float, float]]:
@@ -195,7 +212,7 @@ def group_numbers(first: Column, second: Column | None = None) -> Column:
     """
     if second is not None:
         first = first * len(first) + group_numbers(second)
-    return np.unique(first, return_inverse=True)[1]
+    return np.searchsorted(np.sort(first), first)
 
 
 def best_in_group(values: Column, groups: Column) -> Column:

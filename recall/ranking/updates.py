@@ -111,7 +111,7 @@ def wording_features(table: Table, leader: int, other: int, similarity: float) -
         "bias": 1.0,
         "tells_of_change": float(bool(later.traits & Trait.CHANGE)),
         "gives_a_number": float(bool(earlier.traits & later.traits & Trait.NUMBER)),
-        "near_the_query": float(np.nan_to_num(table.similarity[other])),
+        "near_the_query": float(np.fmax(table.similarity[other], 0)),
         "behind_in_meaning": float(table.semantic[leader] - table.semantic[other]),
         "terms_lacking": lacking,
         # A sentence of the same form that lacks a word of the question is about something else.

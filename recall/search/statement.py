@@ -7,6 +7,7 @@ from typing import Any
 
 from memory.db import prepared, sql
 from memory.scope import Scope
+from memory.tuples import named
 from recall.ranking.candidates import Candidate, Hit, Spread
 
 K1, B = 0.9, 0.6  # BM25's; passages are short, so repeats and length count for little
@@ -66,9 +67,9 @@ def run_search(
     settings["statement_timeout"] = round(1000 * seconds)
     [(timed, spreads, *columns)] = prepared.run(statement, values, settings, scope.suits_any_plan)
     return SearchResult(
-        hits={name: list(map(Hit._make, arm["hits"] or ())) for name, arm in timed.items()},
+        hits={name: named(Hit, arm["hits"] or ()) for name, arm in timed.items()},
         seconds={name: arm["ended"] - arm["began"] for name, arm in timed.items()},
-        candidates=list(map(Candidate, *columns)) if columns[0] else [],
+        candidates=named(Candidate, zip(*columns, strict=True)) if columns[0] else [],
         spreads=list(map(Spread._make, spreads or ())),
     )
 
