@@ -17,6 +17,8 @@ for name in [name for name in os.environ if name.startswith("BACKSTORY_") and na
 os.environ.update(
     BACKSTORY_DATA_DIR=str(SCRATCH / "data"),
     BACKSTORY_API_KEY="key-for-the-tests",
+    BACKSTORY_WEB_PROCESSES="1",  # as the server that the tests share has
+    BACKSTORY_DATABASE_CONNECTIONS="20",
     DJANGO_SETTINGS_MODULE="backstory.settings",
 )
 with contextlib.chdir(SCRATCH):  # away from the developer's .env

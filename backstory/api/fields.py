@@ -23,11 +23,15 @@ class Input(serializers.Serializer):
         """Leaves out the optional fields that some JSON does not have, since copying a field is slow."""
         if type(given := getattr(self, "initial_data", None)) is not dict:
             return super().get_fields()
-        return {
+        fields = {
             name: deepcopy(field)
             for name, field in self._declared_fields.items()
             if name in given or field.required or field.default is not empty
         }
+        for name, field in fields.items():
+            if isinstance(child := getattr(field, "child", None), Input) and type(given.get(name)) is list:
+                child.initial_data = {key: None for one in given[name] if type(one) is dict for key in one}
+        return fields
 
     def to_internal_value(self, data: Any) -> Any:
         return {name: value for name, value in super().to_internal_value(data).items() if value is not None}

@@ -40,6 +40,7 @@ TUNING = {
     "work_mem": "16MB",
     "random_page_cost": "1.1",
     "jit": "off",
+    "default_toast_compression": "lz4",  # erasing a turn writes its whole item again
     # Statements and error details carry users' text, which must not outlive a delete in a log file.
     "log_min_error_statement": "panic",
     "log_error_verbosity": "terse",

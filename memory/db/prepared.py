@@ -18,8 +18,7 @@ from psycopg.types.numeric import Int8
 from pydantic_core import from_json
 
 from memory.db.replica import alias
-from memory.db.sql import row_type
-from memory.tuples import named
+from memory.db.sql import rows_of
 
 NAMED_VALUE = re.compile(r"%\((\w+)\)s")
 PLANS_KEPT = 40  # by each connection; one takes up to a few megabytes
@@ -34,7 +33,7 @@ def run(
     settings: Mapping[str, object] | None = None,
     keep_plan: bool = True,
 ) -> list[Any]:
-    """Returns the rows of one statement, as `sql.run` does. The settings hold for it alone."""
+    """Returns the rows of one statement, as `sql.run` does. The settings hold until its transaction ends."""
     database: Any = connections[alias.get()]
     database.close_if_health_check_failed()
     database.ensure_connection()
@@ -55,10 +54,7 @@ def run(
                 wrap(cursor).execute(text, [as_parameter(values[name]) for name in names])
         finally:
             raw.prepare_threshold = None
-        if not (result := cursor.pgresult) or not result.nfields:
-            return []
-        row = row_type(tuple((result.fname(column) or b"").decode() for column in range(result.nfields)))
-        return named(row, cursor.fetchall())
+        return rows_of(cursor)
 
 
 def is_direct(connection: psycopg.Connection) -> bool:

@@ -3,19 +3,25 @@
 Values are always bound. `{name}` in a file stands for other SQL: a file, or a compiled filter.
 """
 
+import json
 import re
 from collections import namedtuple
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connections
+from django.db.models import JSONField, Model
 from django.db.models.expressions import RawSQL
 
 from memory.db.replica import alias
+from memory.tuples import named
 
 COMMENT = re.compile(r"^\s*--.*\n", re.MULTILINE)
+
+Instance = TypeVar("Instance", bound=Model)
 
 
 @cache
@@ -34,15 +40,19 @@ def run(statements: str, values: Mapping[str, Any]) -> list[Any]:
         cursor.execute(statements, values)
         while cursor.nextset():
             pass
-        if not cursor.description:
-            return []
-        row = row_type(tuple(column.name for column in cursor.description))
-        return list(map(row._make, cursor.fetchall()))
+        return rows_of(cursor.cursor)
+
+
+def rows_of(cursor: Any) -> list[Any]:
+    """Returns the rows of a psycopg cursor. Its `description` is slow to make, so it is not asked for."""
+    if not (result := cursor.pgresult) or not result.nfields:
+        return []
+    return named(row_type(tuple(map(result.fname, range(result.nfields)))), cursor.fetchall())
 
 
 @cache
-def row_type(columns: tuple[str, ...]) -> Any:
-    return namedtuple("Row", columns, rename=True)
+def row_type(columns: tuple[bytes, ...]) -> Any:
+    return namedtuple("Row", [name.decode() for name in columns], rename=True)
 
 
 def plan_afresh() -> None:
@@ -57,3 +67,22 @@ def plan_afresh() -> None:
 def among(keys: Iterable[int]) -> RawSQL:
     """Returns keys for an `__in` filter as one array. The ORM is slow to write out very many values."""
     return RawSQL("SELECT unnest(%s::bigint[])", [list(keys)])
+
+
+def instances(model: type[Instance], statement: str, values: Mapping[str, Any]) -> list[Instance]:
+    """Returns the model's rows from a statement, in which `{columns}` stands for all of its columns.
+
+    This is for the few queries that every request makes. It takes a third of the time that the ORM does.
+    """
+    names, columns, json_names = shape_of(model)
+    found = [model.from_db(alias.get(), names, row) for row in run(statement.format(columns=columns), values)]
+    for row, name in product(found, json_names):
+        setattr(row, name, json.loads(getattr(row, name) or "null"))
+    return found
+
+
+@cache
+def shape_of(model: type[Model]) -> tuple[list[str], str, list[str]]:
+    fields = model._meta.concrete_fields
+    json_names = [field.attname for field in fields if isinstance(field, JSONField)]
+    return [field.attname for field in fields], ", ".join(f'"{field.column}"' for field in fields), json_names

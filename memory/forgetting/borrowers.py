@@ -8,8 +8,9 @@ So an erasure takes the facts that hold its words, and does not run down a chain
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
+from memory.db.bulk_insert import bulk_update
 from memory.db.sql import among
-from memory.forgetting.shown_texts import ChunkTexts, Outdated
+from memory.forgetting.shown_texts import ChunkTexts, Outdated, source_key
 from memory.forgetting.targets import keys_of
 from memory.language.borrowing import words
 from memory.models import Bank, BorrowedWord, MemoryUnit
@@ -20,8 +21,9 @@ def find_borrowers(bank: Bank, before: Iterable[ChunkTexts], after: Sequence[Chu
     found = Outdated()
     if not (borrowed := BorrowedWord.objects.filter(bank=bank)).exists():
         return found
-    left = {key for chunk in after for key in chunk.sources}
-    lost = {key: chunk.tags for chunk in before for key in chunk.sources if key not in left}
+    left = {(chunk.tags, text) for chunk in after for text in chunk.texts.values()}
+    had = ((chunk.tags, text) for chunk in before for text in chunk.texts.values())
+    lost = {source_key(tags, text): tags for tags, text in had if (tags, text) not in left}
     rows = list(borrowed.filter(source__in=among(lost)))
     holders = holders_of({row.word for row in rows}, after)
     gone: dict[int, set[str]] = defaultdict(set)
@@ -55,4 +57,4 @@ def borrowing_among(chunks: Collection[int]) -> set[int]:
 def save_sources(sources: dict[int, int | None]) -> None:
     BorrowedWord.objects.filter(pk__in=among(row for row, key in sources.items() if key is None)).delete()
     moved = [BorrowedWord(pk=row, source=key) for row, key in sources.items() if key is not None]
-    BorrowedWord.objects.bulk_update(moved, ["source"], 500)
+    bulk_update(moved, ["source"])

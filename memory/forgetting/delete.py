@@ -59,9 +59,9 @@ def carry_out(bank: Bank, plan: Plan) -> None:
     drop_uploads(bank, Q() if plan.targets.everything else Q(pk__in=plan.targets.uploads))
     losing_facts = keys_of(plan.units.filter(origin__in=FACTS), "chunk")
     remove_outdated(bank, plan.outdated)
-    for document, digests in plan.shortened.items():
-        if digests:
-            erase_passages(document, digests)
+    for document, texts in plan.shortened.items():
+        if texts:
+            erase_passages(document, texts)
         recount(document)
     drop_hidden_text(quoting)
     plan.units.delete()

@@ -14,18 +14,24 @@ from typing import Any
 from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import OuterRef, Q, QuerySet
 
+from memory.db.bulk_insert import bulk_update
 from memory.db.sql import among
 from memory.forgetting.borrowers import find_borrowers, save_sources
 from memory.forgetting.shown_texts import ChunkTexts, Outdated, read_texts
 from memory.forgetting.targets import keys_of
 from memory.language.borrowing import Loss, words
 from memory.language.terms import terms
-from memory.models import FACTS, Bank, Chunk, MemoryUnit, Operation, Origin, UnitEntity
+from memory.models import FACTS, Bank, BorrowedWord, Chunk, MemoryUnit, Operation, Origin, UnitEntity
 from memory.units.derived import drop_conclusions, extract_again
 from memory.units.reindexing import drop_mentions
-from memory.units.saving import ROWS_PER_STATEMENT
 from memory.units.sources import pass_on_pins, sources_of
 from memory.units.validity import follow_facts
+
+
+def may_have_been_shown(bank: Bank, document: int) -> bool:
+    """Returns False if no fact can owe anything to the document, which then need not be read."""
+    drawn = MemoryUnit.objects.filter(document=document).exclude(origin=Origin.PASSAGE)
+    return BorrowedWord.objects.filter(bank=bank).exists() or drawn.exists()
 
 
 def find_outdated(
@@ -108,7 +114,7 @@ def remove_outdated(bank: Bank, outdated: Outdated, operation: Operation | None 
     for fact in MemoryUnit.objects.filter(pk__in=among(outdated.stray_words)):
         remove_stray_words(fact, outdated.stray_words[fact.pk])
     records = [MemoryUnit(pk=key, shown_to_llm=shown) for key, shown in outdated.shown.items()]
-    MemoryUnit.objects.bulk_update(records, ["shown_to_llm"], ROWS_PER_STATEMENT)
+    bulk_update(records, ["shown_to_llm"])
     save_sources(outdated.sources)
 
 

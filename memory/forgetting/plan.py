@@ -7,7 +7,8 @@ from django.db.models import Q, QuerySet
 
 from memory.db.sql import among
 from memory.forgetting.borrowers import find_borrowers
-from memory.forgetting.outdated import find_outdated
+from memory.forgetting.outdated import find_outdated, may_have_been_shown
+from memory.forgetting.redact import chunks_with
 from memory.forgetting.shown_texts import ChunkTexts, Outdated, read_texts, texts_of
 from memory.forgetting.targets import Targets, keys_of
 from memory.models import (
@@ -22,7 +23,6 @@ from memory.models import (
     UnitSource,
 )
 from memory.models.managers import SHOWN
-from memory.reading.chunking import digest
 from memory.units.sources import with_all_derived
 
 
@@ -32,7 +32,7 @@ class Plan:
     documents: QuerySet[Document]
     units: QuerySet[MemoryUnit]  # every one that goes
     versions: QuerySet[MentalModelVersion]
-    # Each document that stays but loses text, with the digests of any passages that are cut from it.
+    # Each document that stays but loses text, with the texts of any passages that are cut from it.
     shortened: dict[int, set[str]] = field(default_factory=dict)
     erased: set[int] = field(default_factory=set)  # those passages, wherever their documents have them
     outdated: Outdated = field(default_factory=Outdated)
@@ -58,11 +58,13 @@ def plan_delete(bank: Bank, targets: Targets) -> Plan:
         )
     shortened = shortened_documents(targets)
     erased, outdated = set[int](), Outdated()
-    for document, digests in shortened.items():
-        before = read_texts(document)
-        places = [p for chunk in before for p, text in chunk.passages.items() if digest(text) in digests]
+    for document, texts in shortened.items():
+        nearby = texts_of(chunks_with(document, texts))
+        places = {place for chunk in nearby for place, text in chunk.passages.items() if text in texts}
         erased |= keys_of(units.filter(document=document, origin=Origin.PASSAGE, position__in=among(places)))
-        outdated.add(find_outdated(bank, document, before, left_of(before, targets.items, set(places))))
+        if may_have_been_shown(bank, document):
+            before = read_texts(document)
+            outdated.add(find_outdated(bank, document, before, left_of(before, targets.items, places)))
     whole = Chunk.objects.filter(document__in=among(targets.documents))
     outdated.add(find_borrowers(bank, texts_of(whole), []))
     outdated.facts.update(partly_erased(erased))
@@ -91,8 +93,8 @@ def shortened_documents(targets: Targets) -> dict[int, set[str]]:
     found |= {document: set() for document in keys_of(items, "document")}
     passages = MemoryUnit.objects.filter(pk__in=among(targets.passages))
     for document, text, original in passages.values_list("document", "text", "original_text"):
-        found[document].add(digest(original or text))
-    return {document: digests for document, digests in found.items() if document not in targets.documents}
+        found[document].add(original or text)
+    return {document: texts for document, texts in found.items() if document not in targets.documents}
 
 
 def left_of(chunks: list[ChunkTexts], items: set[int], positions: set[int]) -> list[ChunkTexts]:

@@ -1,10 +1,14 @@
 """Cuts passages out of the documents that hold them. The caller holds the bank's lock."""
 
+import json
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
+from memory.db import prepared
+from memory.db.bulk_insert import bulk_update
 from memory.db.sql import among
 from memory.language.names import is_named, name_key
 from memory.language.terms import fold
@@ -13,29 +17,51 @@ from memory.reading import first_release
 from memory.reading.chunking import digest, join
 from memory.reading.content import read_content
 from memory.reading.passages import Passage
-from memory.reading.rewriting import without, written
+from memory.reading.rewriting import without, without_turns, written
 from memory.units.documents import recount
 from memory.units.reindexing import drop_mentions
 
+REWRITE_ITEM = """
+UPDATE document_items SET content = %(content)s, entities = %(entities)s, hidden_pairs = NULL
+WHERE id = %(item)s
+"""
+MAX_SEARCHED = 20  # texts; for more, every chunk is read
 
-def erase_passages(document: int, digests: Collection[str]) -> None:
-    """Cuts out every passage that has one of these digests. A write that is still queued stays whole.
+
+def erase_passages(document: int, texts: Collection[str]) -> None:
+    """Cuts out every passage that has one of these texts. A write that is still queued stays whole.
 
     The document's hidden text goes too, since reasoning or a tool's output may repeat the words in any form.
     """
-    for item in DocumentItem.objects.filter(document=document, operation=None).iterator(20):
-        stored = stored_passages(item)
-        if item.hidden_pairs is not None or indexes_of(digests, stored):
-            passages, is_plain = as_written(item, stored)
-            redact_item(item, without(passages, indexes_of(digests, passages)), is_plain)
-    for chunk in Chunk.objects.filter(document=document).order_by("position").iterator(200):
-        cut_from(chunk, digests)
+    chunks, nearby = list(chunks_with(document, texts)), defaultdict[int, list[Passage]](list)
+    for chunk in chunks:
+        if indexes_of(texts, passages := chunk.read_passages()):
+            nearby[chunk.item_id] += passages
+    items = DocumentItem.objects.filter(document=document, operation=None)
+    for item in items.filter(Q(pk__in=among(nearby)) | Q(hidden_pairs__isnull=False)).iterator(20):
+        rest = without_turns(item.content, nearby[item.pk], texts) if item.hidden_pairs is None else None
+        if rest is None:
+            passages, is_plain = as_written(item, stored_passages(item))
+            rest = written(without(passages, indexes_of(texts, passages)), is_plain)
+        redact_item(item, rest)
+    for chunk in chunks:
+        cut_from(chunk, texts)
+
+
+def chunks_with(document: int, texts: Collection[str]) -> QuerySet[Chunk]:
+    """Returns, in order, the chunks that may have a passage with one of these texts."""
+    chunks = Chunk.objects.filter(document=document).order_by("position")
+    if len(texts) > MAX_SEARCHED:
+        return chunks
+    # A chunk's text lacks the label of a passage that continues a turn, and every label ends in a colon.
+    endings = (text[max(text.rfind(":"), text.rfind("：")) + 1 :].lstrip("*").lstrip() for text in texts)
+    return chunks.filter(Q(*(Q(text__contains=ending) for ending in endings), Q(pk=None), _connector=Q.OR))
 
 
 def drop_hidden_text(items: Iterable[int]) -> None:
     """Writes these items again from their passages alone."""
     for item in DocumentItem.objects.filter(pk__in=among(items)).iterator(20):
-        redact_item(item, *as_written(item, stored_passages(item)))
+        redact_item(item, written(*as_written(item, stored_passages(item))))
         recount(item.document_id)
 
 
@@ -55,14 +81,14 @@ def as_written(item: DocumentItem, stored: list[Passage]) -> tuple[list[Passage]
     return earlier if [passage.text for passage in earlier] == texts else stored, reading.is_plain
 
 
-def indexes_of(digests: Collection[str], passages: list[Passage]) -> set[int]:
-    return {index for index, passage in enumerate(passages) if digest(passage.text) in digests}
+def indexes_of(texts: Collection[str], passages: list[Passage]) -> set[int]:
+    return {index for index, passage in enumerate(passages) if passage.text in texts}
 
 
-def cut_from(chunk: Chunk, digests: Collection[str]) -> None:
+def cut_from(chunk: Chunk, texts: Collection[str]) -> None:
     """Takes the passages out of a chunk, closes the gaps, and leaves an erasure in the place of each."""
     passages = chunk.read_passages()
-    if not (indexes := indexes_of(digests, passages)):
+    if not (indexes := indexes_of(texts, passages)):
         return
     gone, end = sorted(chunk.first_passage + index for index in indexes), chunk.first_passage + len(passages)
     erasures = Erasure.objects.filter(document=chunk.document_id)
@@ -89,19 +115,21 @@ def cut_from(chunk: Chunk, digests: Collection[str]) -> None:
 
 
 def close_gaps(rows: QuerySet, gone: list[int]) -> None:
-    for row in rows:
-        row.position -= bisect_left(gone, row.position)
-        row.save(update_fields=["position"])
+    places = rows.values_list("pk", "position")
+    moved = [rows.model(pk=key, position=place - bisect_left(gone, place)) for key, place in places]
+    bulk_update(moved, ["position"])
 
 
-def redact_item(item: DocumentItem, kept: list[Passage], is_plain: bool) -> None:
-    """Stores an item with only these passages, and without the caller's entities that only the rest named."""
-    before, item.content, item.hidden_pairs = fold(item.content), written(kept, is_plain), None
-    after = fold(item.content)
+def redact_item(item: DocumentItem, content: str) -> None:
+    """Stores an item with this content, and without the caller's entities that only the rest named."""
+    before, after = (fold(text) if item.entities else "" for text in (item.content, content))
     unnamed = [e for e in item.entities if is_named(e["text"], before) and not is_named(e["text"], after)]
+    item.content, item.hidden_pairs = content, None
     item.entities = [entity for entity in item.entities if entity not in unnamed]
-    item.save(update_fields=["content", "entities", "hidden_pairs"])
-    drop_given_names(MemoryUnit.objects.filter(chunk__item=item), [entity["text"] for entity in unnamed])
+    values = {"item": item.pk, "content": content, "entities": json.dumps(item.entities)}
+    prepared.run(REWRITE_ITEM, values, keep_plan=False)  # bound, since a long text is slow to quote and parse
+    if unnamed:
+        drop_given_names(MemoryUnit.objects.filter(chunk__item=item), [entity["text"] for entity in unnamed])
 
 
 def drop_given_names(units: QuerySet[MemoryUnit], names: Iterable[str]) -> None:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from django.db.models import QuerySet
 
@@ -22,7 +23,7 @@ class ChunkTexts:
     passages: dict[int, str]  # by position
     headings: dict[int, str]
 
-    @property
+    @cached_property
     def texts(self) -> dict[int, str]:
         shown = (*self.passages.values(), *map(self.headings.get, self.passages), self.context)
         return {checksum(text): text for text in shown if text}
@@ -59,14 +60,16 @@ def read_texts(document: int) -> list[ChunkTexts]:
 
 def texts_of(chunks: QuerySet[Chunk]) -> Iterator[ChunkTexts]:
     for chunk in chunks.select_related("item").defer("item__content"):
+        spans = dict(enumerate(chunk.read_spans(), chunk.first_passage))
+        paths = {
+            heading: heading_path(chunk.item.title, heading)
+            for heading in {one.heading for one in spans.values()}
+        }
         yield ChunkTexts(
             pk=chunk.pk,
             item=chunk.item_id,
             tags=frozenset(chunk.item.tags),
             context=chunk.item.context,
-            passages=dict(enumerate(chunk.passage_texts(), chunk.first_passage)),
-            headings={
-                position: heading_path(chunk.item.title, span.heading)
-                for position, span in enumerate(chunk.read_spans(), chunk.first_passage)
-            },
+            passages={position: span.text_in(chunk.text) for position, span in spans.items()},
+            headings={position: paths[span.heading] for position, span in spans.items()},
         )

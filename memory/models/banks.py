@@ -6,17 +6,26 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from memory.config import BankConfig
+from memory.db import sql
 from memory.db.locks import locked_transaction
 from memory.errors import NotFound
 from memory.language.tokenisers import current_version
 
+FIND = "SELECT {columns} FROM banks WHERE external_id = %(name)s"
+LOCK = "UPDATE banks SET revision = revision + 1 WHERE id = %(bank)s RETURNING {columns}"
+LOCK_BY_NAME = "UPDATE banks SET revision = revision + 1 WHERE external_id = %(name)s RETURNING {columns}"
+
 
 class BankQuerySet(models.QuerySet["Bank"]):
     def named(self, external_id: str) -> "Bank":
-        try:
-            return self.get(external_id=external_id)
-        except Bank.DoesNotExist:
-            raise NotFound(f"Bank '{external_id}' not found") from None
+        if not (bank := self.find(external_id)):
+            raise NotFound(f"Bank '{external_id}' not found")
+        return bank
+
+    def find(self, external_id: str) -> "Bank | None":
+        if self.query.has_filters() or self.query.annotations or self.query.select_for_update:
+            return self.filter(external_id=external_id).first()
+        return next(iter(sql.instances(Bank, FIND, {"name": external_id})), None)
 
     def ensure(self, external_id: str) -> "Bank":
         return self.get_or_create(external_id=external_id, defaults={"name": external_id})[0]
@@ -28,7 +37,12 @@ class BankQuerySet(models.QuerySet["Bank"]):
 
     def locked(self, external_id: str) -> AbstractContextManager["Bank"]:
         """Does what `Bank.locked` does, and makes the bank first if there is none."""
-        return locked_transaction(external_id, lambda: self.ensure(external_id).lock())
+
+        def lock() -> Bank:
+            found = sql.instances(Bank, LOCK_BY_NAME, {"name": external_id})
+            return found[0] if found else self.ensure(external_id).lock()
+
+        return locked_transaction(external_id, lock)
 
 
 class Bank(models.Model):
@@ -82,9 +96,7 @@ class Bank(models.Model):
 
     def lock(self) -> "Bank":
         """Takes the lock within the caller's transaction, however long that takes. Prefer `locked`."""
-        for bank in Bank.objects.raw(
-            "UPDATE banks SET revision = revision + 1 WHERE id = %s RETURNING *", [self.pk]
-        ):
+        for bank in sql.instances(Bank, LOCK, {"bank": self.pk}):
             return bank
         raise NotFound(f"Bank '{self}' was deleted")
 

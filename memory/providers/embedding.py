@@ -54,6 +54,10 @@ class LocalEmbedder(Embedder):
         super().__init__(name)
         self.loading = Loading(name, lambda: local.load("embedder", name))
 
+    @property
+    def is_loaded(self) -> bool:
+        return self.loading.has_succeeded
+
     def encode(self, texts: Sequence[str], *, query: bool) -> Floats:
         model = self.loading.get(QUERY_SECONDS if query else BATCH_SECONDS)
         prompt = model.query_prompt if query else model.passage_prompt

@@ -28,6 +28,10 @@ class Loading(Generic[Model]):
     def has_begun(self) -> bool:
         return self.attempt is not None or bool(self.failure)
 
+    @property
+    def has_succeeded(self) -> bool:
+        return (attempt := self.attempt) is not None and attempt.done() and not attempt.exception()
+
     def get(self, wait: float | None) -> Model:
         with self.lock:
             if self.attempt is None and time.monotonic() >= self.retry_at:

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
 
 import regex
 
@@ -14,8 +16,7 @@ from memory.reading.messages import Role
 from memory.reading.passages import Markup, Passage
 
 
-@dataclass(frozen=True, slots=True)
-class PassageSpan:
+class PassageSpan(NamedTuple):
     """The position of a passage in its chunk's text, with what else is known of the passage."""
 
     start: int
@@ -125,8 +126,13 @@ def passages_of_chunk(text: str, spans: Sequence[PassageSpan]) -> list[Passage]:
     return passages
 
 
+@lru_cache(1024)
+def label_pattern(speaker: str) -> regex.Pattern[str]:
+    return regex.compile(rf".{{0,50}}?{regex.escape(speaker)}[* ]*[:：](?:\*\*)?[ \t]*\n?")
+
+
 def label_in(text: str, speaker: str) -> str:
-    found = speaker and regex.match(rf".{{0,50}}?{regex.escape(speaker)}[* ]*[:：](?:\*\*)?[ \t]*\n?", text)
+    found = speaker and label_pattern(speaker).match(text)
     return found[0] if found else ""
 
 

@@ -116,9 +116,9 @@ def messages_of(conversation: Conversation) -> Iterator[Message]:
         if message.role == "assistant":
             text = assistant_exports.without_citations(text)
         heading = tuple(map(storable, filter(None, [title, *message.heading])))
-        whole = replace(
-            message, text=text if conversation.is_plain else text.strip("\n").rstrip(), heading=heading
-        )
+        text = text if conversation.is_plain else text.strip("\n").rstrip()
+        is_same = (text, heading) == (message.text, message.heading)
+        whole = message if is_same else replace(message, text=text, heading=heading)
         parts = [whole] if conversation.is_plain else set_apart(whole)
         yield from (part for part in parts if part.text.strip())
 

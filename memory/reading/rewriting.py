@@ -1,8 +1,10 @@
 """Writes a text again from some of its passages, so that it holds no words but theirs and their headings."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from memory.reading.formats.speakers import LABEL
 from memory.reading.messages import Message, json_lines, role_of
 from memory.reading.passages import Markup, Passage
 
@@ -33,6 +35,28 @@ def without(passages: Sequence[Passage], left_out: Collection[int]) -> list[Pass
             )
         kept.append(passage)
     return kept
+
+
+def without_turns(content: str, nearby: Sequence[Passage], texts: Collection[str]) -> str | None:
+    """Cuts whole turns out of a plain transcript, without reading the rest of it.
+
+    `nearby` has every passage with one of the texts, and some others. It returns None unless each of those
+    stands in the content by itself, from the start of a line to the next turn.
+    """
+    leaving = Counter(passage.text for passage in nearby if passage.text in texts)
+    labels = tuple({passage.label for passage in nearby if passage.speaker and passage.label})
+    is_plain = LABEL.match(content) and not any(one.heading for one in nearby)
+    if not is_plain or not all(text.startswith(labels) for text in leaving):
+        return None
+    content = f"\n{content.rstrip()}\n{labels[0]}"
+    for text, count in leaving.items():
+        before, *others = content.split(f"\n{text}")
+        if len(others) != count or not all(
+            other[:1] == "\n" and other.lstrip("\n").startswith(labels) for other in others
+        ):
+            return None
+        content = before + "".join(others)
+    return content.removesuffix(labels[0]).strip()
 
 
 def stands_under(passage: Passage, markup: Markup) -> bool:

@@ -6,9 +6,15 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 
+from memory.db import sql
+from memory.db.bulk_insert import bulk_insert
 from memory.models import Bank, Document
 from memory.tag_rules import Owner, TagRule
 
+NAMESAKES = """
+SELECT {columns} FROM documents
+WHERE bank_id = %(bank)s AND external_id = ANY(%(ids)s::text[]) AND owner <@ %(owners)s::text[]
+"""
 SPLIT_BY_TAGS = (
     "Another document has this id and some of these tags, and is kept apart from this one."
     " Set the bank's owner_tag_prefix to say which tag names the owner"
@@ -25,9 +31,8 @@ def documents_for(bank: Bank, addresses: Sequence[Address]) -> list[int]:
     """Returns the primary key of each address's document."""
     by_id: dict[str, list[Document]] = defaultdict(list)
     owners = {tag for address in addresses for tag in address.tags}
-    for document in Document.objects.filter(
-        bank=bank, external_id__in={one.document_id for one in addresses}, owner__contained_by=list(owners)
-    ).only("external_id", "owner"):
+    values = {"bank": bank.pk, "ids": list({one.document_id for one in addresses}), "owners": list(owners)}
+    for document in sql.instances(Document, NAMESAKES, values):
         by_id[document.external_id].append(document)
     chosen, new = [], []
     for address in addresses:
@@ -38,7 +43,7 @@ def documents_for(bank: Bank, addresses: Sequence[Address]) -> list[int]:
             namesakes.append(found)
             new.append(found)
         chosen.append(found)
-    Document.objects.bulk_create(new)
+    bulk_insert(new)
     return [document.pk for document in chosen]
 
 

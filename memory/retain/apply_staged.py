@@ -8,15 +8,15 @@ from dataclasses import dataclass
 
 from django.db.models import Max, QuerySet
 
-from memory.db.bulk_insert import bulk_insert
+from memory.db import sql
+from memory.db.bulk_insert import bulk_insert, bulk_update
 from memory.forgetting.borrowers import borrowing_among
-from memory.forgetting.outdated import find_outdated, remove_outdated
+from memory.forgetting.outdated import find_outdated, may_have_been_shown, remove_outdated
 from memory.forgetting.redact import drop_given_names
 from memory.forgetting.repair import repair_after_delete
 from memory.forgetting.shown_texts import read_texts
 from memory.models import (
     Bank,
-    BorrowedWord,
     Chunk,
     Document,
     DocumentItem,
@@ -35,7 +35,10 @@ from memory.units.derived import drop_conclusions
 from memory.units.documents import apply_items, follow_chunks
 
 DOCUMENTS_PER_COMMIT = 20
-ROWS_PER_STATEMENT = 500
+END_OF_DOCUMENT = """
+SELECT position + 1, first_passage + jsonb_array_length(spans) FROM chunks
+WHERE document_id = %(document)s ORDER BY position DESC LIMIT 1
+"""
 
 
 @dataclass(frozen=True)
@@ -100,7 +103,7 @@ def is_current(revision: Revision) -> bool:
 def apply(bank: Bank, revision: Revision, operation: Operation) -> None:
     document, items = revision.document, [item for item, _ in revision.pieces]
     replaces = revision.replaces and bool(document.version)
-    start = (0, 0) if replaces or not document.version else end_of(document)
+    start = (0, 0) if replaces or not document.version else end_of(document.pk)
     for text in revision.texts:
         save_reading(text)
     if revision.left_out:
@@ -109,7 +112,7 @@ def apply(bank: Bank, revision: Revision, operation: Operation) -> None:
         save_left_out(document, revision.texts, revision.left_out)
     layout = lay_out(bank, revision.pieces, old_chunks(document) if replaces else [], *start)
     loses_text = layout.dropped or layout.changed_items
-    before = read_texts(document.pk) if loses_text and may_have_been_shown(document) else []
+    before = read_texts(document.pk) if loses_text and may_have_been_shown(bank, document.pk) else []
 
     bulk_insert(layout.added)
     if layout.dropped:
@@ -117,7 +120,7 @@ def apply(bank: Bank, revision: Revision, operation: Operation) -> None:
     if layout.kept:
         drop_what_items_gave(layout.changed_items)
         changing = ["item", "position", "first_passage", "spans", "has_passages", "extraction", "operation"]
-        Chunk.objects.bulk_update(layout.kept, changing, ROWS_PER_STATEMENT)
+        bulk_update(layout.kept, changing)
         follow_chunks([chunk.pk for chunk in layout.kept], layout.shifts)
     if layout.dropped:  # an item that is cut again stays, so its old chunks do not go with it
         Chunk.objects.filter(pk__in=[chunk.pk for chunk in layout.dropped]).delete()
@@ -131,15 +134,9 @@ def apply(bank: Bank, revision: Revision, operation: Operation) -> None:
         repair_after_delete(bank)
 
 
-def may_have_been_shown(document: Document) -> bool:
-    borrowed = BorrowedWord.objects.filter(bank=document.bank_id)
-    return document.chunks.filter(has_facts=True).exists() or borrowed.exists()
-
-
-def end_of(document: Document) -> tuple[int, int]:
+def end_of(document: int) -> tuple[int, int]:
     """Returns the positions of the next chunk and the next passage."""
-    last = document.chunks.defer("text").order_by("position").last()
-    return (last.position + 1, last.first_passage + len(last.spans)) if last else (0, 0)
+    return next(iter(sql.run(END_OF_DOCUMENT, {"document": document})), (0, 0))
 
 
 def old_chunks(document: Document) -> list[Chunk]:

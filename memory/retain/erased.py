@@ -13,7 +13,7 @@ from memory.reading import first_release
 from memory.reading.chunking import digest
 from memory.reading.erasures import Erased, Screen
 from memory.reading.overlap import with_old_passages, without_headings
-from memory.reading.rewriting import without
+from memory.reading.rewriting import without, written
 from memory.retain.item_texts import ItemText
 
 
@@ -60,7 +60,7 @@ def save_left_out(document: Document, texts: Sequence[ItemText], left_out: LeftO
     """Cuts the passages and any hidden text from their items, and counts them for a warning."""
     for text in texts if left_out.counts.total() else ():
         if (count := left_out.counts[text.item.pk]) or text.item.hidden_pairs is not None:
-            redact_item(text.item, text.passages, text.is_plain)
+            redact_item(text.item, written(text.passages, text.is_plain))
             sender = Operation.objects.filter(pk=text.item.operation_id or 0)
             sender.update(passages_left_out=F("passages_left_out") + count)
     if left_out.erasures is not None:

@@ -172,7 +172,7 @@ def dry_run(
     content, context = (without_secrets(bank, text) for text in (content, context))
     reading = read_content(as_stored(content), Hints(time=time), config.retain_roles)
     for piece in Chunker(config.retain_chunk_size).chunk(reading.passages):
-        passages = said_in(piece.text, [replace(span, time=span.time or time) for span in piece.spans])
+        passages = said_in(piece.text, [span._replace(time=span.time or time) for span in piece.spans])
         if config.retain_extraction_mode == "chunks":
             drafts = [Draft(text=said.text, index=said.index) for said in passages]
         else:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, date
 
 from memory.models import (
@@ -37,14 +37,14 @@ def lay_out(
     reusable: dict[str, list[Chunk]] = defaultdict(list)
     for earlier in old:
         reusable[earlier.content_hash].append(earlier)
-    layout = Layout()
+    layout, goes_on = Layout(), is_continued(pieces_by_item, old)
     for item, pieces in pieces_by_item:
         for piece in pieces:
             if chunk := take(reusable[piece.fingerprint.sha256], piece):
                 if given_by(chunk.item) != given_by(item):
                     layout.changed_items[chunk] = chunk.item
                 layout.shifts.append(first_passage - chunk.first_passage)
-                layout.kept.append(keep_chunk(bank, chunk, item, piece))
+                layout.kept.append(keep_chunk(bank, chunk, item, piece, goes_on or not item.timestamp_given))
             else:
                 chunk = new_chunk(bank, item, piece)
                 layout.added.append(chunk)
@@ -52,6 +52,22 @@ def lay_out(
             position, first_passage = position + 1, first_passage + len(piece.spans)
     layout.dropped.extend(chunk for chunks in reusable.values() for chunk in chunks)
     return layout
+
+
+def is_continued(pieces_by_item: Sequence[tuple[DocumentItem, list[Piece]]], old: list[Chunk]) -> bool:
+    """Returns whether this is the old conversation with later turns, or its last retain sent once more.
+
+    The item's timestamp is then that of the newest turns, and the others were said when they were.
+    """
+    if len(pieces_by_item) != 1 or not old:
+        return False
+    [(item, pieces)], last = pieces_by_item, old[0].item
+    if not (item.timestamp and last.timestamp and pieces and pieces[-1].spans[-1].speaker):
+        return False
+    hashes, had = [piece.fingerprint.sha256 for piece in pieces], [one.content_hash for one in reversed(old)]
+    if hashes == had:
+        return (item.timestamp, item.utc_offset) == (last.timestamp, last.utc_offset)
+    return hashes[: len(had)] == had and item.timestamp >= last.timestamp
 
 
 def scopes_of(item: DocumentItem) -> tuple[object, ...]:
@@ -76,9 +92,9 @@ def take(candidates: list[Chunk], piece: Piece) -> Chunk | None:
 
 def new_chunk(bank: Bank, item: DocumentItem, piece: Piece) -> Chunk:
     chunk = Chunk(
-        bank=bank,
+        bank_id=bank.pk,
         document_id=item.document_id,
-        item_id=item.pk,
+        item=item,
         text=piece.text,
         content_hash=piece.fingerprint.sha256,
         opening=piece.fingerprint.opening,
@@ -89,16 +105,14 @@ def new_chunk(bank: Bank, item: DocumentItem, piece: Piece) -> Chunk:
     return chunk
 
 
-def keep_chunk(bank: Bank, chunk: Chunk, item: DocumentItem, piece: Piece) -> Chunk:
+def keep_chunk(bank: Bank, chunk: Chunk, item: DocumentItem, piece: Piece, keeps_times: bool) -> Chunk:
     """Puts an unchanged chunk under its new item.
 
     It goes to the LLM again only for a new day or new entities.
     """
     before = chunk.read_spans()
     after = [
-        replace(new, time=old.time)
-        if old.time and not (new.time or item.timestamp_given)
-        else timed(new, item)
+        new._replace(time=old.time) if old.time and keeps_times and not new.time else timed(new, item)
         for old, new in zip(before, piece.spans, strict=True)
     ]
     spans = Chunk.write_spans(after)
@@ -125,7 +139,7 @@ def timed(span: PassageSpan, item: DocumentItem) -> PassageSpan:
     time = span.time or item.local_time
     if time and not time.tzinfo:
         time = time.replace(tzinfo=item.local_time.tzinfo if item.local_time else UTC)
-    return replace(span, time=time)
+    return span._replace(time=time)
 
 
 def days(spans: list[PassageSpan]) -> list[date | None]:

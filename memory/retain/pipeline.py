@@ -22,6 +22,7 @@ from memory.operations.worker import live_workers
 from memory.providers import llm
 from memory.providers.metering import Usage, usage_of
 from memory.retain.apply_staged import apply_staged
+from memory.retain.direct import retain_directly
 from memory.retain.extraction import extract_facts
 from memory.retain.passages import store_passages
 from memory.retain.reprocessing import recut_documents
@@ -31,7 +32,7 @@ from memory.units.vectors import embed_or_defer, embed_waiting
 
 RETAINS = limit_for_cores(settings.BACKSTORY.cores_per_web_process)
 WORKER_DELAY = timedelta(seconds=10)  # after which a caller that waits runs its retain itself
-POLL_SECONDS = 0.25
+POLL_SECONDS = 0.02, 0.25  # the least and the most; between them, a tenth of the time waited so far
 
 
 def run_retain(job: Job) -> None:
@@ -68,8 +69,10 @@ def retain_later(bank_id: str, items: Sequence[Item], operation_id: str | None =
 
 
 def retain(bank_id: str, items: Sequence[Item]) -> Retained:
-    """Runs the same operation here. If this process dies or has to wait, a worker takes it over."""
+    """Stores the items here. If it takes an operation, and this process dies or waits, a worker goes on."""
     with RETAINS.slot_in_request(bank_id):
+        if done := retain_directly(bank_id, items):
+            return Retained(Usage(), done.warnings, None, done.result.get("redacted", ()))
         operation = stage(bank_id, items, operation_id=None, claimed=True)
         runner.run(operation, seconds=None)
     return outcome_of(operation, bank_id)
@@ -78,12 +81,13 @@ def retain(bank_id: str, items: Sequence[Item]) -> Retained:
 def wait_for_retain(operation: Operation, bank_id: str) -> Retained:
     """Waits until a worker has finished the operation or has to wait. With no worker, it runs here."""
     unfinished = Operation.objects.filter(pk=operation.pk, status__in=ACTIVE, error="")
+    started, (least, most) = time.monotonic(), POLL_SECONDS
     while unfinished.exists():
         if claimed := claim_if_overdue(operation, WORKER_DELAY if live_workers().exists() else timedelta()):
             runner.run(claimed, seconds=None)
         else:
             with waiting():
-                time.sleep(POLL_SECONDS)
+                time.sleep(min(max(least, (time.monotonic() - started) / 10), most))
     return outcome_of(operation, bank_id)
 
 

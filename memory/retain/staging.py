@@ -125,8 +125,9 @@ def add_items(bank: Bank, operation: Operation, documents: Sequence[int], items:
     """Stages items, each in the document whose primary key has the same place."""
     now, begun, rows = timezone.now(), set(), []
     for document, item in zip(documents, items, strict=True):
-        row = item_row(item, now, operation, document, replaces=document not in begun and not item.append)
-        row.expires_at = expiry_of(item, bank, now)
+        row = item_row(bank, item, now)
+        row.operation, row.document_id = operation, document
+        row.replaces = document not in begun and not item.append
         rows.append(row)
         begun.add(document)
     bulk_insert(rows)
@@ -173,12 +174,11 @@ def require_same_retain(earlier: Operation, digests: dict[str, str]) -> None:
     raise Conflict(f"Operation '{earlier}' {problem}. Nothing was stored")
 
 
-def item_row(item: Item, now: datetime, operation: Operation, document: int, replaces: bool) -> DocumentItem:
+def item_row(bank: Bank, item: Item, now: datetime) -> DocumentItem:
+    """Returns the item as a row, which has no document yet."""
     return DocumentItem(
-        bank_id=operation.bank_id,
-        document_id=document,
-        operation=operation,
-        replaces=replaces,
+        bank_id=bank.pk,
+        expires_at=expiry_of(item, bank, now),
         content=item.content,
         context=item.context,
         timestamp=None if item.timeless else item.timestamp or now,

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from memory.db import sql
 from memory.db.bulk_insert import bulk_insert
 from memory.language.names import is_respelling, is_short_form, name_key
-from memory.models import Bank, Entity, EntityAlias, UnitEntity
+from memory.models import Bank, Entity, UnitEntity
 from memory.models.managers import Alike
 
 VAGUE_KINDS = {"", "concept", "other"}
@@ -23,8 +24,10 @@ def set_mentions(bank: Bank, names: Mapping[int, Sequence[Name]], replacing: boo
     """Gives each unit its entities, making those that are new. The caller holds the bank's lock."""
     keyed = {unit: {name_key(name.text): name for name in reversed(found)} for unit, found in names.items()}
     every = {key: name for found in reversed(keyed.values()) for key, name in found.items()}
-    ids = dict(Entity.objects.filter(bank=bank, key__in=every).values_list("key", "pk"))
-    ids |= dict(EntityAlias.objects.filter(bank=bank, key__in=every).values_list("key", "entity"))
+    known = (
+        sql.run(sql.load(__file__, "known_names"), {"bank": bank.pk, "keys": list(every)}) if every else []
+    )
+    ids: dict[str, int] = dict(known)
     unsure = [key for key, name in every.items() if name.resolve and key not in ids]
     proposed: dict[str, list[Alike]] = defaultdict(list)
     for alike in Entity.objects.alike(bank, unsure, list(ids.values())) if unsure else ():
@@ -46,7 +49,7 @@ def set_mentions(bank: Bank, names: Mapping[int, Sequence[Name]], replacing: boo
         UnitEntity(bank=bank, unit_id=u, entity_id=e, name=keyed[u][key].text, key=key)
         for (u, e), key in wanted.items()
     )
-    bulk_insert([row for row in rows if (row.unit_id, row.entity_id) not in had])
+    bulk_insert([row for row in rows if (row.unit_id, row.entity_id) not in had], with_keys=False)
     if stale := [pk for pair, pk in had.items() if pair not in wanted]:
         UnitEntity.objects.filter(pk__in=stale).delete()
 

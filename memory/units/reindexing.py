@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from django.db.models import QuerySet
 
 from memory.db import sql
+from memory.db.bulk_insert import bulk_update
 from memory.language.terms import fingerprint, tsvector
 from memory.language.times import at_offset
 from memory.language.tokenisers import current_version, query_terms
@@ -13,7 +14,7 @@ from memory.models import Bank, KeptRecall, MemoryUnit, OperationKind, UnitEntit
 from memory.operations.job import Job
 from memory.operations.queue import enqueue_once
 from memory.units.entities import Name
-from memory.units.saving import ROWS_PER_STATEMENT, Draft, search_terms
+from memory.units.saving import Draft, search_terms
 
 UNITS_PER_COMMIT = 200
 
@@ -47,7 +48,7 @@ def reindex_kept_recalls(bank: Bank) -> None:
     recalls = list(KeptRecall.objects.filter(bank=bank).only("request"))
     for recall in recalls:
         recall.terms = sorted(set(query_terms(recall.request.get("query", ""), bank.terms_version)))
-    KeptRecall.objects.bulk_update(recalls, ["terms"], ROWS_PER_STATEMENT)
+    bulk_update(recalls, ["terms"])
 
 
 def reindex(keys: Sequence[int]) -> None:

@@ -8,7 +8,8 @@ from functools import cached_property
 from django.db.models import Q
 from django.utils import timezone
 
-from memory.db.bulk_insert import bulk_insert
+from memory.db import sql
+from memory.db.bulk_insert import bulk_insert, bulk_update
 from memory.language.dates import read_mentions
 from memory.language.sentences import questions
 from memory.language.terms import characters, fingerprint, readable_month, speaker_term, tsvector
@@ -26,13 +27,12 @@ from memory.models import (
     MemoryUnit,
     NextEmbedding,
     Origin,
-    Term,
 )
 from memory.reading.chunking import without_label
 from memory.reading.messages import role_of
 from memory.units.entities import Name, set_mentions
 
-ROWS_PER_STATEMENT = 500
+KNOWN_TERMS = "SELECT term FROM terms WHERE bank_id = %(bank)s AND term = ANY(%(terms)s::text[])"
 FROM_A_DRAFT = (
     *("text", "speaker", "role", "heading", "fingerprint", "token_count", "asking", "traits"),
     *("mentioned_at", "occurred_start", "occurred_end", "utc_offset"),
@@ -97,7 +97,7 @@ def rewrite_units(bank: Bank, changes: Sequence[tuple[MemoryUnit, Chunk, Draft]]
         [unit.pk for unit, _, draft in changes if (unit.text, unit.heading) != (draft.text, draft.heading)]
     )
     units = [place_in_chunk(unit, chunk, draft) for unit, chunk, draft in changes]
-    MemoryUnit.objects.bulk_update(units, FROM_A_DRAFT, ROWS_PER_STATEMENT)
+    bulk_update(units, FROM_A_DRAFT)
     set_mentions(bank, {unit.pk: draft.names for unit, _, draft in changes}, replacing=True)
     relink_in_time([unit.pk for unit in units])
 
@@ -169,7 +169,8 @@ def search_terms(draft: Draft) -> list[str]:
 
 def novelties(bank: Bank, drafts: Sequence[Draft]) -> Iterator[int]:
     every = {term for draft in drafts if draft.novelty is None for term in draft.terms}
-    unseen = every.difference(Term.objects.filter(bank=bank, term__in=every).values_list("term", flat=True))
+    known = sql.run(KNOWN_TERMS, {"bank": bank.pk, "terms": list(every)}) if every else []
+    unseen = every.difference(row.term for row in known)
     for draft in drafts:
         yield len(unseen.intersection(draft.terms)) if draft.novelty is None else draft.novelty
         unseen.difference_update(draft.terms)

@@ -6,11 +6,12 @@ from django.db import connection
 
 from memory.db.locks import BankBusy
 from memory.errors import Unavailable
-from memory.models import Bank, Embedding, LinkType, MemoryLink, OperationKind
+from memory.models import Bank, Embedding, MemoryLink, OperationKind
 from memory.models.managers import indexed_vector
 from memory.operations.job import Job
 from memory.operations.queue import enqueue_once
 from memory.providers.embedding import Embedder, embedder, embedders, vector_literal
+from memory.providers.onnx_model import Floats
 from memory.reading.passages import with_heading
 from memory.units.prefetch import EmbeddingPrefetch
 
@@ -19,6 +20,7 @@ LINK_SIMILARITY = 0.5  # where 0 is the model's cosine for unrelated texts, and 
 LARGE_BANK = 4000  # units; below this an exact scan is as quick, and thousands of indexes would not be
 WIDEST_INDEXED = 4000
 HNSW_SHAPE = "m = 24, ef_construction = 96"  # pgvector's 16 and 64 lose whole clusters in a bank of a million
+EMBEDDED_LATER = "The text is stored and found by keyword, and will be embedded later"
 
 
 def embedder_for(bank: Bank) -> Embedder:
@@ -46,9 +48,7 @@ def embed_or_defer(
         raise
     except Unavailable as error:
         with job.commit() as bank:
-            job.result["warning"] = (
-                f"{error}. The text is stored and found by keyword, and will be embedded later"
-            )
+            job.result["warning"] = f"{error}. {EMBEDDED_LATER}"
             enqueue_once(bank, OperationKind.INDEX)
 
 
@@ -68,16 +68,21 @@ def embed_waiting(
         with job.commit() as bank:
             if embedder_for(bank) is not model:  # the bank was moved meanwhile
                 continue
-            adopt_model(bank, vectors.shape[1])
-            filled = Embedding.objects.fill(list(texts), [vector_literal(vector) for vector in vectors])
-            MemoryLink.objects.add(
-                bank, LinkType.SEMANTIC, Embedding.objects.nearest(bank, filled, least_cosine)
-            )
-            job.count("units_embedded", len(filled))
+            job.count("units_embedded", save_vectors(bank, list(texts), vectors, least_cosine))
             job.report("embedding", job.result["units_embedded"])
-            if needs_vector_index(bank):
-                enqueue_once(bank, OperationKind.VECTOR_INDEX)
+        if len(texts) < UNITS_PER_COMMIT and documents is not None:  # any later unit has its own retain
+            return
         done = max(texts)
+
+
+def save_vectors(bank: Bank, units: Sequence[int], vectors: Floats, least_cosine: float) -> int:
+    """Gives vectors and semantic links to those of the units that wait for them, and returns how many did."""
+    adopt_model(bank, vectors.shape[1])
+    filled = Embedding.objects.fill(units, [vector_literal(vector) for vector in vectors])
+    MemoryLink.objects.link_in_meaning(bank, filled, least_cosine)
+    if needs_vector_index(bank):
+        enqueue_once(bank, OperationKind.VECTOR_INDEX)
+    return len(filled)
 
 
 def least_cosine_to_link(model: Embedder) -> float:

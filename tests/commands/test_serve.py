@@ -12,7 +12,7 @@ from tests.support.scripted import Raw
 def test_a_first_run_serves_survives_every_kill_and_stops_cleanly(database, tmp_path):
     data = tmp_path / ("a long folder's name " * 4) / "数据"  # too long for a socket's path
     postgres = EmbeddedPostgres(data)
-    with Serving(tmp_path, "--demo", data_dir=data, api_key=None) as first:
+    with Serving(tmp_path, "--demo", data_dir=data, api_key=None, web_processes=None) as first:
         first.wait_until()
         printed = first.log.read_text()
         assert re.search(r"admin / \S{12,}", printed)

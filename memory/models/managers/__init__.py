@@ -20,9 +20,9 @@ TEMPORAL_NEIGHBOURS = 10
 SEMANTIC_NEIGHBOURS = 5
 MAX_SPEAKERS = 200
 MAX_COPIES = 1000  # that are counted for one result
-BY_INDEX = {
-    "enable_seqscan": "off"
-}  # or a plan that was made while the tables were tiny would read them whole
+# Or a plan that was made while the tables were tiny would read them whole.
+BY_INDEX = {"enable_seqscan": "off"}
+NEAREST = BY_INDEX | {"hnsw.ef_search": "40"}
 
 Condition = tuple[str, dict[str, Any]]  # SQL on `memory_units`, with its named values
 Link = tuple[int, int, float]  # from, to, weight
@@ -53,18 +53,25 @@ class EmbeddingManager(models.Manager["Embedding"]):
         return [row.unit_id for row in rows]
 
     def nearest(self, bank: "Bank", units: Sequence[int], least_cosine: float) -> list[Link]:
-        statement = sql.load(__file__, "nearest_units").format(
-            vector=indexed_vector(bank) if bank.has_vector_index else "vector"
-        )
-        values = {"bank": bank.pk, "units": list(units), "neighbours": SEMANTIC_NEIGHBOURS}
-        return sql.run(statement, values | {"least": least_cosine})
+        return prepared.run(*nearest_units(bank, units, least_cosine), NEAREST)
+
+
+def nearest_units(bank: "Bank", units: Sequence[int], least_cosine: float) -> tuple[str, dict[str, Any]]:
+    parts = {"vector": "vector", "bank": "%(bank)s"}
+    if bank.has_vector_index:
+        parts = {"vector": indexed_vector(bank), "bank": f"{bank.pk:d}"}
+    values = {"bank": bank.pk, "units": list(units), "neighbours": SEMANTIC_NEIGHBOURS, "least": least_cosine}
+    return sql.load(__file__, "nearest_units").format(**parts), values
 
 
 class LinkManager(models.Manager["MemoryLink"]):
     def link_in_time(self, units: Sequence[int]) -> None:
-        sql.run(
-            sql.load(__file__, "link_temporal"), {"units": list(units), "neighbours": TEMPORAL_NEIGHBOURS}
-        )
+        values = {"units": list(units), "neighbours": TEMPORAL_NEIGHBOURS}
+        prepared.run(sql.load(__file__, "link_temporal"), values, BY_INDEX)
+
+    def link_in_meaning(self, bank: "Bank", units: Sequence[int], least_cosine: float) -> None:
+        nearest, values = nearest_units(bank, units, least_cosine)
+        prepared.run(sql.load(__file__, "link_semantic").format(nearest=nearest), values, NEAREST)
 
     def add(self, bank: "Bank", link_type: str, links: Sequence[Link]) -> None:
         if links:

@@ -18,4 +18,4 @@ FROM memory_units unit, LATERAL (
     ORDER BY hours, abs(id - unit.id)
     LIMIT %(neighbours)s
 ) near
-WHERE unit.id = ANY(%(units)s) AND unit.chunk_id IS NOT NULL
+WHERE unit.id = ANY(%(units)s::bigint[]) AND unit.chunk_id IS NOT NULL

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 
 from memory.language.message_times import read_times
 from memory.reading.cutting.source_code import is_source_file, looks_like_code
@@ -33,13 +34,16 @@ def read(text: str, hints: Hints) -> list[Conversation]:
             return [Conversation([*hidden, Message(said.text, kind=Kind.CODE)], is_plain=True)]
     times = read_times([label["time"] for label in labels], hints.date_order)
     turns = [
-        replace(turn, time=times.times[index] if turn.speaker and times.times[index] else note.time)
+        at(turn, times.times[index] if turn.speaker and times.times[index] else note.time)
         for index, turn in turns_in(note.body, labels)
-        if turn.text
     ]
     turns[:1] = [replace(turn, front_matter=note.front_matter) for turn in turns[:1]]
     warnings = [*note.warnings, *(warning for warning in times.warnings if "date_order" in warning)]
     return [Conversation([*hidden, *turns], title=note.title, warnings=warnings, is_plain=True)]
+
+
+def at(turn: Message, time: datetime | None) -> Message:
+    return replace(turn, time=time) if time else turn
 
 
 def turns_in(text: str, labels: list[Label]) -> Iterator[tuple[int, Message]]:
@@ -48,7 +52,8 @@ def turns_in(text: str, labels: list[Label]) -> Iterator[tuple[int, Message]]:
     preamble = text[: edges[0]]
     is_chat = any(role_of(label["speaker"]) in ("user", "assistant") for label in labels)
     in_a_document = bool(HEADING.search(preamble)) and not is_chat
-    yield 0, Message(preamble.strip("\n").rstrip())
+    if preamble.strip():
+        yield 0, Message(preamble.strip("\n").rstrip())
     for index, (label, end) in enumerate(zip(labels, edges[1:], strict=True)):
         body, rest = text[label.end() : end].rstrip(), ""
         if in_a_document or (len(labels) == 1 and heads_an_article(label, body)):
@@ -56,8 +61,10 @@ def turns_in(text: str, labels: list[Label]) -> Iterator[tuple[int, Message]]:
         role = role_in_transcript(label["speaker"], is_chat)
         kind = Kind.TOOL_OUTPUT if role == "tool" else Kind.TEXT
         written = label[0].lstrip() + ("" if label["rest"] or label[0].endswith(" ") else "\n")
-        yield index, Message(body.lstrip("\n"), label["speaker"], role, kind=kind, label=written)
-        yield index, Message(rest.lstrip("\n"))
+        if body:
+            yield index, Message(body.lstrip("\n"), label["speaker"], role, kind=kind, label=written)
+        if rest:
+            yield index, Message(rest.lstrip("\n"))
 
 
 def heads_an_article(label: Label, body: str) -> bool:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
 
 import regex
 
@@ -94,7 +96,8 @@ def is_record(labels: Sequence[Label], text: str) -> bool:
     """Returns whether the labels are the keys of YAML or the fields of a form."""
     if not labels or any(label["time"] for label in labels):
         return False
-    if 2 * sum(is_speech(label) or not label["rest"] for label in labels) >= len(labels):
+    spoken = accumulate(is_speech(label) or not label["rest"] for label in labels)
+    if any(2 * so_far >= len(labels) for so_far in spoken):
         return False
     every = [label["speaker"] for label in LABEL.finditer(text[:20_000])]
     if len(set(every)) == 1:
@@ -138,6 +141,7 @@ def is_name(label: Label) -> bool:
     return speaker.istitle() and not all(map(is_common_word, filter(str.isalpha, speaker.split())))
 
 
+@lru_cache(1024)
 def could_be_speaker(label: str) -> bool:
     if HAN.search(label):  # a clause in Chinese has no spaces to count
         return (

@@ -138,6 +138,18 @@ def test_new_tags_keep_the_ids_and_a_new_time_moves_the_dates(api):
     assert (api.hits("bm25", "July"), api.hits("bm25", "March")) == ([text], [])
 
 
+def test_the_earlier_turns_of_a_growing_transcript_keep_their_times(api):
+    def send(text, day):
+        api.retain(text, document_id="d", timestamp=f"2026-03-{day}T12:00:00Z")
+        return [(one["mentioned_at"][8:10], (one["occurred_start"] or "")[8:10]) for one in api.memories()]
+
+    first, grown = "Ana: I fly tomorrow.", "Ana: I fly tomorrow.\nAna: I have landed."
+    assert send(first, "09") == [("09", "10")]
+    assert send(grown, "11") == send(grown, "11") == [("09", "10"), ("11", "")]
+    assert send(grown, "20") == [("20", "21"), ("20", "")]
+    assert send(f"{grown}\nBen: Good.", "05") == [("05", "06"), ("05", ""), ("05", "")]
+
+
 def test_links_join_what_is_near_in_time_or_in_meaning(api):
     api.retain("The dog chased a ball in the park.", timestamp="2026-01-01T00:00:00Z")
     api.retain("Invoices are due on the first.", timestamp="2026-01-01T12:00:00Z")
