@@ -11,9 +11,8 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from http.client import HTTPException
 
-import psutil
 from api import Api
-from local import KEY, absolute, add_folder_arguments, database, read_set, server
+from local import KEY, absolute, add_folder_arguments, database, footprint, read_set, server
 from recall_bench import retain
 from versus import hindsight
 
@@ -21,30 +20,6 @@ from tests.support.client import Client
 
 RETAIN_SHARE = 0.1
 SAMPLE_SECONDS = 5
-
-
-def resident_mb(*processes):
-    """Sums proportional set sizes, so that memory which processes share is counted once."""
-    sizes = {}
-    for process in (one for top in processes for one in (top, *top.children(recursive=True))):
-        with suppress(psutil.Error):
-            sizes[process.pid] = process.memory_full_info().pss
-    return sum(sizes.values()) >> 20
-
-
-def footprint(process):
-    from django.conf import settings
-
-    from backstory.hosting.postgres import EmbeddedPostgres
-    from tests.support.tables import rows
-
-    return {
-        "server_mb": resident_mb(psutil.Process(process.pid)),
-        "postgres_mb": resident_mb(EmbeddedPostgres(settings.BACKSTORY.data_dir).postmaster()),
-        "connections": rows("SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'client backend'")[0][
-            0
-        ],
-    }
 
 
 def percentiles(seconds, *wanted):

@@ -137,6 +137,28 @@ def processor_seconds(server: subprocess.Popen[bytes], with_web: bool = True) ->
     return total
 
 
+def resident_mb(top: psutil.Process) -> int:
+    """Sums proportional set sizes, so that memory which processes share is counted once."""
+    total = 0
+    for process in (top, *top.children(recursive=True)):
+        with suppress(psutil.Error):
+            total += process.memory_full_info().pss
+    return total >> 20
+
+
+def footprint(server: subprocess.Popen[bytes]) -> dict[str, int]:
+    from django.conf import settings
+
+    from backstory.hosting.postgres import EmbeddedPostgres
+
+    [(connections,)] = rows("SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'client backend'")
+    return {
+        "server_mb": resident_mb(psutil.Process(server.pid)),
+        "postgres_mb": resident_mb(EmbeddedPostgres(settings.BACKSTORY.data_dir).postmaster()),
+        "connections": connections,
+    }
+
+
 def milliseconds(action, arguments):
     """Returns the median and the 95th percentile of the action's time, over the arguments."""
     times = []

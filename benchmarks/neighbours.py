@@ -6,8 +6,7 @@ import json
 import random
 import time
 
-from load import footprint
-from local import add_folder_arguments, database, milliseconds, read_set, server
+from local import add_folder_arguments, database, footprint, milliseconds, read_set, server
 from recall_bench import retain
 from writes import document
 

@@ -9,18 +9,26 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from itertools import cycle, islice
 from typing import Any
 
-import psutil
 import recall_bench
 from api import Api
-from local import absolute, add_source_argument, database, milliseconds, read_set, server, use_source
+from local import (
+    absolute,
+    add_source_argument,
+    database,
+    footprint,
+    milliseconds,
+    read_set,
+    server,
+    use_source,
+)
 
 BANKS = "/v1/default/banks"
 CLIENTS, LOAD_SECONDS = 32, 10
 RESENT_TURNS, DOCUMENT_TURNS = 3000, (100, 10_000)
+BUSY_TURNS, BUSY_SECONDS = 5000, 12
 
 Json = dict[str, Any]
 Figures = Iterator[tuple[str, float]]
@@ -30,15 +38,6 @@ def seconds(action: Callable[[], object]) -> float:
     started = time.perf_counter()
     action()
     return time.perf_counter() - started
-
-
-def megabytes(process: subprocess.Popen[bytes]) -> float:
-    """Returns the proportional set size of the server's processes, without PostgreSQL."""
-    total, own = 0, psutil.Process(process.pid)
-    for one in (own, *own.children(recursive=True)):
-        with suppress(psutil.Error):
-            total += one.memory_full_info().pss
-    return total / 2**20
 
 
 def retain(api: Api, bank: str, *items: Json) -> None:
@@ -98,15 +97,41 @@ def long_documents(api: Api, lines: list[str]) -> Figures:
         )
 
 
+def command_line() -> Figures:
+    command = [sys.executable, "-m", "backstory", "recall", "--bank", "a", "Who went camping?"]
+    runs = [seconds(lambda: subprocess.check_output(command)) for _ in range(3)]
+    yield "the recall command, ms", 1000 * statistics.median(runs)
+
+
+def memory(state: str, samples: list[dict[str, int]]) -> Figures:
+    yield f"server {state}, MB", max(sample["server_mb"] for sample in samples)
+    yield f"PostgreSQL {state}, MB", max(sample["postgres_mb"] for sample in samples)
+
+
+def busy_workers(api: Api, process: subprocess.Popen[bytes], lines: list[str]) -> Figures:
+    """Gives each worker a long async retain, and watches the memory for a while."""
+    item = {"content": "\n".join(islice(cycle(lines), BUSY_TURNS))}
+    for bank in ("busy-1", "busy-2"):
+        api.call("POST", f"{BANKS}/{bank}/memories", {"items": [item], "async": True})
+    samples = []
+    for _ in range(BUSY_SECONDS):
+        time.sleep(1)
+        samples.append(footprint(process))
+    yield from memory("with busy workers", samples)
+
+
 def measure(args: argparse.Namespace) -> Json:
     use_source(args.source)
     chats = read_set(args.data, "locomo")
     turns = (turn for chat in chats for session in chat["sessions"] for turn in session["turns"])
     lines = [" ".join(f"{turn['speaker']}: {turn['text']}".split()) for turn in turns]
     with database(), server() as (api, process):
-        figures = {"idle memory, MB": megabytes(process)}
+        figures = dict(memory("idle", [footprint(process)]))
         figures.update(each_turn(api, chats[:2], lines))
-        figures.update(() if args.quick else long_documents(api, lines))
+        if not args.quick:
+            figures.update(command_line())
+            figures.update(long_documents(api, lines))
+            figures.update(busy_workers(api, process, lines))
     return {name: round(value, 1) for name, value in figures.items()}
 
 
@@ -115,7 +140,7 @@ def main() -> None:
     parser.add_argument("data", type=absolute, help="the folder that convert.py wrote")
     add_source_argument(parser)
     parser.add_argument("--against", type=absolute, help="a folder with another release")
-    parser.add_argument("--quick", action="store_true", help="leave out the long documents")
+    parser.add_argument("--quick", action="store_true", help="time only recalls and small retains")
     args = parser.parse_args()
     if not args.against:
         print(json.dumps(measure(args)))

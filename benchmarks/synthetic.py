@@ -29,6 +29,12 @@ UNIT_COLUMNS = (
     " label_tags, metadata, mentioned_at, utc_offset, proof_count, search_vector, token_count, term_count,"
     " novelty, asking, created_at, updated_at"
 )
+HAS_TRAITS = hasattr(MemoryUnit, "traits")  # the first release's memories have neither column
+if HAS_TRAITS:
+    from memory.language.terms import fingerprint
+    from memory.language.traits import traits_of
+
+    UNIT_COLUMNS += ", traits, fingerprint"
 RECOUNT = """
 INSERT INTO terms (bank_id, term, unit_count)
 SELECT bank_id, term, count(*) FROM memory_units, unnest(tsvector_to_array(search_vector)) term
@@ -72,6 +78,7 @@ class Generator:
         self.names = names[: size // 20]
         self.first_id = (MemoryUnit.objects.aggregate(last=Max("pk"))["last"] or 0) + 1
         self.rare = set(self.random.choice(size, RARE_TAGGED, replace=False).tolist())
+        self.traits = [int(traits_of(turn["text"])) for turn in turns] if HAS_TRAITS else []
         self.kin = {}  # the latest memories grown from each turn
 
     def zipf(self, ranks, count):
@@ -106,8 +113,9 @@ class Generator:
             where = chunks[place].document_id, chunks[place].pk, number % PER_DOCUMENT
             kind = "world", "passage", text, speaker, "", tags, "{}", "{}", time, 0, 1
             sizes = len(text) // 4, len(found), 0, 0
+            marks = (self.traits[parent], fingerprint(text)) if HAS_TRAITS else ()
             units.append(
-                (unit, bank, UUID(bytes=random.bytes(16)), *where, *kind, vector, *sizes, time, time)
+                (unit, bank, UUID(bytes=random.bytes(16)), *where, *kind, vector, *sizes, time, time, *marks)
             )
             mentions += [
                 (bank, unit, self.entities[name], name, name.casefold()) for name in {speaker, *names}
