@@ -10,6 +10,7 @@ def run():
     asyncio.set_event_loop(loop)
     yield loop.run_until_complete
     loop.close()
+    asyncio.set_event_loop(None)  # or the next Hindsight client would take the closed loop
 
 
 @pytest.fixture
