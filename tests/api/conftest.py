@@ -6,11 +6,8 @@ from hindsight_client import Hindsight
 
 @pytest.fixture
 def run():
-    loop = asyncio.new_event_loop()
-    asyncio.set_event_loop(loop)
-    yield loop.run_until_complete
-    loop.close()
-    asyncio.set_event_loop(None)  # or the next Hindsight client would take the closed loop
+    with asyncio.Runner() as runner:
+        yield runner.run
 
 
 @pytest.fixture
