@@ -30,6 +30,7 @@ class ConcurrencyLimit:
     While `running` slots are taken, a bank that has none may still start, up to `ceiling`. So one busy
     bank never makes another wait. Just after another bank has been served, no bank takes the last of the
     `running` slots beside one of its own, so the other finds a free core when it comes back.
+    A long write does not count as its bank's slot, so the bank's other work goes on beside it.
     Work beyond `per_bank` or `total`, running or waiting, is refused.
     """
 
@@ -40,6 +41,7 @@ class ConcurrencyLimit:
         self.active: Counter[str] = Counter()
         self.queues: dict[str, deque[threading.Event]] = {}  # the bank that was served longest ago is first
         self.last_served: dict[str, float] = {}  # when each of the last two banks began
+        self.long_writes: dict[int, str] = {}  # their banks, by thread
 
     @property
     def is_full(self) -> bool:
@@ -96,6 +98,13 @@ class ConcurrencyLimit:
         thread.slot = None
         with self.lock:
             self.active -= Counter([bank_id])
+            self.long_writes.pop(threading.get_ident(), None)
+            self.grant_slots()
+
+    def mark_long_write(self, bank_id: str) -> None:
+        """Marks this thread's slot as a long write's, until it is released."""
+        with self.lock:
+            self.long_writes[threading.get_ident()] = bank_id
             self.grant_slots()
 
     def grant_slots(self) -> None:
@@ -112,7 +121,7 @@ class ConcurrencyLimit:
                 self.queues[bank_id] = queue
 
     def room_for(self, bank_id: str) -> int:
-        if not self.active[bank_id]:
+        if self.active[bank_id] == list(self.long_writes.values()).count(bank_id):
             return self.ceiling
         recently = time.monotonic() - SHARING_SECONDS
         is_shared = any(other != bank_id and at > recently for other, at in self.last_served.items())

@@ -17,7 +17,7 @@ from django.db import OperationalError, connection, transaction
 from psycopg.errors import LockNotAvailable
 
 from memory.db import sql
-from memory.db.concurrency import waiting
+from memory.db.concurrency import thread, waiting
 from memory.errors import Unavailable
 
 TRY_MILLISECONDS = 100
@@ -66,6 +66,8 @@ def waiting_at_most(seconds: float) -> Iterator[None]:
 def declare_long_write(bank_id: str) -> None:
     """Has other writers refused at once until this transaction ends. The caller holds the bank's lock."""
     sql.run(f"SELECT pg_advisory_xact_lock({LONG_WRITE_KEY})", {"bank": bank_id})
+    if slot := thread.slot:
+        slot.limit.mark_long_write(slot.bank_id)
 
 
 def refuse_during_long_write(bank_id: str) -> None:

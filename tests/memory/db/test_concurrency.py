@@ -3,9 +3,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.db import transaction
 
 from memory.db.concurrency import AtCapacity, ConcurrencyLimit, waiting
-from memory.db.locks import Line
+from memory.db.locks import Line, declare_long_write
 from tests.support.client import eventually
 
 
@@ -56,6 +57,25 @@ def test_a_busy_bank_leaves_a_slot_for_one_that_was_just_served(monkeypatch):
         pass
     with limit.slot("busy"):
         assert (limit.room_for("busy"), limit.room_for("other")) == (1, 4)
+
+
+def test_a_long_write_leaves_its_bank_a_slot_while_another_bank_is_served(database, monkeypatch):
+    monkeypatch.setattr("memory.db.concurrency.SHARING_SECONDS", 600)
+    monkeypatch.setattr("memory.db.concurrency.MAX_WAIT_SECONDS", 0)
+    limit = ConcurrencyLimit(running=2, ceiling=4, per_bank=9, total=9)
+
+    def running_beside():
+        with limit.slot("busy"):
+            return limit.active["busy"]
+
+    with limit.slot("other"):
+        pass
+    with limit.slot("busy"), transaction.atomic(), ThreadPoolExecutor() as pool:
+        assert isinstance(pool.submit(running_beside).exception(), AtCapacity)
+        declare_long_write("busy")
+        assert pool.submit(running_beside).result() == 2
+    with limit.slot("busy"):
+        assert limit.room_for("busy") == 1
 
 
 def test_patience_runs_out_only_while_the_line_stands_still():
