@@ -182,9 +182,14 @@ class Scope:
         not_ended = Q(valid_until=None) | Q(valid_until__gt=self.as_of) | Q(origin=Origin.PASSAGE)
         return Q(invalidated_at=None) & begun & not_ended
 
-    def sql(self) -> tuple[str, dict[str, Any]]:
+    def sql(self) -> Condition:
         """Returns the filter as a condition on `memory_units`, with its named values."""
         condition, values = compiled(self)
+        return condition, dict(values)
+
+    def tags_sql(self) -> Condition:
+        """Returns the tag filter alone, in the same way."""
+        condition, values = compiled_tags(self.tags)
         return condition, dict(values)
 
 
@@ -192,3 +197,8 @@ class Scope:
 def compiled(scope: Scope) -> Condition:
     """Compiling a filter takes the ORM longer than a small search takes the database."""
     return as_condition(MemoryUnit.objects.filter(scope.filter()), "scope")
+
+
+@lru_cache(1024)
+def compiled_tags(tags: Q) -> Condition:
+    return as_condition(MemoryUnit.objects.filter(tags), "tags")

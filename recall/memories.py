@@ -56,7 +56,7 @@ def load_memories(scope: Scope, units: Sequence[int]) -> dict[int, Memory]:
     """Returns the units by primary key, with sources and entity names from within the scope's tags."""
     if not units:
         return {}
-    tags = None if scope.tags == EVERYTHING else scope.tags
+    tags = None if scope.tags == EVERYTHING else scope.tags_sql()
     memories = named(Memory, MemoryUnit.search.describe(units, tags, scope.sql()))
     return {memory.pk: memory for memory in (with_one_name_per_entity(memories) if tags else memories)}
 

@@ -12,8 +12,7 @@ from memory.db import prepared, sql
 from memory.language.revisions import may_be_on_one_matter
 from memory.language.times import at_offset
 from memory.language.tokens import count_tokens, first_tokens
-from memory.models import MemoryUnit
-from memory.models.managers import BY_INDEX, as_condition
+from memory.models.managers import BY_INDEX
 from memory.scope import Scope
 from recall.memories import Memory, load_memories
 from recall.pipeline import Recalled
@@ -61,7 +60,7 @@ def find_replacements(scope: Scope, units: Collection[int]) -> dict[int, Replace
     if not units:
         return {}
     condition, values = replace(scope, types=(), prefer_observations=False).sql()
-    tags, tag_values = as_condition(MemoryUnit.objects.filter(scope.tags), "tags")
+    tags, tag_values = scope.tags_sql()
     values |= tag_values | {"units": list(units), "time": scope.as_of or timezone.now()}
     statement = sql.load(__file__, "replacements").format(scope=condition, tags=tags)
     rows = prepared.run(statement, values, BY_INDEX)

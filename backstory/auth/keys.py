@@ -11,8 +11,11 @@ from django.utils import timezone
 from backstory.auth import rate_limits
 from backstory.models import ApiKey, digest
 from memory import limits
+from memory.db import sql
 from memory.errors import Forbidden, Invalid
 from memory.models import Bank
+
+LIVE_KEY = "SELECT {columns} FROM api_keys WHERE sha256 = %(digest)s AND revoked_at IS NULL"
 
 
 @dataclass(frozen=True)
@@ -53,9 +56,9 @@ def access_for(secret: str) -> Access | None:
     supplied = settings.BACKSTORY.api_key
     if supplied and hmac.compare_digest(digest(secret), digest(supplied)):
         return Access(key="BACKSTORY_API_KEY")
-    if not (key := ApiKey.objects.filter(sha256=digest(secret), revoked_at=None).first()):
-        return None
-    return Access(key.read_only, tuple(key.banks), key.prefix, key.requests_per_minute, tuple(key.tags))
+    for key in sql.instances(ApiKey, LIVE_KEY, {"digest": digest(secret)}):
+        return Access(key.read_only, tuple(key.banks), key.prefix, key.requests_per_minute, tuple(key.tags))
+    return None
 
 
 def revoke(keys: QuerySet[ApiKey]) -> int:

@@ -38,6 +38,7 @@ class OnnxModel:
         manifest = json.loads((folder / MANIFEST).read_text())
         self.query_prompt: str = manifest["query_prompt"]
         self.passage_prompt: str = manifest["passage_prompt"]
+        self.niceness = niceness
         self.pad_id: int = manifest["pad_id"]
         self.tokeniser = open_tokeniser(folder, manifest["longest_input"])
         options = onnxruntime.SessionOptions()
@@ -54,6 +55,8 @@ class OnnxModel:
         """Returns a row of output for each input. The deadline is on the `time.monotonic` clock."""
         encoded = list(map(self.tokeniser.encode, inputs))
         waiting = deque(batches_by_length([len(tokens.ids) for tokens in encoded]))
+        if len(waiting) == 1 and not self.niceness:  # such as a query, which then waits for no other thread
+            return self.run_batch(encoded)
         running: dict[Future[Floats], list[int]] = {}
         rows: dict[int, Floats] = {}
         while waiting or running:

@@ -58,9 +58,9 @@ WITH seeds AS (
     ORDER BY id, score DESC
 )
 SELECT id, score, json_build_object('from', seed, 'by', kind, 'shared', names) AS route
-FROM strongest
+FROM (SELECT * FROM strongest ORDER BY score DESC, id DESC OFFSET 0) in_order
 -- A copy of a seed is no new find.
-WHERE (SELECT fingerprint <> ALL(%(seed_fingerprints)s::bigint[]) FROM allowed WHERE allowed.id = strongest.id)
+WHERE (SELECT fingerprint <> ALL(%(seed_fingerprints)s::bigint[]) FROM allowed WHERE allowed.id = in_order.id)
    OR id = ANY(%(seeds)s::bigint[])
 ORDER BY score DESC, id DESC
 LIMIT %(graph_limit)s

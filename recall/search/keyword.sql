@@ -2,9 +2,7 @@
 -- number of units of their own: those that hold several, those that hold any, and for terms so common
 -- that reading their index entries would be slow, those among the newest units.
 -- `bank_id * -1` is indexed only beside the terms, which keeps the planner from walking the whole bank.
-SELECT id, {bm25} AS score, NULL::json AS route
-FROM memory_units unit
-WHERE id = ANY(ARRAY(
+WITH holders AS (
     (SELECT id FROM scoped WHERE bank_id * -1 = -%(bank)s::bigint AND search_vector @@ %(rare)s::tsquery)
     UNION ALL
     (SELECT id FROM scoped WHERE bank_id * -1 = -%(bank)s::bigint AND search_vector @@ %(several_common)s::tsquery
@@ -16,8 +14,11 @@ WHERE id = ANY(ARRAY(
     (SELECT id FROM (
         SELECT id, search_vector FROM scoped WHERE bank_id = %(bank)s ORDER BY id DESC LIMIT 10 * %(keyword_limit)s
      ) newest
-     WHERE search_vector @@ %(ubiquitous)s::tsquery
+     -- A kept plan would read those units even with no term to look for.
+     WHERE %(ubiquitous)s::tsquery IS NOT NULL AND search_vector @@ %(ubiquitous)s::tsquery
      LIMIT %(keyword_limit)s)
-))
+)
+SELECT id, {bm25} AS score, NULL::json AS route
+FROM (SELECT * FROM matched WHERE id = ANY(ARRAY(TABLE holders)) OFFSET 0) unit
 ORDER BY score DESC, id DESC
 LIMIT %(keyword_limit)s

@@ -9,6 +9,9 @@ WITH whole_scope AS NOT MATERIALIZED (
     SELECT * FROM memory_units WHERE ({scope}) IS TRUE
 ), scoped AS NOT MATERIALIZED (
     SELECT * FROM {scoped}
+), matched AS NOT MATERIALIZED (
+    -- For units that were found in the scope: each with the part of its search vector that the query has.
+    SELECT *, ts_filter(setweight(search_vector, 'A', %(terms)s::text[]), '{{a}}') AS matches FROM memory_units
 ), asked AS MATERIALIZED (
     SELECT place, probe FROM unnest(ARRAY[{probes}]::halfvec[]) WITH ORDINALITY AS given(probe, place)
 ), {arms} found AS (
@@ -43,15 +46,17 @@ FROM (SELECT json_build_object({timed_hits}) AS arms OFFSET 0) timed, LATERAL (
         array_agg(proof_count),
         json_agg(coalesce((SELECT ARRAY[{cosines}]::real[] FROM embeddings WHERE unit_id = unit.id AND vector IS NOT NULL), '{{}}')),
         array_agg({bm25}),
-        json_agg(tsvector_to_array(ts_filter(setweight(search_vector, 'A', %(terms)s::text[]), '{{a}}'))),
+        json_agg(tsvector_to_array(matches)),
         array_agg(timeline::text),
         array_agg((date_part('epoch', valid_from) + utc_offset) / 86400),
         array_agg((date_part('epoch', valid_until) + utc_offset) / 86400),
         array_agg(role::text), array_agg(traits), array_agg(fingerprint),
         array_agg(CASE WHEN heading = '' THEN 0 ELSE hashtext(heading) END),
         json_agg(CASE WHEN role IN ('user', 'assistant', 'tool') THEN ({prompt}) END)
-    FROM memory_units unit
-    WHERE id = ANY(ARRAY(SELECT id FROM found WHERE id <> ALL(%(known)s::bigint[])))
-      -- This has the arms run before it, where they are timed.
-      AND timed.arms IS NOT NULL
+    FROM (
+        SELECT * FROM matched WHERE id = ANY(ARRAY(SELECT id FROM found EXCEPT SELECT unnest(%(known)s::bigint[])))
+        OFFSET 0
+    ) unit
+    -- This has the arms run before it, where they are timed.
+    WHERE timed.arms IS NOT NULL
 ) described

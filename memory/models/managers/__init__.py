@@ -143,11 +143,12 @@ class SearchManager(models.Manager["MemoryUnit"]):
         return [row.id for row in sql.run(sql.load(__file__, "earlier_with_terms"), values)]
 
     def describe(
-        self, units: Sequence[int], tags: Q | None = None, scope: Condition | None = None
+        self, units: Sequence[int], tags: Condition | None = None, scope: Condition | None = None
     ) -> list[Any]:
         """Returns the units in full. With a tag filter, sources and entity names come from within it."""
+        has_tags, tag_values = tags or ("true", {})
         in_scope, scope_values = scope or ("false", {})
-        condition, values = as_condition(self.filter(tags), "tags") if tags else ("true", {})
-        statement = sql.load(__file__, "describe_units").format(tags=condition, scope=in_scope)
-        values |= {"units": list(units), "unfiltered": not tags, "most_copies": MAX_COPIES}
-        return prepared.run(statement, values | scope_values, BY_INDEX)
+        template = sql.load(__file__, "describe_units")
+        statement = template.format(tags=has_tags, scope=in_scope, unfiltered=tags is None)
+        values = {"units": list(units), "most_copies": MAX_COPIES}
+        return prepared.run(statement, values | tag_values | scope_values, BY_INDEX)

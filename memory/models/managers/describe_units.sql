@@ -8,18 +8,18 @@ SELECT unit.id AS pk, unit.uuid::text, unit.text, fact_type, origin, speaker, ro
        (SELECT coalesce(json_object_agg(name, uuid ORDER BY name), '{{}}') FROM (
            -- An entity's own name is shown if a curator gave it or the scope uses it. It comes from an
            -- early mention, so only the first few of what may be very many are read.
-           SELECT entities.uuid, CASE WHEN %(unfiltered)s OR renamed OR mention.name = entities.name OR EXISTS (
+           SELECT entities.uuid, CASE WHEN {unfiltered} OR renamed OR mention.name = entities.name OR EXISTS (
                SELECT FROM (
                    SELECT name, unit_id FROM unit_entities WHERE entity_id = entities.id ORDER BY unit_id LIMIT 5
                ) early
                WHERE early.name = entities.name AND (SELECT {tags} FROM memory_units WHERE id = early.unit_id)
            ) THEN entities.name ELSE mention.name END AS name
-           FROM unit_entities mention JOIN entities ON entities.id = entity_id
+           FROM unit_entities mention, LATERAL (SELECT * FROM entities WHERE id = entity_id OFFSET 0) entities
            -- An observation or an opinion has no chunk, and its entities are those of its sources.
            WHERE unit_id = ANY(CASE WHEN chunk_id IS NOT NULL THEN ARRAY[unit.id] ELSE ARRAY(
                SELECT source_id FROM unit_sources
                WHERE unit_id = unit.id AND unit_sources.role = 'source'
-                 AND (%(unfiltered)s OR (SELECT {tags} FROM memory_units WHERE id = source_id))
+                 AND ({unfiltered} OR (SELECT {tags} FROM memory_units WHERE id = source_id))
                LIMIT 20
            ) END)
            OFFSET 0
@@ -28,7 +28,7 @@ SELECT unit.id AS pk, unit.uuid::text, unit.text, fact_type, origin, speaker, ro
        CASE WHEN origin = 'passage' THEN '[]' ELSE (
            SELECT coalesce(json_agg(json_build_array(memory_units.id, memory_units.uuid) ORDER BY memory_units.id), '[]')
            FROM unit_sources JOIN memory_units ON memory_units.id = source_id
-           WHERE unit_id = unit.id AND unit_sources.role = 'source' AND (%(unfiltered)s OR unit.chunk_id IS NOT NULL OR ({tags}))
+           WHERE unit_id = unit.id AND unit_sources.role = 'source' AND ({unfiltered} OR unit.chunk_id IS NOT NULL OR ({tags}))
        ) END AS sources,
        pinned_at IS NOT NULL AS pinned, unit.position,
        greatest(same.copies, 1) AS copies, greatest(same.last_mentioned_at, mentioned_at) AS last_mentioned_at
