@@ -67,6 +67,8 @@ class Environment(BaseSettings):
     embedding_model: str = "ibm-granite/granite-embedding-107m-multilingual"
     embedding_base_url: BaseUrl = ""
     embedding_api_key: str = Field("", repr=False)
+    embedding_query_prefix: str | None = Field(None, max_length=500)
+    embedding_passage_prefix: str | None = Field(None, max_length=500)
     previous_embedding_model: str = ""
     previous_embedding_base_url: BaseUrl = ""
     previous_embedding_api_key: str = Field("", repr=False)

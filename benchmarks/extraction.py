@@ -54,7 +54,7 @@ def main():
         from memory.banks import create_or_configure
         from memory.language.tokens import count_tokens
         from memory.models import Bank
-        from memory.providers.llm import json_schema
+        from memory.providers.completions import json_schema
         from memory.retain.prompt import Facts
 
         shares, conversations = {"without_facts": [], "with_facts": []}, {}

@@ -15,6 +15,7 @@ from memory import limits
 from memory.config import BankConfig, revised
 from memory.models import Bank
 from memory.providers import llm
+from memory.providers.completions import json_schema
 from memory.retain import facts, prompt
 from memory.retain.extraction import extract_later, wants_facts
 from memory.scope import Scope
@@ -108,7 +109,7 @@ def other_preview(bank: Bank, use: str) -> dict[str, object]:
     skipped = None if llm.is_configured() else "No LLM is set."
     return {
         "messages": [message],
-        "response_schema": llm.json_schema(shape),
+        "response_schema": json_schema(shape),
         "run_settings": [],
         "skipped_reason": skipped,
     }
@@ -151,7 +152,7 @@ class PreviewView(View):
                 {"role": "system", "blocks": [preview_block(block) for block in prompt.blocks(config)]},
                 {"role": "user", "blocks": [preview_block(prompt.Block("data", data["content"]))]},
             ],
-            "response_schema": llm.json_schema(prompt.Facts),
+            "response_schema": json_schema(prompt.Facts),
             "run_settings": [
                 {"field": "retain_chunk_size", "value": str(config.retain_chunk_size), "kind": "text"}
             ],

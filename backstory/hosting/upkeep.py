@@ -12,7 +12,7 @@ from memory.models import Bank, Chunk, Embedding, Operation, OperationKind, Stat
 from memory.models.operations import ACTIVE
 from memory.operations.isolation import for_each_bank, run_each
 from memory.operations.queue import enqueue_once
-from memory.providers.embedding import embedders
+from memory.providers.embedding import embedder_named
 from memory.units.reindexing import reindex_if_outdated
 from memory.units.vectors import drop_orphaned_indexes, embedder_for
 
@@ -55,5 +55,6 @@ def banks_left_behind() -> QuerySet[Bank]:
     no_vector = Embedding.objects.filter(vector__isnull=True).values("bank")
     no_passages = Chunk.objects.filter(has_passages=False).values("bank")
     busy = Operation.objects.filter(status__in=ACTIVE, kind=OperationKind.RETAIN, error="").values("bank")
-    usable = Bank.objects.filter(embedding_model__in=["", *embedders()])
+    recorded = Bank.objects.values_list("embedding_model", flat=True).distinct()
+    usable = Bank.objects.filter(embedding_model__in=["", *filter(embedder_named, recorded)])
     return usable.filter(pk__in=no_vector.union(no_passages)).exclude(pk__in=busy)

@@ -13,8 +13,7 @@ from memory.errors import Unavailable
 from memory.models import Bank, Embedding, Operation, Status
 from memory.operations.capacity import lack_of_disk
 from memory.operations.worker import live_workers
-from memory.providers import llm
-from memory.providers.embedding import embedder, embedders
+from memory.providers.embedding import embedder, embedder_named
 from memory.providers.reranking import reranker
 
 EXTENSIONS = ("vector", "pg_trgm", "btree_gin", "btree_gist")
@@ -141,19 +140,6 @@ def check_replica() -> Finding:
     return Finding("replica", "it is not a standby", "Point BACKSTORY_REPLICA_URL at a streaming replica.")
 
 
-def check_llm() -> Finding:
-    if not llm.is_configured():
-        return Finding("llm", "none is set, so text is kept as passages and nothing leaves this machine")
-    if not (bank := Bank.objects.order_by("pk").first()):
-        return Finding(
-            "llm", f"{settings.BACKSTORY.llm_model}, not tried, since there is no bank to meter a call in"
-        )
-    state = llm.probe(bank)
-    if state.error:
-        return Finding("llm", state.error, "Check BACKSTORY_LLM_*.")
-    return Finding("llm", settings.BACKSTORY.llm_model)
-
-
 def check_bank_models(banks: QuerySet[Bank]) -> Finding | None:
     if not (other := banks.exclude(embedding_model__in=["", embedder().name]).first()):
         return None
@@ -161,7 +147,7 @@ def check_bank_models(banks: QuerySet[Bank]) -> Finding | None:
         "banks",
         _("“%(bank)s” was embedded with %(model)s.") % {"bank": other, "model": other.embedding_model},
         _("Run `backstory reembed --all`, or set BACKSTORY_EMBEDDING_MODEL back to that model."),
-        serious=other.embedding_model not in embedders(),  # it has no semantic search meanwhile
+        serious=not embedder_named(other.embedding_model),  # it has no semantic search meanwhile
     )
 
 

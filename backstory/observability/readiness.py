@@ -98,7 +98,7 @@ def endpoint_failure(model: RemoteEmbedder) -> str:
     try:
         finding = ENDPOINT.result(ENDPOINT_SECONDS)
     except TimeoutError:
-        return model.failure
+        return model.endpoint.failure
     return "" if finding.ok else finding.detail
 
 

@@ -1,34 +1,44 @@
 """Embeds text as unit vectors, with a local model or an OpenAI-compatible endpoint."""
 
+import json
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 from django.conf import settings
+from pydantic import TypeAdapter
 
-from memory.db.concurrency import waiting
-from memory.errors import Unavailable
 from memory.providers import local
-from memory.providers.endpoints import describe_failure, open_client
+from memory.providers.embedding_endpoint import EmbeddingEndpoint
 from memory.providers.loading import Loading
 from memory.providers.onnx_model import Floats
 from memory.providers.probes import PROBES
 
 QUERY_SECONDS = 3.0
 BATCH_SECONDS = 60.0
-REMOTE_BATCH = 32
-SURELY_FITS = 100  # characters; a shorter text is never taken to be too long for the model
-PAUSE_SECONDS = 5.0  # after an endpoint fails, recalls skip it rather than each waiting for it
-WIDEST = 16_000  # the most dimensions that pgvector stores
+WITH_PREFIXES = " with prefixes "
+
+
+class Prefixes(NamedTuple):
+    """What is put before each text. None leaves it to the model's own files."""
+
+    query: str | None = None
+    passage: str | None = None
+
+
+RECORDED = TypeAdapter(Prefixes)
 
 
 class Embedder(ABC):
     """The base class of embedding models. Every method raises Unavailable when the model cannot answer."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, model: str, prefixes: Prefixes) -> None:
+        self.prefixes = prefixes
+        # A bank records this, since the same model gives other vectors with other prefixes.
+        self.name = model + WITH_PREFIXES + json.dumps(prefixes) if any(prefixes) else model
 
     @abstractmethod
     def encode(self, texts: Sequence[str], *, query: bool) -> Floats: ...
@@ -50,80 +60,45 @@ class Embedder(ABC):
 
 
 class LocalEmbedder(Embedder):
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self.loading = Loading(name, lambda: local.load("embedder", name))
+    def __init__(self, model: str, prefixes: Prefixes) -> None:
+        super().__init__(model, prefixes)
+        self.loading = loading_of(model)
 
     @property
     def is_loaded(self) -> bool:
         return self.loading.has_succeeded
 
     def encode(self, texts: Sequence[str], *, query: bool) -> Floats:
-        model = self.loading.get(QUERY_SECONDS if query else BATCH_SECONDS)
-        prompt = model.query_prompt if query else model.passage_prompt
-        return model.run(
-            [prompt + text for text in texts], time.monotonic() + QUERY_SECONDS if query else None
-        )
+        if query:
+            model = self.loading.get(QUERY_SECONDS)
+            prefix = self.prefixes.query or model.query_prompt
+            return model.run([prefix + text for text in texts], time.monotonic() + QUERY_SECONDS)
+        model = self.loading.get(BATCH_SECONDS)
+        return model.run([(self.prefixes.passage or model.passage_prompt) + text for text in texts])
 
     def check(self, wait: float | None = 0) -> None:
         self.loading.get(wait)
 
 
+@cache
+def loading_of(model: str) -> Loading[local.LocalModel]:
+    return Loading(model, lambda: local.load("embedder", model))
+
+
 class RemoteEmbedder(Embedder):
-    def __init__(self, name: str, base_url: str, api_key: str) -> None:
-        super().__init__(name)
-        self.client = open_client(base_url, api_key)
-        self.failure = ""
-        self.tried_at = -PAUSE_SECONDS
+    def __init__(self, model: str, prefixes: Prefixes, base_url: str, api_key: str) -> None:
+        super().__init__(model, prefixes)
+        self.endpoint = EmbeddingEndpoint(model, base_url, api_key)
 
     def encode(self, texts: Sequence[str], *, query: bool) -> Floats:
-        if self.failure and self.is_fresh():
-            raise Unavailable(self.failure)
-        timeout = QUERY_SECONDS if query else BATCH_SECONDS
-        try:
-            batches = (texts[at : at + REMOTE_BATCH] for at in range(0, len(texts), REMOTE_BATCH))
-            with waiting():
-                vectors = np.concatenate([self.request_what_fits(batch, timeout) for batch in batches])
-        except Exception as error:
-            self.failure = f"The embedding endpoint {describe_failure(error)}"
-            raise Unavailable(self.failure) from error
-        finally:
-            self.tried_at = time.monotonic()
-        self.failure = ""
-        return vectors
-
-    def request_what_fits(self, texts: Sequence[str], timeout: float) -> Floats:
-        """Embeds the texts, truncating any that is too long for the model, so that it fails no others."""
-        try:
-            return self.request(texts, timeout)
-        except Exception as error:
-            if (
-                getattr(error, "status_code", None) not in (400, 413, 422)
-                or max(map(len, texts)) < SURELY_FITS
-            ):
-                raise
-        if len(texts) == 1:
-            return self.request_what_fits([texts[0][: len(texts[0]) // 2]], timeout)
-        return np.concatenate([self.request_what_fits([text], timeout) for text in texts])
-
-    def request(self, texts: Sequence[str], timeout: float) -> Floats:
-        reply = self.client.embeddings.create(
-            model=self.name, input=list(texts), encoding_format="float", timeout=timeout
+        prefix = (self.prefixes.query if query else self.prefixes.passage) or ""
+        return self.endpoint.embed(
+            [prefix + text for text in texts], QUERY_SECONDS if query else BATCH_SECONDS
         )
-        vectors = np.array(
-            [row.embedding for row in sorted(reply.data, key=lambda row: row.index)], np.float32
-        )
-        count, width = vectors.shape
-        if count != len(texts) or width > WIDEST or not (np.isfinite(vectors).all() and vectors.any(1).all()):
-            raise ValueError("not one vector for each text")
-        return vectors
 
     def check(self, wait: float | None = 0) -> None:
-        if self.failure or not self.is_fresh():
+        if self.endpoint.failure or not self.endpoint.is_fresh():
             self.queries(PROBES[:1])
-
-    def is_fresh(self) -> bool:
-        return time.monotonic() - self.tried_at < PAUSE_SECONDS
 
 
 def unit_length(vectors: Floats) -> Floats:
@@ -136,19 +111,27 @@ def vector_literal(vector: Floats) -> str:
 
 def embedder() -> Embedder:
     given = settings.BACKSTORY
-    return open_embedder(given.embedding_model, given.embedding_base_url, given.embedding_api_key)
+    prefixes = Prefixes(given.embedding_query_prefix, given.embedding_passage_prefix)
+    return open_embedder(given.embedding_model, prefixes, given.embedding_base_url, given.embedding_api_key)
 
 
-def embedders() -> dict[str, Embedder]:
-    """Returns the embedders by name: the server's, and any previous one that banks use until they move."""
-    given, models = settings.BACKSTORY, {}
-    if name := given.previous_embedding_model:
-        models[name] = open_embedder(
-            name, given.previous_embedding_base_url, given.previous_embedding_api_key
-        )
-    return models | {embedder().name: embedder()}
+def embedder_named(name: str) -> Embedder | None:
+    """Returns the embedder that a bank has recorded, if its model is the server's or the previous one.
+
+    It has the prefixes that were recorded, whatever the settings now say.
+    """
+    given, (model, _, recorded) = settings.BACKSTORY, name.partition(WITH_PREFIXES)
+    servers = {
+        given.previous_embedding_model: (given.previous_embedding_base_url, given.previous_embedding_api_key),
+        given.embedding_model: (given.embedding_base_url, given.embedding_api_key),
+    }
+    try:
+        prefixes = RECORDED.validate_json(recorded) if recorded else Prefixes()
+    except ValueError:  # an archive may say anything
+        return None
+    return open_embedder(model, prefixes, *servers[model]) if model and model in servers else None
 
 
 @cache
-def open_embedder(name: str, base_url: str, api_key: str) -> Embedder:
-    return RemoteEmbedder(name, base_url, api_key) if base_url else LocalEmbedder(name)
+def open_embedder(model: str, prefixes: Prefixes, base_url: str, api_key: str) -> Embedder:
+    return RemoteEmbedder(model, prefixes, base_url, api_key) if base_url else LocalEmbedder(model, prefixes)

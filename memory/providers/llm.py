@@ -22,12 +22,14 @@ from memory.language.storable import storable
 from memory.language.tokens import count_tokens
 from memory.models import Bank
 from memory.providers import metering
-from memory.providers.endpoints import describe_failure, is_timeout, open_client
+from memory.providers.completions import Messages, complete
+from memory.providers.failures import Cause, describe_failure, is_timeout, refusal_in, strings_in
 from memory.providers.metering import Call, CapReached, Paused, Usage
 from memory.providers.replies import (
     BadReply,
     Completion,
     CutOff,
+    Declined,
     Reply,
     ReportedUsage,
     TokenDetails,
@@ -38,10 +40,6 @@ SECOND_TRY_SECONDS = 0.5
 LONGEST_WAIT_IN_PLACE = 3  # seconds; for a longer wait the operation is rescheduled, so no worker sits idle
 LONGEST_PAUSE = 3600
 PROBE_SECONDS = 20
-LARGEST_REPLY = 4 * 2**20
-TOO_LONG = re.compile(r"context.{0,20}(length|size|window)|too (long|many tokens)", re.IGNORECASE)
-
-Messages = list[dict[str, str]]
 
 
 class NotConfigured(BackstoryError):
@@ -50,11 +48,11 @@ class NotConfigured(BackstoryError):
 
 
 class Misconfigured(BackstoryError):
-    """The error for a wrong API key, address or model, with which every call would fail."""
+    """The error for a wrong API key, address or model, or no credit, with which every call would fail."""
 
-    def __init__(self, message: str, status: int) -> None:
+    def __init__(self, message: str, cause: Cause) -> None:
         super().__init__(message)
-        self.status = status
+        self.cause = cause
 
 
 @dataclass(frozen=True)
@@ -87,7 +85,7 @@ def ask(
     """
     try:
         return ask_once(call, prompt, schema, check)
-    except (CutOff, CapReached, Paused, BankBusy):
+    except (CutOff, Declined, CapReached, Paused, BankBusy):
         raise
     except BadReply:
         pass
@@ -119,19 +117,23 @@ def ask_once(
         try:
             completion = complete(messages, schema, timeout or settings.BACKSTORY.llm_timeout)
         except Exception as error:
-            failure = classify(error)
+            failure = classify(error, prompt)
             pause = failure.retry_after if isinstance(failure, Unavailable) else None
             retry_at = timezone.now() + timedelta(seconds=pause) if pause else None
             metering.finish(request, storable(str(error))[:2000], str(failure), retry_at=retry_at)
             raise failure from error
 
     choice = completion.choices[0]
-    text = storable(choice.message.content or "")
+    text = storable(choice.message.text)
     columns = asdict(usage_in(completion, messages, text))
     columns["finish_reason"] = storable(choice.finish_reason or "")[:40]
     try:
         if choice.finish_reason == "length":
             raise CutOff("The LLM's reply was cut off at its token limit")
+        if choice.finish_reason == "content_filter":
+            raise Declined("The LLM's content filter stopped its reply")
+        if choice.message.refusal or choice.finish_reason == "refusal":
+            raise Declined("The LLM refused to answer")
         reply = read_reply(text, schema)
         if check:
             check(reply)
@@ -147,63 +149,18 @@ def seats(count: int) -> threading.Semaphore:
     return threading.Semaphore(count)
 
 
-@cache
-def client(base_url: str, api_key: str) -> Any:
-    return open_client(base_url, api_key)
-
-
-def complete(messages: Messages, schema: type[BaseModel], timeout: float) -> Completion:
-    given = settings.BACKSTORY
-    options: dict[str, Any] = {given.llm_token_parameter: given.llm_max_output_tokens}
-    if given.llm_temperature is not None:
-        options["temperature"] = given.llm_temperature
-    if given.llm_json_mode == "json_object":
-        options["response_format"] = {"type": "json_object"}
-    elif given.llm_json_mode == "json_schema":
-        shape = {"name": "reply", "schema": json_schema(schema)}
-        options["response_format"] = {"type": "json_schema", "json_schema": shape}
-    deadline, body = time.monotonic() + timeout, bytearray()
-    # The client's timeout is for each read, which a server that trickles keep-alive bytes never reaches.
-    with client(given.llm_base_url, given.llm_api_key).chat.completions.with_streaming_response.create(
-        model=given.llm_model, messages=messages, timeout=timeout, extra_body=given.llm_extra_body, **options
-    ) as response:
-        for data in response.iter_bytes():
-            body += data
-            if time.monotonic() > deadline:
-                raise TimeoutError
-            if len(body) > LARGEST_REPLY:
-                raise ValueError("The reply is too large")
-    return Completion.model_validate(json.loads(body))
-
-
-def json_schema(schema: type[BaseModel]) -> dict[str, Any]:
-    """Returns a model's JSON Schema without titles, defaults and descriptions.
-
-    They would cost tokens and repeat the instructions.
-    """
-
-    def bare(node: Any, names: bool = False) -> Any:
-        if isinstance(node, list):
-            return [bare(element) for element in node]
-        if not isinstance(node, dict):
-            return node
-        noise = () if names else ("title", "default", "description")
-        return {
-            k: bare(v, not names and k in ("properties", "$defs")) for k, v in node.items() if k not in noise
-        }
-
-    return dict(bare(schema.model_json_schema()))
-
-
-def classify(error: Exception) -> BackstoryError:
-    message = f"The LLM {describe_failure(error)}"
-    status: int | None = getattr(error, "status_code", None)
-    if status is None or status in (408, 409, 429) or status >= 500:
+def classify(error: Exception, prompt: Prompt) -> BackstoryError:
+    message = f"The LLM {describe_failure(error, [*strings_in(prompt.data), settings.BACKSTORY.llm_api_key])}"
+    if not (refusal := refusal_in(error)) or refusal.cause == "busy":
         headers = getattr(getattr(error, "response", None), "headers", {})
         return Unavailable(message, retry_after(headers.get("Retry-After", "")))
-    if status == 413 or TOO_LONG.search(str(error)):
-        return CutOff(f"{message}: the text is too long for it")
-    return BadReply(message) if status in (400, 422) else Misconfigured(message, status)
+    if refusal.cause == "too long":
+        return CutOff(message)
+    if refusal.cause == "filter":
+        return Declined(message)
+    if refusal.cause == "request" and refusal.status in (400, 422):
+        return BadReply(message)
+    return Misconfigured(message, refusal.cause)
 
 
 def retry_after(header: str) -> float | None:
@@ -243,7 +200,7 @@ def probe(bank: Bank) -> State:
     except NotConfigured as error:
         return State("not_configured", str(error))
     except Misconfigured as error:
-        return State("auth_failed" if error.status in (401, 403) else "unreachable", str(error))
+        return State("auth_failed" if error.cause == "key" else "unreachable", str(error))
     except Unavailable as error:
         return State("timeout" if is_timeout(error.__cause__) else "unreachable", str(error))
     except BadReply as error:

@@ -22,8 +22,24 @@ class CutOff(BadReply):
     """The error for an input or reply that was too long for the model. The same input would fail again."""
 
 
+class Declined(BadReply):
+    """The error for a text that the model, or its content filter, will not answer. It would do so again."""
+
+
+class Part(BaseModel):
+    type: str = "text"
+    text: str = ""
+
+
 class Message(BaseModel):
-    content: str | None = None
+    content: str | list[Part] | None = None  # Mistral's reasoning models send parts
+    refusal: str | None = None
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "".join(part.text for part in self.content if part.type == "text")
+        return self.content or self.refusal or ""
 
 
 class Choice(BaseModel):

@@ -18,7 +18,7 @@ from memory import limits
 from memory.db import sql
 from memory.language.tokenisers import TOKENISERS, UNKNOWN_VERSION
 from memory.models import FACTS, Document, Entity, EntityAlias, FactType, MemoryUnit
-from memory.providers.embedding import embedders
+from memory.providers.embedding import embedder_named
 from memory.reading.messages import role_of
 from memory.transfer.archive import Archive, Damaged, reading
 from memory.transfer.destination import Arrival
@@ -78,7 +78,7 @@ class Loader:
         A bank with no model yet adopts the archive's, if the server has it.
         """
         bank, theirs = self.arrival.bank, (self.manifest.embedding_model, self.manifest.embedding_dimensions)
-        if not bank.embedding_model and theirs[0] in embedders() and self.manifest.rows.get(VECTORS):
+        if not bank.embedding_model and embedder_named(theirs[0]) and self.manifest.rows.get(VECTORS):
             bank.embedding_model, bank.embedding_dimensions = theirs
             bank.save(update_fields=["embedding_model", "embedding_dimensions"])
         return bool(bank.embedding_model) and (bank.embedding_model, bank.embedding_dimensions) == theirs

@@ -10,7 +10,7 @@ from memory.models import Bank, Embedding, MemoryLink, OperationKind
 from memory.models.managers import indexed_vector
 from memory.operations.job import Job
 from memory.operations.queue import enqueue_once
-from memory.providers.embedding import Embedder, embedder, embedders, vector_literal
+from memory.providers.embedding import Embedder, embedder, embedder_named, vector_literal
 from memory.providers.onnx_model import Floats
 from memory.reading.passages import with_heading
 from memory.units.prefetch import EmbeddingPrefetch
@@ -24,7 +24,7 @@ EMBEDDED_LATER = "The text is stored and found by keyword, and will be embedded 
 
 
 def embedder_for(bank: Bank) -> Embedder:
-    if not (model := embedders().get(bank.embedding_model or embedder().name)):
+    if not (model := embedder_named(bank.embedding_model or embedder().name)):
         raise Unavailable(
             f"The bank's vectors are from {bank.embedding_model}, and the model now is {embedder().name}."
             " `backstory reembed` moves the bank to it"

@@ -108,7 +108,7 @@ def scripted_llm(configure):
 
 @pytest.fixture
 def endpoint(configure, monkeypatch):
-    monkeypatch.setattr("memory.providers.embedding.PAUSE_SECONDS", 0)
+    monkeypatch.setattr("memory.providers.embedding_endpoint.PAUSE_SECONDS", 0)
     with ScriptedEmbeddings() as server:
         configure(embedding_base_url=server.url, embedding_model="remote-model")
         yield server
