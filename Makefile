@@ -3,8 +3,11 @@ BIN := .venv/bin
 MESSAGES := backstory/locale/zh_Hans/LC_MESSAGES/django
 CHROMIUM := $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
 # The default models need no PyTorch, which on Linux brings gigabytes of CUDA. A GPU or another model does.
-MODEL_SETTINGS := ^(export )?BACKSTORY_(.*EMBEDDING_MODEL|RERANKER_MODEL|MODEL_RUNTIME)=.
-WANTS_TORCH := $(shell command -v nvidia-smi || (env; cat .env 2>/dev/null) | grep -E '$(MODEL_SETTINGS)' | grep -iv '=none')
+SETTINGS := (env; cat .env 2>/dev/null) | sed -nE 's/^(export )?BACKSTORY_//p'
+LOCAL_EMBEDDER := $(if $(shell $(SETTINGS) | grep '^EMBEDDING_BASE_URL=.'),,EMBEDDING_MODEL|)
+MODEL_SETTINGS := ^($(LOCAL_EMBEDDER)PREVIOUS_EMBEDDING_MODEL|RERANKER_MODEL)=.|^MODEL_RUNTIME=.?torch
+NEED_NO_TORCH := =.?none|granite-embedding-107m-multilingual|mmarco-mMiniLMv2-L12-H384
+WANTS_TORCH := $(shell command -v nvidia-smi || $(SETTINGS) | grep -E '$(MODEL_SETTINGS)' | grep -Eiv '$(NEED_NO_TORCH)')
 DEPENDENCIES := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")
 UV ?= uv
 PYTHONS := 3.11.0 3.11.2 3.12.0 3.13.0 3.14.0

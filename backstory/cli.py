@@ -30,10 +30,13 @@ def main() -> None:
             run_here(environment, arguments)
         elif status:
             sys.exit(status)
+        sys.stdout.flush()
     except ImproperlyConfigured as error:
         sys.exit(f"backstory: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+    except BrokenPipeError:  # the reader has gone, as `head` does, so nothing is left to flush
+        os._exit(128 + signal.SIGPIPE)
 
 
 def run_here(environment: Environment, arguments: list[str]) -> None:

@@ -28,7 +28,7 @@ def fingerprint(environment: Environment) -> str:
 
 def run_in_server(environment: Environment, arguments: list[str]) -> int | None:
     """Prints the command's output and returns its status, or returns None if no server has run it."""
-    if arguments[0] not in COMMANDS:
+    if arguments[0] not in COMMANDS or {"-h", "--help", "--traceback"} & set(arguments):
         return None
     try:
         with socket.socket(socket.AF_UNIX) as server:

@@ -73,7 +73,7 @@ def export_once(kind: Kind, name: str, folder: Path) -> None:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if folder.exists():
             return
-        print(f"Fetching {name} and preparing it for this machine, once...", file=sys.stderr)
+        print(f"Fetching {name} and preparing it for this machine...", file=sys.stderr)
         draft = folder.with_suffix(".draft")
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()

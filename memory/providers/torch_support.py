@@ -1,6 +1,7 @@
 """Says whether PyTorch can be used. `make run` leaves it out where the default models will do."""
 
 import shutil
+import sys
 from importlib.util import find_spec
 
 from memory.errors import Unavailable
@@ -12,7 +13,8 @@ def has_torch() -> bool:
 
 def require_torch() -> None:
     if not has_torch():
-        raise Unavailable("It needs PyTorch, which `pip install sentence-transformers` adds")
+        install = f"{sys.executable} -m pip install sentence-transformers"
+        raise Unavailable(f"It needs PyTorch: run `{install}`, after PyTorch's CPU build if there is no GPU")
 
 
 def has_cuda() -> bool:

@@ -6,7 +6,7 @@ transcript that is sent again, and no other.
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -34,6 +34,14 @@ class Screening:
     erasures: list[Erased]  # all the erasures that the document has afterwards
 
 
+def digest_among(passage: Passage, known: Container[str]) -> str:
+    """Returns the passage's digest, or the known one that it would have with its speaker in another case."""
+    speaker = passage.speaker
+    spellings = dict.fromkeys([speaker, speaker.lower(), speaker.title(), speaker.upper()])
+    digests = [digest(passage.text.replace(speaker, spelling, 1)) for spelling in spellings]
+    return next((one for one in digests if one in known), digests[0])
+
+
 class Screen:
     def __init__(self, stored: Stored, erasures: Sequence[Erased], incoming: Sequence[Passage]) -> None:
         self.erasures = sorted(erasures, key=lambda erased: erased.position or 0)
@@ -43,11 +51,12 @@ class Screen:
         for position, text in stored:
             self.copies[text].append(position)
         self.indexes: dict[str, list[int]] = defaultdict(list)
-        arriving = list(enumerate(digest(passage.text) for passage in incoming))
+        erased = {one.digest for one in erasures}
+        known = erased | self.copies.keys()
+        arriving = list(enumerate(digest_among(passage, known) for passage in incoming))
         for index, text in arriving:
             self.indexes[text].append(index)
         # Only words that were never erased show where a passage lies.
-        erased = {one.digest for one in erasures}
         self.stored = [pair for pair in stored if pair[1] not in erased]
         self.others = {text for _, text in self.stored}
         self.arriving = [pair for pair in arriving if pair[1] not in erased]

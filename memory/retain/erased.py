@@ -11,7 +11,7 @@ from memory.forgetting.redact import redact_item
 from memory.models import Document, Erasure, Operation
 from memory.reading import first_release
 from memory.reading.chunking import digest
-from memory.reading.erasures import Erased, Screen
+from memory.reading.erasures import Erased, Screen, digest_among
 from memory.reading.overlap import with_old_passages, without_headings
 from memory.reading.rewriting import without, written
 from memory.retain.item_texts import ItemText
@@ -28,7 +28,7 @@ def take_out_erased(document: Document, texts: Sequence[ItemText], replaces: boo
     rows = document.erasures.order_by("pk").values_list("digest", "position", "erased_at")
     erasures = [Erased(*row) for row in rows]
     digests = {one.digest for one in erasures}
-    absent = digests - {digest(passage.text) for text in texts for passage in text.passages}
+    absent = digests - {digest_among(passage, digests) for text in texts for passage in text.passages}
     if not replaces and absent == digests:
         return LeftOut()
     for text in texts if replaces and absent else ():

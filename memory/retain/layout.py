@@ -1,9 +1,9 @@
 """Matches a document's new text with its old chunks, so that only what changed is stored and read again."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date
+from datetime import UTC, date, datetime
 
 from memory.models import (
     Bank,
@@ -37,25 +37,44 @@ def lay_out(
     reusable: dict[str, list[Chunk]] = defaultdict(list)
     for earlier in old:
         reusable[earlier.content_hash].append(earlier)
-    layout, goes_on = Layout(), is_continued(pieces_by_item, old)
+    layout, goes_on, new_pieces = Layout(), is_continued(pieces_by_item, old), []
     for item, pieces in pieces_by_item:
+        keeps_times = goes_on or not item.timestamp_given
         for piece in pieces:
             if chunk := take(reusable[piece.fingerprint.sha256], piece):
                 if given_by(chunk.item) != given_by(item):
                     layout.changed_items[chunk] = chunk.item
                 layout.shifts.append(first_passage - chunk.first_passage)
-                layout.kept.append(keep_chunk(bank, chunk, item, piece, goes_on or not item.timestamp_given))
+                layout.kept.append(keep_chunk(bank, chunk, item, piece, keeps_times))
             else:
                 chunk = new_chunk(bank, item, piece)
                 layout.added.append(chunk)
+                new_pieces += [(chunk, piece)] if keeps_times else []
             chunk.position, chunk.first_passage = position, first_passage
             position, first_passage = position + 1, first_passage + len(piece.spans)
     layout.dropped.extend(chunk for chunks in reusable.values() for chunk in chunks)
+    if layout.dropped and new_pieces:
+        keep_times_of_unchanged(new_pieces, layout.dropped)
     return layout
 
 
+def keep_times_of_unchanged(added: Sequence[tuple[Chunk, Piece]], dropped: Sequence[Chunk]) -> None:
+    """Gives its old time to each passage that is in a new chunk only because one beside it changed."""
+    times: dict[str, deque[datetime]] = defaultdict(deque)
+    for old in Chunk.objects.filter(pk__in=[chunk.pk for chunk in dropped]).order_by("position"):
+        for span in old.read_spans():
+            times[span.text_in(old.text)] += [span.time] if span.time else []
+    for chunk, piece in added:
+        spans = []
+        for span in piece.spans:
+            had = times[span.text_in(piece.text)]
+            earlier = had.popleft() if had else None
+            spans.append(timed(span._replace(time=span.time or earlier), chunk.item))
+        chunk.spans = Chunk.write_spans(spans)
+
+
 def is_continued(pieces_by_item: Sequence[tuple[DocumentItem, list[Piece]]], old: list[Chunk]) -> bool:
-    """Returns whether this is the old conversation with later turns, or its last retain sent once more.
+    """Returns whether this is the old conversation, with later or edited turns or sent once more.
 
     The item's timestamp is then that of the newest turns, and the others were said when they were.
     """
@@ -64,10 +83,13 @@ def is_continued(pieces_by_item: Sequence[tuple[DocumentItem, list[Piece]]], old
     [(item, pieces)], last = pieces_by_item, old[0].item
     if not (item.timestamp and last.timestamp and pieces and pieces[-1].spans[-1].speaker):
         return False
-    hashes, had = [piece.fingerprint.sha256 for piece in pieces], [one.content_hash for one in reversed(old)]
-    if hashes == had:
-        return (item.timestamp, item.utc_offset) == (last.timestamp, last.utc_offset)
-    return hashes[: len(had)] == had and item.timestamp >= last.timestamp
+    if item.timestamp < last.timestamp or pieces[0].fingerprint.opening != old[-1].opening:
+        return False
+    if [piece.fingerprint.sha256 for piece in pieces] != [one.content_hash for one in reversed(old)]:
+        return True
+    # The same text with a later timestamp corrects its date, unless its turns came at several times.
+    has_grown = len({span.time for chunk in old for span in chunk.read_spans()}) > 1
+    return has_grown or (item.timestamp, item.utc_offset) == (last.timestamp, last.utc_offset)
 
 
 def scopes_of(item: DocumentItem) -> tuple[object, ...]:

@@ -1,7 +1,10 @@
 import json
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
+
+from django.core.management import CommandError
 
 from backstory.api.context import ContextInput, context_reply, context_request
 from backstory.api.parsing import validated
@@ -9,7 +12,7 @@ from backstory.management.searching import SCOPE_OPTIONS, add_scope_arguments, l
 from backstory.management.terminal import BankCommand
 from memory.models import Bank
 from memory.reading.folders import read_bytes
-from memory.reading.text import decode
+from memory.reading.text import Unreadable, decode
 from recall.context.pipeline import build_context
 
 
@@ -19,7 +22,9 @@ class Command(BankCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("words", nargs="*", metavar="QUERY", help="with none, only the profile")
         parser.add_argument("--bank", default="default")
-        parser.add_argument("--messages", type=Path, metavar="FILE", help="the latest, instead of a query")
+        parser.add_argument(
+            "--messages", type=Path, metavar="FILE", help="the latest, or - for standard input"
+        )
         parser.add_argument("--max-tokens", type=int)
         parser.add_argument("--profile-tokens", type=int)
         add_scope_arguments(parser)
@@ -27,7 +32,7 @@ class Command(BankCommand):
 
     def handle(self, *args: Any, bank: str, words: list[str], messages: Path | None, **options: Any) -> None:
         given = {name: options[name] for name in ("max_tokens", "profile_tokens", *SCOPE_OPTIONS)}
-        given |= {"query": " ".join(words), "messages": messages and decode(read_bytes(messages), "").text}
+        given |= {"query": " ".join(words), "messages": messages and text_of(messages)}
         request = context_request(Bank.objects.named(bank), validated(ContextInput, given))
         if words or messages:
             load_models()
@@ -37,3 +42,10 @@ class Command(BankCommand):
             return
         self.warn(context.warnings if context.text else [*context.warnings, "There is nothing to tell."])
         self.stdout.write(context.text, ending="\n" if context.text else "")
+
+
+def text_of(path: Path) -> str:
+    try:
+        return decode(sys.stdin.buffer.read() if path == Path("-") else read_bytes(path), "").text
+    except Unreadable as error:
+        raise CommandError(f"{path}: {error}") from None

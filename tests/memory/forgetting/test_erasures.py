@@ -122,3 +122,17 @@ def test_an_entity_that_only_the_erased_turn_named_leaves_the_items_other_chunks
     send(api, ["User: I met Quixley.", *filler], entities=[{"text": "Quixley"}])
     erase(api, "User: I met Quixley.")
     assert tables_holding("quixley") == set()
+
+
+def test_an_erased_turn_stays_out_when_its_speaker_is_spelled_in_another_case(api):
+    turns = [
+        ("User", "Hello."),
+        ("Assistant", "Hi."),
+        ("User", "My test was positive."),
+        ("Assistant", "Oh."),
+    ]
+    api.retain("\n".join(f"{speaker}: {text}" for speaker, text in turns), document_id="d")
+    api.call("DELETE", f"memories/{api.memories()[2]['id']}")
+    messages = [{"role": speaker.lower(), "content": text} for speaker, text in turns]
+    assert api.retain({"content": messages}, document_id="d")["warnings"]
+    assert len(api.memories()) == 3 and "positive" not in api.get("documents/d")["original_text"]

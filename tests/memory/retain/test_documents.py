@@ -146,7 +146,7 @@ def test_the_earlier_turns_of_a_growing_transcript_keep_their_times(api):
     first, grown = "Ana: I fly tomorrow.", "Ana: I fly tomorrow.\nAna: I have landed."
     assert send(first, "09") == [("09", "10")]
     assert send(grown, "11") == send(grown, "11") == [("09", "10"), ("11", "")]
-    assert send(grown, "20") == [("20", "21"), ("20", "")]
+    assert send(grown, "05") == [("05", "06"), ("05", "")]
     assert send(f"{grown}\nBen: Good.", "05") == [("05", "06"), ("05", ""), ("05", "")]
 
 
@@ -184,3 +184,19 @@ def test_random_writes_leave_exactly_the_text_that_was_meant(api, endpoint):
             c["chunk_text"] for c in api.get(f"documents/{document}/chunks")["items"]
         ) == "\n".join(said)
         assert sorted(memory["text"] for memory in api.memories(f"document_id={document}")) == sorted(said)
+
+
+def test_turns_that_did_not_change_keep_their_times_whatever_changes_beside_them(api):
+    def send(*turns, **fields):
+        api.retain("\n".join(turns), document_id="d", **fields)
+        return {memory["text"]: memory["mentioned_at"][:10] for memory in api.memories()}
+
+    first, second, third = "User: I went skiing yesterday.", "Assistant: Nice.", "User: I have a dgo."
+    send(first, second, timestamp="2026-03-01")
+    grown = send(first, second, third, timestamp="2026-03-02")
+    assert list(grown.values()) == ["2026-03-01", "2026-03-01", "2026-03-02"]
+    assert send(first, second, third, timestamp="2026-03-03") == grown
+    edited = send(first, "Assistant: Lovely.", third, timestamp="2026-03-04")
+    assert edited == {first: "2026-03-01", "Assistant: Lovely.": "2026-03-04", third: "2026-03-02"}
+    assert send(first, second, third)[third] == "2026-03-02"
+    assert set(send(first, second, third, timestamp="2026-02-01").values()) == {"2026-02-01"}
