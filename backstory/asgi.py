@@ -55,7 +55,7 @@ def is_welcome(scope: dict[str, Any]) -> bool:
 
 
 async def application(scope: dict[str, Any], receive: Receive, send: Send) -> None:
-    if scope["path"].startswith(("/v1/", "/mcp/")):
+    if scope["path"].startswith(("/v1/", "/mcp")):
         # Decoded, the document `a%2Fchunks` would be the chunks of `a`. The views decode each id.
         scope = scope | {"path": scope["raw_path"].decode("latin-1")}
     visit = Visit.begin(dict(scope["headers"]).get(b"x-request-id", b"").decode("latin-1"))

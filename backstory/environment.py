@@ -63,6 +63,8 @@ class Environment(BaseSettings):
     operation_days: int = Field(30, ge=1, le=36_500)
     llm_log_days: int = Field(30, ge=1, le=36_500)
     webhook_allowed_hosts: str = ""
+    unknown_bank_is_empty: bool = False
+    reflect_without_llm: bool = False
 
     embedding_model: str = "ibm-granite/granite-embedding-107m-multilingual"
     embedding_base_url: BaseUrl = ""

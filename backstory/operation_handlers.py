@@ -3,8 +3,8 @@
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from consolidation import mental_models, relinking
 from consolidation import pipeline as consolidation
+from consolidation import refreshing, relinking
 from memory.models import OperationKind
 from memory.operations import runner
 from memory.retain import pipeline as retain
@@ -23,7 +23,7 @@ HANDLERS: dict[str, runner.Handler] = {
     OperationKind.REINDEX: reindexing.run,
     OperationKind.CONSOLIDATION: consolidation.run,
     OperationKind.GRAPH_MAINTENANCE: relinking.run,
-    OperationKind.REFRESH_MENTAL_MODEL: mental_models.run_refresh,
+    OperationKind.REFRESH_MENTAL_MODEL: refreshing.run_refresh,
     OperationKind.EXPORT_BANK: transfer.run_export,
     OperationKind.EXPORT_DOCUMENTS: transfer.run_export,
     OperationKind.IMPORT_BANK: transfer.run_import,

@@ -8,6 +8,8 @@ urlpatterns = [
     path("", include("backstory.api.urls")),
     re_path(r"^mcp/?$", McpView.as_view()),
     re_path(r"^mcp/(?P<bank_id>[^/]+)/?$", McpView.as_view()),
+    re_path(r"^mcp-lean/?$", McpView.as_view(is_lean=True)),
+    re_path(r"^mcp-lean/(?P<bank_id>[^/]+)/?$", McpView.as_view(is_lean=True)),
     path("openapi.json", openapi_file, name="openapi"),
     path("docs", api_page, name="api-page"),
     path("admin/", admin.site.urls),

@@ -28,7 +28,7 @@ def share_in(text: str, fact: str) -> float:
 
 
 def room_in(bank: Bank, scope: Tags) -> float:
-    if (most := bank.config.max_observations_per_scope) < 0:
+    if (most := bank.config.for_scope(scope).max_observations_per_scope) < 0:
         return float("inf")
     return most - observations_in(bank, scope).filter(valid_until=None, invalidated_at=None).count()
 
@@ -50,7 +50,8 @@ def decide(job: Job, scope: Tags, sources: Sequence[CitedFact]) -> list[MemoryUn
     call = Call(job.bank, "consolidation", job.operation.external_id, units=list(read))
     decisions: list[Decision] = []
     if len(read) > 1:
-        prompt = consolidation_prompt(job.bank.config, facts, related, is_full=room_in(job.bank, scope) <= 0)
+        config, is_full = job.bank.config.for_scope(scope), room_in(job.bank, scope) <= 0
+        prompt = consolidation_prompt(config, facts, related, is_full)
         decisions = llm.ask(
             call, prompt, Decisions, lambda reply: check(reply.decisions, len(facts), len(related))
         ).decisions

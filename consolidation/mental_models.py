@@ -1,4 +1,4 @@
-"""Mental models: standing questions whose answers reflect writes, keeps and refreshes."""
+"""Mental models: standing questions whose answers are kept. `refreshing` writes those answers."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,28 +8,25 @@ from django.db.models import Case, Exists, OuterRef, Prefetch, Q, QuerySet, When
 from django.utils import timezone
 
 from memory.db import sql
-from memory.errors import BackstoryError, Conflict, NotFound
-from memory.forgetting.expiry import erase_expired
+from memory.errors import Conflict, NotFound
 from memory.models import Bank, MemoryUnit, MentalModel, MentalModelSource, MentalModelVersion
-from memory.operations.job import Job, Reschedule
 from memory.operations.stored_files import drop_exports
 from memory.providers import llm
-from memory.providers.metering import SourceDeleted
-from memory.retain.extraction import reason_to_stop
 from memory.scope import Scope, tag_scope
 from memory.tag_rules import TagRule
 from memory.units.derived import refresh_later
-from recall.reflect.pipeline import ReflectRequest, reflect
 
-VERSIONS_KEPT = 50
-MAX_INHERITED = 1000
+SCHEDULES = ("refresh_cron", "full_refresh_cron")
 
 
 def in_bank(bank: Bank) -> QuerySet[MentalModel]:
     """Returns the bank's mental models, oldest first, each with its current version already read."""
     current = Prefetch("versions", MentalModelVersion.objects.filter(is_current=True), "current_versions")
     return (
-        MentalModel.objects.filter(bank=bank).select_related("bank").prefetch_related(current).order_by("pk")
+        MentalModel.objects.filter(bank=bank)
+        .select_related("bank", "page")
+        .prefetch_related(current)
+        .order_by("pk")
     )
 
 
@@ -54,11 +51,27 @@ def scope_of(model: MentalModel) -> Scope:
     return Scope(model.bank, tags, tuple(model.trigger.get("fact_types") or ()))
 
 
+def set_trigger(model: MentalModel, changes: dict[str, Any]) -> None:
+    """Changes the given parts of a trigger. None removes one.
+
+    A model follows either consolidation or a schedule, so setting one of them stops the other.
+    """
+    before = model.trigger
+    if changes.get("refresh_cron"):
+        changes = changes | {"refresh_after_consolidation": False}
+    elif changes.get("refresh_after_consolidation"):
+        changes = changes | {"refresh_cron": None}
+    model.trigger = {name: value for name, value in (before | changes).items() if value is not None}
+    if any(before.get(name) != model.trigger.get(name) for name in SCHEDULES):
+        model.scheduled_at = timezone.now()
+
+
 def create(bank_id: str, **fields: Any) -> tuple[MentalModel, str]:
-    if not llm.is_configured():
+    if not llm.can_reflect():
         raise llm.NotConfigured
     with Bank.objects.locked(bank_id) as bank:
-        model = MentalModel(bank=bank, **fields)
+        model = MentalModel(bank=bank, **fields | {"trigger": {}})
+        set_trigger(model, fields.get("trigger", {}))
         if MentalModel.objects.filter(bank=bank, external_id=model.external_id).exists():
             raise Conflict(f"Mental model '{model.external_id}' exists already")
         TagRule.of(bank).for_writing(model.tags)
@@ -71,8 +84,9 @@ def change(bank: Bank, model_id: str, **fields: Any) -> MentalModel:
     with bank.locked() as bank:
         model = named(bank, model_id)
         before = scope_of(model), model.source_query
+        set_trigger(model, fields.pop("trigger", {}))
         for name, value in fields.items():
-            setattr(model, name, model.trigger | value if name == "trigger" else value)
+            setattr(model, name, value)
         if "tags" in fields:
             TagRule.of(bank).for_writing(model.tags)
         if model.source_query != before[1]:  # its text answers another question
@@ -80,7 +94,7 @@ def change(bank: Bank, model_id: str, **fields: Any) -> MentalModel:
         model.save()
         if scope_of(model) != before[0]:  # it was written from memories that it may no longer read
             model.versions.all().delete()
-        if (scope_of(model), model.source_query) != before and llm.is_configured():
+        if (scope_of(model), model.source_query) != before and llm.can_reflect():
             refresh_later(model)
         return model
 
@@ -102,7 +116,7 @@ def delete(bank: Bank, model_id: str) -> None:
 
 def refresh(bank: Bank, model_id: str) -> str:
     model = named(bank, model_id)
-    if not llm.is_configured():
+    if not llm.can_reflect():
         raise llm.NotConfigured
     return refresh_later(model)
 
@@ -125,54 +139,3 @@ def stale_among(models: Sequence[MentalModel]) -> set[int]:
 
 def changes_since_refresh(model: MentalModel) -> QuerySet[MemoryUnit]:
     return MemoryUnit.objects.filter(scope_of(model).filter(), updated_at__gt=model.last_refreshed_at)
-
-
-def refresh_stale(bank: Bank) -> None:
-    models = list(in_bank(bank).filter(trigger__refresh_after_consolidation=True))
-    stale = stale_among(models)
-    for model in models:
-        if model.pk in stale:
-            refresh_later(model)
-
-
-def to_revise(model: MentalModel) -> MentalModelVersion | None:
-    """Returns the present text. A revision inherits its sources, so after very many it starts afresh."""
-    version = model.current if model.last_refreshed_at else None
-    return version if version and 0 < version.sources.count() <= MAX_INHERITED else None
-
-
-def run_refresh(job: Job) -> None:
-    models = MentalModel.objects.filter(bank=job.bank, external_id=job.operation.payload["mental_model_id"])
-    if not (model := models.first()):
-        return
-    erase_expired(job.bank)
-    started, scope = timezone.now(), scope_of(model)
-    request = ReflectRequest(
-        scope=scope,
-        query=model.source_query,
-        tags=model.tags,
-        budget=model.trigger.get("budget") or "low",
-        max_tokens=model.max_tokens,
-        use_mental_models=False,
-        previous=to_revise(model),
-        purpose="refresh_mental_model",
-        operation_id=job.operation.external_id,
-    )
-    try:
-        reflection = reflect(request)
-    except SourceDeleted:
-        raise Reschedule from None
-    except BackstoryError as error:
-        raise reason_to_stop(error) from None
-    with job.commit() as bank:
-        if not (model := models.first()):
-            return
-        if scope_of(model) != scope or not reflection.still_stands(scope):
-            raise Reschedule
-        model.versions.update(is_current=False)
-        version = MentalModelVersion.objects.create(bank=bank, model=model, content=reflection.text)
-        MentalModelSource.objects.bulk_create(
-            MentalModelSource(bank=bank, version=version, unit_id=unit) for unit in reflection.read
-        )
-        model.versions.filter(pk__in=model.versions.order_by("-pk").values("pk")[VERSIONS_KEPT:]).delete()
-        models.update(last_refreshed_at=started)

@@ -6,10 +6,10 @@ It goes on until the backlog is empty, and then refreshes the mental models that
 from collections.abc import Sequence
 from contextlib import suppress
 
-from django.db.models import F, Q
+from django.db.models import F, Max, Q
 from django.db.models.functions import Now
 
-from consolidation import mental_models, observations
+from consolidation import observations, refreshing
 from consolidation.deciding import FULL, decide
 from consolidation.observations import Change, CitedFact, observations_in
 from consolidation.repeats import echoed_by, home_of
@@ -35,6 +35,7 @@ from memory.providers.metering import SourceDeleted
 from memory.providers.replies import BadReply
 from memory.retain.extraction import reason_to_stop, too_many_failures
 from memory.scope import tags_filter
+from memory.units import events
 from memory.units.derived import consolidate_if_wanted
 from memory.units.vectors import embed_waiting
 
@@ -55,7 +56,7 @@ def run(job: Job) -> None:
         raise reason_to_stop(error) from None
     if Repair.objects.filter(bank=job.bank, unit__isnull=False).exists():  # a new wording breaks links
         enqueue_once(job.bank, OperationKind.GRAPH_MAINTENANCE)
-    mental_models.refresh_stale(job.bank)
+    refreshing.refresh_stale(job.bank)
 
 
 def next_batch(bank: Bank) -> list[MemoryUnit]:
@@ -82,9 +83,11 @@ def consolidate(job: Job, facts: list[MemoryUnit]) -> None:
     problems: dict[int, str] = {}
     chunk = facts[0].chunk
     assert chunk
+    last_before = MemoryUnit.objects.filter(bank=job.bank).aggregate(last=Max("pk", default=0))["last"]
     for scope in scopes_of(facts[0].tags, chunk.item.observation_scopes, chunk.document.owner):
         problems |= ask_about(job, scope, attach_repeats(job, scope, facts))
-    with job.commit():
+    with job.commit() as bank:
+        events.note_consolidation(bank, facts, job.operation, last_before)
         for fact, cause in problems.items():
             MemoryUnit.objects.filter(pk=fact).update(
                 consolidation_failed_at=Now(), consolidation_error=cause

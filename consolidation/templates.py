@@ -62,7 +62,7 @@ def apply(
             name = fields.pop("external_id")
             MentalModel.objects.get_or_create(bank=bank, external_id=name)
             model = mental_models.change(bank, name, **fields)
-            if llm.is_configured():  # or else the model is kept, and has no content yet
+            if llm.can_reflect():  # or else the model is kept, and has no content yet
                 applied.operation_ids.append(refresh_later(model))
         return applied
 

@@ -30,6 +30,8 @@ SECTIONS: dict[Any, dict[str, Any]] = {
             "Each fact in another language also gets a translation into this one."
         ),
         "retain_roles": _("Whose messages become memories, as a JSON list."),
+        "retain_strategies": _("Named sets of these settings that an item can choose, as JSON."),
+        "retain_default_strategy": _("The strategy of an item that names none."),
         "memory_defense": _("Whether secrets are redacted or refused, as JSON."),
         "entity_labels": _("A vocabulary to mark facts with, as JSON."),
         "entities_allow_free_form": _("Whether the LLM may name entities beyond the labels."),
@@ -42,6 +44,7 @@ SECTIONS: dict[Any, dict[str, Any]] = {
         "observations_mission": _("What the observations are for."),
         "max_observations_per_scope": _("-1 is no limit."),
         "consolidation_llm_batch_size": _("Facts in one call."),
+        "consolidation_strategies": _("Another mission or limit for some tags, as JSON."),
     },
     _("Recall"): {
         "keep_recalls_days": _("How long recalls through the API are kept for the explorer. 0 keeps none."),

@@ -87,7 +87,7 @@ class MentalModelForm(InBankForm):
         self.initial["follows"] = self.instance.trigger.get("refresh_after_consolidation", False)
 
     def clean(self) -> None:
-        if not self.instance.pk and not llm.is_configured():
+        if not self.instance.pk and not llm.can_reflect():
             raise forms.ValidationError(str(llm.NotConfigured()))
 
 

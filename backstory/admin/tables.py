@@ -103,3 +103,7 @@ show(models.WebhookDelivery, "event_type webhook attempts last_response_status l
 show(models.StoredFile, "name purpose size created_at", "name", "purpose", exclude=["uuid"])
 show(models.StoredFilePart, "id file")
 show(models.NextEmbedding, "unit")
+show(models.BankAlias, "alias is_primary", "alias")
+show(models.Attachment, "__str__ filename media_type item", "filename", exclude=["data"])
+show(models.DocumentEvent, "kind document memories_added memories_removed created_at", filters="kind")
+show(models.KnowledgeNode, "external_id folder folder_name model", "=external_id")

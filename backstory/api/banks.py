@@ -3,7 +3,7 @@
 from typing import Any
 
 import django_filters as filters
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,11 +13,11 @@ from backstory.api.base import Paging, View, page_of
 from backstory.api.deleting import DeletingView, DryRun, Forgotten, reply_for
 from backstory.api.fields import OPTIONAL, Input, Strings, Text, Time
 from memory import banks, limits
-from memory.config import BankConfig, unknown_settings
+from memory.config import BankConfig, ignored_settings
 from memory.errors import Invalid
 from memory.forgetting import targets
 from memory.forgetting.delete import delete_bank
-from memory.models import Bank
+from memory.models import Bank, BankAlias
 from memory.reports import counts
 
 
@@ -44,6 +44,7 @@ class BankSummary(BankProfile):
     fact_count = serializers.IntegerField()
     last_document_at = Time(source="last_write_at", allow_null=True)
     last_write_at = Time(allow_null=True)
+    display_alias = serializers.CharField(allow_null=True, help_text="Its primary alias.")
 
 
 class BankInput(Input):
@@ -114,10 +115,11 @@ class BankStats(serializers.Serializer):
 
 
 class BankFilters(filters.FilterSet):
-    q = filters.CharFilter(method="search", label="Part of the id or the name.")
+    q = filters.CharFilter(method="search", label="Part of the id, an alias or the name.")
 
     def search(self, queryset: QuerySet, name: str, text: str) -> QuerySet:
-        return queryset.filter(Q(external_id__icontains=text) | Q(name__icontains=text))
+        aliased = BankAlias.objects.filter(alias__icontains=text).values("bank")
+        return queryset.filter(Q(external_id__icontains=text) | Q(name__icontains=text) | Q(pk__in=aliased))
 
 
 class BanksView(View):
@@ -127,7 +129,9 @@ class BanksView(View):
     @extend_schema(operation_id="list_banks", parameters=[Paging], responses=page_of(BankSummary, "banks"))
     def get(self, request: Request) -> Response:
         """The banks that the key may use."""
+        primary = BankAlias.objects.filter(bank=OuterRef("pk"), is_primary=True).values("alias")
         visible = counts.with_fact_counts(self.filtered(self.access.visible_banks()))
+        visible = visible.annotate(display_alias=Subquery(primary))
         return Response(self.page(visible.order_by("-updated_at", "pk"), BankSummary, "banks"))
 
 
@@ -170,7 +174,7 @@ class ConfigView(View):
     def patch(self, request: Request, bank_id: str) -> Response:
         """Settings that Backstory does not have are named in the reply, and in X-Ignored-Params."""
         updates = self.body(ConfigInput)["updates"]
-        self.ignored += (ignored := unknown_settings(updates))
+        self.ignored += (ignored := ignored_settings(updates))
         try:
             bank = banks.create_or_configure(bank_id, updates)
         except Invalid as error:

@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from typing import Any, NoReturn
 from urllib.parse import quote, unquote
 
+from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django_filters import FilterSet
@@ -56,12 +57,14 @@ class View(APIView):
     shows_secrets = False  # for a GET that it may not
     keeps_to_tags: tuple[str, ...] = ()  # the methods that a key bound to tags may call
     hides_expired = False  # otherwise, what has expired is erased before the view reads its bank
+    may_lack_bank = False  # with BACKSTORY_UNKNOWN_BANK_IS_EMPTY, it reads an unknown bank as an empty one
     filterset_class: type[FilterSet] | None = None
 
     def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
         self.ignored: list[str] = []
         self.read_parameters: set[str] = set()
         self.audited_banks: list[str] = []  # when the path names none
+        self.found_bank: Bank | None = None  # the one in the path, as it was when the request began
         self.started = timezone.now()
         decoded = {name: unquote(value, errors="surrogateescape") for name, value in kwargs.items()}
         return super().dispatch(request, *args, **decoded)
@@ -73,7 +76,14 @@ class View(APIView):
             for name, value in self.kwargs.items():
                 if len(value) > (longest := LONGEST_ID.get(name, LONGEST_OTHER_ID)):
                     raise InvalidInput(f"It has at most {longest} characters.", "path", name)
+            if "bank_id" in self.kwargs:
+                self.find_bank(self.kwargs["bank_id"])
         super().check_permissions(request)
+
+    def find_bank(self, name: str) -> None:
+        """Puts the bank's own id in the place of an alias, so that nothing after this knows of aliases."""
+        self.found_bank = self.access.bank_called(name)
+        self.kwargs["bank_id"] = self.found_bank.external_id if self.found_bank else name
 
     def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
         ignored = [
@@ -102,7 +112,9 @@ class View(APIView):
 
     @cached_property
     def bank(self) -> Bank:
-        bank = Bank.objects.named(self.addressed_bank() or "")
+        bank_id = self.addressed_bank() or ""
+        is_empty = self.may_lack_bank and settings.BACKSTORY.unknown_bank_is_empty
+        bank = self.found_bank or (Bank.empty(bank_id) if is_empty else Bank.objects.named(bank_id))
         return bank if self.hides_expired else ready_to_read(bank)
 
     @cached_property

@@ -125,7 +125,7 @@ def context_reply(request: ContextRequest, context: Context) -> dict[str, Any]:
 
 
 class ContextView(View):
-    only_reads = hides_expired = True
+    only_reads = hides_expired = may_lack_bank = True
     keeps_to_tags = ("POST",)
     renderer_classes = [PlainJsonRenderer]
 

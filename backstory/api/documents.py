@@ -5,11 +5,13 @@ from typing import Any
 
 import django_filters as filters
 from django.db.models import Exists, OuterRef, QuerySet
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from backstory.api import attachments
+from backstory.api.attachments import AttachmentRow
 from backstory.api.base import Paging, TagQuery, View, page_of
 from backstory.api.deleting import DeletingView, DryRun, Forgotten, reply_for
 from backstory.api.fields import OPTIONAL, BankId, Done, Input, Strings, Tags, Time
@@ -48,6 +50,11 @@ class DocumentDetail(DocumentRow):
     original_text = serializers.CharField(source="text")
     nodes_by_fact_type = serializers.SerializerMethodField()
     observation_scopes = serializers.JSONField(source="first_item.observation_scopes", allow_null=True)
+    attachments = serializers.SerializerMethodField()
+
+    @extend_schema_field(AttachmentRow(many=True))
+    def get_attachments(self, document: Document) -> list[dict[str, Any]]:
+        return attachments.in_document(self.context["bank"], document.pk)
 
     def get_nodes_by_fact_type(self, document: Document) -> dict[str, int]:
         shown = MemoryUnit.objects.shown(self.context["bank"]).filter(document=document)
@@ -83,6 +90,10 @@ class ChunkDetail(serializers.Serializer):
 
     def get_chunk_id(self, chunk: Chunk) -> str:
         return chunk_id(str(self.context["bank"]), chunk.document.external_id, chunk.position)
+
+
+class WholeChunk(ChunkDetail):
+    attachments = AttachmentRow(many=True)
 
 
 class DocumentFilters(TagFilters, PeriodFilters):
@@ -196,7 +207,7 @@ class ChunkView(View):
     def addressed_bank(self) -> str:
         return read_chunk_id(self.kwargs["chunk_id"])[0]
 
-    @extend_schema(operation_id="get_chunk", parameters=[TagQuery], responses=ChunkDetail)
+    @extend_schema(operation_id="get_chunk", parameters=[TagQuery], responses=WholeChunk)
     def get(self, request: Request, chunk_id: str) -> Response:
         _, document, position = read_chunk_id(chunk_id)
         chunks = Chunk.objects.filter(
@@ -207,4 +218,5 @@ class ChunkView(View):
             raise NotFound(f"Chunk '{chunk_id}' not found")
         if len(found) > 1:
             raise Conflict(f"Several owners have a chunk '{chunk_id}'. Give the tags of one")
-        return Response(self.show(ChunkDetail, found[0]))
+        attached = attachments.by_chunk(self.bank, [found[0].pk]).get(found[0].pk, [])
+        return Response({**self.show(ChunkDetail, found[0]), "attachments": attached})

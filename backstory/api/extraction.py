@@ -9,21 +9,22 @@ from rest_framework.response import Response
 
 from backstory.api.base import View
 from backstory.api.fields import OPTIONAL, Input, Text, Time, TokenUsage
-from backstory.api.retain import Content
+from backstory.api.retain import Content, Strategy
 from consolidation import prompt as consolidating
 from memory import limits
-from memory.config import BankConfig, revised
+from memory.config import RETAIN_STRATEGY_SETTINGS, BankConfig, revised
 from memory.models import Bank
 from memory.providers import llm
 from memory.providers.completions import json_schema
 from memory.retain import facts, prompt
-from memory.retain.extraction import extract_later, wants_facts
+from memory.retain.extraction import extract_later
 from memory.scope import Scope
+from memory.units.derived import wants_facts
 from memory.units.saving import Draft
 from recall.reflect import prompt as reflecting
 from recall.reflect.material import directives_for
 
-TRIAL_SETTINGS = [name for name in BankConfig.model_fields if name.startswith(("retain_", "entit"))]
+TRIAL_SETTINGS = sorted(RETAIN_STRATEGY_SETTINGS)
 EXAMPLE = "(each passage of the chunk)"
 
 
@@ -33,6 +34,7 @@ class DryRunInput(Input):
     content = Content(max_length=limits.DRY_RUN)
     context = Text(max_length=limits.CONTEXT, allow_blank=True, **OPTIONAL)  # type: ignore[assignment]
     timestamp = Time(**OPTIONAL)
+    strategy = Strategy()
 
     def get_fields(self) -> dict[str, serializers.Field]:
         return super().get_fields() | {name: serializers.JSONField(**OPTIONAL) for name in TRIAL_SETTINGS}
@@ -60,6 +62,7 @@ class DryRunReply(serializers.Serializer):
 
 class PreviewInput(Input):
     operation = serializers.ChoiceField(["retain", "consolidation", "reflect"], **OPTIONAL)
+    strategy = Strategy()
 
 
 class Preview(serializers.Serializer):
@@ -67,6 +70,8 @@ class Preview(serializers.Serializer):
     response_schema = serializers.DictField()
     run_settings = serializers.ListField(child=serializers.DictField())
     skipped_reason = serializers.CharField(allow_null=True)
+    strategy = serializers.CharField(required=False, allow_null=True, help_text="The one that applies.")
+    strategies = serializers.ListField(child=serializers.CharField(), required=False)
 
 
 class ExtractReply(serializers.Serializer):
@@ -121,7 +126,8 @@ class DryRunView(View):
         """The facts that a retain would store. It spends the LLM's tokens, and stores nothing."""
         given = self.body(DryRunInput)
         trial = {name: given[name] for name in TRIAL_SETTINGS if name in given}
-        config = BankConfig.model_validate(revised(self.bank.overrides, trial))
+        usual = self.bank.config.for_strategy(given.get("strategy", "")).model_dump(mode="json")
+        config = BankConfig.model_validate(revised(usual, trial))
         time = given.get("timestamp") or timezone.now()
         chunks, usage = facts.dry_run(self.bank, config, given["content"], given.get("context", ""), time)
         reply = {
@@ -140,9 +146,14 @@ class PreviewView(View):
     @extend_schema(operation_id="preview_prompt", request=PreviewInput, responses=Preview)
     def post(self, request: Request, bank_id: str) -> Response:
         """The prompt that the bank's settings give. No LLM is called."""
-        config, use = self.bank.config, self.body(PreviewInput).get("operation", "retain")
-        if use != "retain":
+        given = self.body(PreviewInput)
+        if (use := given.get("operation", "retain")) != "retain":
             return Response(other_preview(self.bank, use))
+        strategy = given.get("strategy") or self.bank.config.retain_default_strategy or ""
+        config, known = (
+            self.bank.config.for_strategy(strategy),
+            list(self.bank.config.retain_strategies or ()),
+        )
         data = prompt.extraction_prompt(
             config, [prompt.Said(0, EXAMPLE, "", timezone.now())], prompt.Background()
         ).messages()[1]
@@ -156,7 +167,9 @@ class PreviewView(View):
             "run_settings": [
                 {"field": "retain_chunk_size", "value": str(config.retain_chunk_size), "kind": "text"}
             ],
-            "skipped_reason": None if wants_facts(self.bank) else skipped,
+            "skipped_reason": None if wants_facts(self.bank, strategy) else skipped,
+            "strategy": strategy if strategy in known else None,
+            "strategies": known,
         }
         return Response(reply)
 

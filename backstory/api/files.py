@@ -13,7 +13,7 @@ from backstory.api.base import View
 from backstory.api.fields import OPTIONAL, Input, Metadata, Strings, Tags, Text, Upload
 from backstory.api.parsing import FormParser, JsonParser
 from backstory.api.problems import InvalidInput
-from backstory.api.retain import TIMELESS, DateOrderField, Expiry, Timestamp, expiry_from
+from backstory.api.retain import TIMELESS, DateOrderField, Expiry, Strategy, Timestamp, expiry_from
 from memory import limits
 from memory.retain.files import FileOptions
 from memory.retain.uploads import retain_files
@@ -28,6 +28,7 @@ class FileInput(Input):
     encoding = Text(max_length=40, help_text="Of a text file. By default it is detected.", **OPTIONAL)
     date_order = DateOrderField()
     expires_at = Expiry()
+    strategy = Strategy()
 
 
 class FilesRequest(Input):
@@ -50,7 +51,7 @@ class FilesInput(Input):
     request = JsonPart(
         required=False,
         help_text="JSON. `files_metadata` has an entry for each file, with any of `document_id`, `context`,"
-        " `tags`, `metadata`, `timestamp`, `expires_at`, `encoding` and `date_order`."
+        " `tags`, `metadata`, `timestamp`, `expires_at`, `encoding`, `date_order` and `strategy`."
         " `document_tags` go to all of them.",
     )
 

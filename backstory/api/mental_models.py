@@ -9,22 +9,46 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from backstory.api.base import Paging, TagQuery, View, page_of
-from backstory.api.fields import OPTIONAL, BankId, Done, Input, Prose, Strings, Tags, Time
+from backstory.api.fields import OPTIONAL, BankId, Done, Input, Prose, Strings, Tags, Text, Time
 from backstory.api.filters import TagFilters
 from backstory.api.recall import Tokens, Types
 from consolidation import mental_models
 from memory import limits
+from memory.cron import checked_cron
 from memory.models import MentalModel
 from memory.scope import TAGS_MATCHES
 from recall.reflect.pipeline import STEPS
 
 
+class Cron(Text):
+    def __init__(self, help_text: str) -> None:
+        super().__init__(allow_blank=True, help_text=help_text, **OPTIONAL)
+
+    def to_internal_value(self, data: Any) -> str:
+        try:
+            return checked_cron(super().to_internal_value(data))
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+
 class Trigger(Input):
+    mode = serializers.ChoiceField(
+        ["full", "delta"], help_text="Write it afresh, or from only what has changed.", **OPTIONAL
+    )
     refresh_after_consolidation = serializers.BooleanField(**OPTIONAL)
+    refresh_cron = Cron("When to refresh it if it is stale, in UTC. Null stops that.")
+    full_refresh_cron = Cron("When to write it afresh, whatever its mode.")
+    min_refresh_interval_seconds = Tokens(help_text="Between refreshes that it starts itself.", **OPTIONAL)
     budget = serializers.ChoiceField(list(STEPS), **OPTIONAL)
     fact_types = Types(**OPTIONAL)
     tags_match = serializers.ChoiceField(TAGS_MATCHES, help_text="`all_strict` by default.", **OPTIONAL)
     tag_groups = serializers.JSONField(**OPTIONAL)
+
+    def to_internal_value(self, data: Any) -> Any:
+        given = super().to_internal_value(data)
+        if given.get("refresh_cron") and given.get("refresh_after_consolidation"):
+            raise serializers.ValidationError({"refresh_cron": "Give this or refresh_after_consolidation."})
+        return given | {name: given.get(name) or None for name in mental_models.SCHEDULES if name in data}
 
 
 class MentalModelChange(Input):
@@ -51,8 +75,12 @@ class MentalModelDetail(serializers.Serializer):
     max_tokens = serializers.IntegerField()
     trigger = serializers.DictField()
     is_stale = serializers.SerializerMethodField()
+    is_knowledge_page = serializers.SerializerMethodField()
     last_refreshed_at = Time(allow_null=True)
     created_at = Time()
+
+    def get_is_knowledge_page(self, model: MentalModel) -> bool:
+        return hasattr(model, "page")
 
     def get_is_stale(self, model: MentalModel) -> bool:
         return model.pk in self.context["stale"]

@@ -12,6 +12,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from backstory.api import attachments
 from backstory.api.base import View
 from backstory.api.fields import (
     OPTIONAL,
@@ -175,6 +176,7 @@ class RecallResult(serializers.Serializer):
     proof_count = serializers.IntegerField()
     confidence = serializers.FloatField(allow_null=True, help_text="An opinion's.")
     scores = Scores()
+    attachments = attachments.AttachmentRow(many=True, required=False, help_text="Its chunk's, if any.")
 
 
 class RecallReply(serializers.Serializer):
@@ -256,6 +258,14 @@ def memory_fields(bank: Bank, memory: Memory, as_of: datetime | None = None) -> 
     return fields
 
 
+def add_attachments(bank: Bank, memories: Sequence[Memory], shown: Sequence[dict[str, Any]]) -> None:
+    """Lists its chunk's attachments in each memory's fields, where there are any."""
+    if attached := attachments.by_chunk(bank, (memory.chunk_pk for memory in memories)):
+        for memory, fields in zip(memories, shown, strict=True):
+            if own := attached.get(memory.chunk_pk):
+                fields["attachments"] = own
+
+
 def result_fields(bank: Bank, memory: Memory, scored: Scored, as_of: datetime | None) -> dict[str, Any]:
     fields = memory_fields(bank, memory, as_of)
     fields["scores"] = dict(zip(SCORES, scores_of(scored), strict=True))
@@ -270,6 +280,7 @@ def recall_reply(recalled: Recalled, include: dict[str, Any]) -> dict[str, Any]:
         **dict.fromkeys(["entities", "chunks", "source_facts", "source_facts_truncated", "trace"]),
         "warnings": recalled.report.warnings,
     }
+    add_attachments(bank, memories, reply["results"])
     if (wanted := include.get("entities", {})) is not None:
         reply["entities"] = {
             name: {"entity_id": entity, "canonical_name": name, "observations": []}
@@ -296,7 +307,7 @@ def recall_reply(recalled: Recalled, include: dict[str, Any]) -> dict[str, Any]:
 
 
 class RecallView(View):
-    only_reads = hides_expired = True
+    only_reads = hides_expired = may_lack_bank = True
     keeps_to_tags = ("POST",)
     renderer_classes = [PlainJsonRenderer]
 

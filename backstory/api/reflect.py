@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from backstory.api.base import View
 from backstory.api.fields import OPTIONAL, Input, Prose, Text, TokenUsage
-from backstory.api.recall import ScopeInput, Tokens, Types, memory_fields, scope_from
+from backstory.api.recall import ScopeInput, Tokens, Types, add_attachments, memory_fields, scope_from
 from memory import limits
 from recall.reflect.pipeline import STEPS, Reflection, ReflectRequest, reflect
 
@@ -56,7 +56,7 @@ def trace_of(done: Reflection, with_output: bool) -> dict[str, Any]:
 
 
 class ReflectView(View):
-    only_reads = True
+    only_reads = may_lack_bank = True
     keeps_to_tags = ("POST",)
 
     @extend_schema(operation_id="reflect", request=ReflectInput, responses=ReflectReply)
@@ -95,8 +95,10 @@ class ReflectView(View):
         return Response(ReflectReply(reply).data)
 
     def based_on(self, done: Reflection) -> dict[str, Any]:
+        memories = [memory_fields(self.bank, memory) for memory in done.memories]
+        add_attachments(self.bank, done.memories, memories)
         return {
-            "memories": [memory_fields(self.bank, memory) for memory in done.memories],
+            "memories": memories,
             "mental_models": [{"id": v.model.external_id, "text": v.content} for v in done.mental_models],
             "directives": [{"id": d.uuid, "name": d.name, "content": d.content} for d in done.directives],
         }

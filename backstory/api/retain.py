@@ -10,6 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from backstory.api.attachments import AttachmentBlock
 from backstory.api.base import TagQuery
 from backstory.api.deleting import DeletingView, DryRun, Forgotten
 from backstory.api.fields import OPTIONAL, Input, Metadata, Prose, Tags, Text, Time, TokenUsage
@@ -19,6 +20,7 @@ from memory.forgetting import targets
 from memory.language.message_times import ORDERS
 from memory.language.names import LONGEST_NAME
 from memory.models import FactType
+from memory.reading.attachments import Attached, joined
 from memory.reading.content import holds_messages
 from memory.reading.formats.chat_json import is_message
 from memory.retain.pipeline import retain, retain_later, wait_for_retain
@@ -45,6 +47,29 @@ class Content(Prose):
                 )
             data = json.dumps(data, ensure_ascii=False)
         return super().to_internal_value(data)
+
+
+class ItemContent(Content):
+    """It may also be blocks with pictures and files among them, which are then returned as they stand."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if not (isinstance(data, list) and any(map(is_attachment_block, data))):
+            return super().to_internal_value(data)
+        if sum(map(is_attachment_block, data)) > limits.ATTACHMENTS:
+            raise serializers.ValidationError(f"An item has at most {limits.ATTACHMENTS} attachments.")
+        blocks = []
+        for index, block in enumerate(data):
+            try:
+                blocks.append(
+                    block["text"] if is_text_block(block) else AttachmentBlock().run_validation(block)
+                )
+            except serializers.ValidationError as error:
+                raise serializers.ValidationError({str(index): error.detail}) from None
+        return blocks
+
+
+def is_attachment_block(block: Any) -> bool:
+    return isinstance(block, dict) and block.get("type") in ("image", "file") and not is_message(block)
 
 
 def is_text_block(block: Any) -> bool:
@@ -95,14 +120,21 @@ class DateOrderField(serializers.ChoiceField):
         return super().to_internal_value(data.upper() if isinstance(data, str) else data)
 
 
+class Strategy(Text):
+    def __init__(self) -> None:
+        advice = "The name of one of the bank's `retain_strategies`."
+        super().__init__(max_length=100, allow_blank=True, help_text=advice, **OPTIONAL)
+
+
 class EntityInput(Input):
     text = Prose(max_length=LONGEST_NAME)
     type = Text(max_length=100, allow_blank=True, **OPTIONAL)
 
 
 class ItemInput(Input):
-    content = Content(
-        help_text="Prose, Markdown, code, a transcript, or messages as an array or as JSON text."
+    content = ItemContent(
+        help_text="Prose, Markdown, code, a transcript, messages as an array or as JSON text, or blocks of"
+        " type `text`, `image` and `file`."
     )
     timestamp = Timestamp(help_text="When it was said; by default, now. `unset` is timeless.", **OPTIONAL)
     context = Text(max_length=limits.CONTEXT, allow_blank=True, **OPTIONAL)  # type: ignore[assignment]
@@ -116,6 +148,7 @@ class ItemInput(Input):
     observation_scopes = ObservationScopes(**OPTIONAL)
     update_mode = serializers.ChoiceField(["replace", "append"], **OPTIONAL)
     date_order = DateOrderField()
+    strategy = Strategy()
     expires_at = Expiry()
 
 
@@ -157,8 +190,11 @@ class ClearParameters(TagQuery):
 
 def item_from(given: dict[str, Any], document_tags: list[str], key_tags: Sequence[str] = ()) -> Item:
     timeless = given.get("timestamp") == TIMELESS
+    blocks = [given["content"]] if isinstance(given["content"], str) else given["content"]
     return Item(
-        content=given["content"],
+        content=joined(blocks),
+        attachments=[block for block in blocks if isinstance(block, Attached)],
+        strategy=given.get("strategy", ""),
         document_id=given.get("document_id") or None,
         append=given.get("update_mode") == "append",
         context=given.get("context", ""),

@@ -16,7 +16,7 @@ from backstory.api.fields import OPTIONAL, Input, Prose, Strings
 from backstory.api.mental_models import MentalModelInput
 from consolidation import templates
 from memory import limits
-from memory.config import BankConfig, unknown_settings
+from memory.config import BankConfig, ignored_settings
 
 
 class TemplateMentalModel(MentalModelInput):
@@ -68,7 +68,7 @@ class ImportTemplateView(View):
         """Applies all of a template or none of it, and makes the bank if need be."""
         given, asked = self.body(BankTemplate), self.parameters(TemplateParameters)
         settings = {name: value for name, value in given.get("bank", {}).items() if value is not None}
-        ignored = unknown_settings(settings)
+        ignored = ignored_settings(settings)
         self.ignored += [f"bank.{name}" for name in ignored]
         applied = templates.apply(
             bank_id, settings, given.get("mental_models", ()), given.get("directives", ()), **asked

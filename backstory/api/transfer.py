@@ -1,6 +1,7 @@
 """Moving a bank's contents: exports, imports and clones as operations, and the download of an archive."""
 
 from collections.abc import AsyncIterator, Iterator
+from dataclasses import replace
 from typing import Any
 
 from asgiref.sync import sync_to_async
@@ -128,6 +129,7 @@ class ImportBankView(TransferView):
             raise Invalid("A merge goes into the bank in the path.", "target_bank_id")
         self.access.require(target)
         to = Destination(bank_id=target, merge=merge, on_conflict=asked["document_conflict"], **self.parts())
+        to = replace(to, may_take_aliases=not self.access.banks)
         return queued(jobs.import_later(bank_id, file, to))
 
 

@@ -37,9 +37,17 @@ class Access:
         if not self.reaches(bank_id):
             raise Forbidden(f"This key may not use bank '{bank_id}'")
 
+    def bank_called(self, name: str) -> Bank | None:
+        """Returns the bank with this id or alias. A key goes by the bank's own id, not by its alias."""
+        bank = Bank.objects.by_any_name(name)
+        if bank and bank.external_id != name and not self.reaches(bank.external_id):
+            raise Forbidden(f"This key may not use bank '{name}'")
+        return bank
+
     def banks_to_search(self, bank_ids: Sequence[str] | None) -> list[Bank]:
         """Returns the named banks, or else all that the caller may use."""
-        for bank_id in bank_ids or ():
+        bank_ids = [str(self.bank_called(name) or name) for name in bank_ids or ()]
+        for bank_id in bank_ids:
             self.require(bank_id)
         if bank_ids:
             return [Bank.objects.named(bank_id) for bank_id in dict.fromkeys(bank_ids)]

@@ -15,6 +15,7 @@ IN_A_BANK = {
     "documents": (_("Documents"), "file-text"),
     "entities": (_("Entities"), "users"),
     "memory-graph": (_("Graph"), "waypoints"),
+    "knowledge": (_("Knowledge base"), "lightbulb"),
     "context": (_("Agent's context"), "braces"),
     "explorer": (_("Explorer"), "scan-search"),
     "recalls": (_("Kept recalls"), "history"),

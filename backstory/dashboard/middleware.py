@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.middleware.locale import LocaleMiddleware
 from django.utils.translation import gettext as _
 
-API_PATHS = ("/v1/", "/mcp", "/health", "/version", "/metrics", "/mcp", "/openapi.json")
+API_PATHS = ("/v1/", "/mcp", "/health", "/version", "/metrics", "/openapi.json")
 
 
 def is_a_page(request: HttpRequest) -> bool:

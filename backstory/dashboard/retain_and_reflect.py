@@ -117,7 +117,7 @@ class Reflect(BankPage):
     role_to_post = Role.VIEWER  # like a read-only key, it forms no opinions
 
     def context(self) -> Context:
-        return {"form": ReflectForm(label_suffix=""), "has_llm": llm.is_configured()}
+        return {"form": ReflectForm(label_suffix=""), "has_llm": llm.can_reflect()}
 
     def post(self, request: HttpRequest) -> HttpResponse:
         context = self.context() | {"form": (form := ReflectForm(request.POST, label_suffix=""))}

@@ -10,7 +10,15 @@ from django.utils import timezone
 
 from backstory.auth import rate_limits
 from memory import audit
-from memory.models import Bank, DocumentItem, LlmRequest, ObservationHistory, Operation, StoredFile
+from memory.models import (
+    Bank,
+    DocumentEvent,
+    DocumentItem,
+    LlmRequest,
+    ObservationHistory,
+    Operation,
+    StoredFile,
+)
 from memory.operations import stored_files
 from memory.operations.isolation import for_each_bank, run_each
 from memory.webhooks import delivery
@@ -39,11 +47,11 @@ def drop_admin_log() -> None:
 
 
 def drop_operations() -> None:
-
     # One that still holds text which it never applied stays, since that text would go with it.
     holding = [Exists(rows.objects.filter(operation=OuterRef("pk"))) for rows in (DocumentItem, StoredFile)]
     ended = Operation.objects.filter(completed_at__lt=days_ago(settings.BACKSTORY.operation_days))
     drop(ended.exclude(holding[0]).exclude(holding[1]))
+    drop(DocumentEvent.objects.filter(created_at__lt=days_ago(settings.BACKSTORY.operation_days)))
 
 
 def drop_llm_requests() -> None:

@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from django_q.models import OrmQ
 
+from consolidation.refreshing import refresh_all_due
 from memory.forgetting.expiry import erase_all_expired
 from memory.language.tokenisers import current_version
 from memory.models import Bank, Chunk, Embedding, Operation, OperationKind, Status, Worker
@@ -19,7 +20,12 @@ from memory.units.vectors import drop_orphaned_indexes, embedder_for
 
 def run() -> None:
     run_each(
-        erase_all_expired, resume_indexing, reindex_outdated_banks, drop_dead_workers, drop_orphaned_indexes
+        erase_all_expired,
+        resume_indexing,
+        reindex_outdated_banks,
+        refresh_all_due,
+        drop_dead_workers,
+        drop_orphaned_indexes,
     )
 
 

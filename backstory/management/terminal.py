@@ -10,7 +10,7 @@ from backstory.api.problems import InvalidInput
 from backstory.hosting import startup
 from memory import limits
 from memory.errors import BackstoryError
-from memory.models import Operation, Status
+from memory.models import Bank, Operation, Status
 from memory.operations import runner
 from memory.operations.heartbeat import heartbeat
 
@@ -28,6 +28,8 @@ class BankCommand(BaseCommand):
                 raise CommandError(f"A bank's id has 1 to {limits.BANK_ID} characters.")
             if self.needs_migrating:
                 startup.migrate()
+            if isinstance(options.get("bank"), str):
+                options["bank"] = Bank.objects.own_id(options["bank"])
             return super().execute(*args, **options)
         except BackstoryError as error:
             raise CommandError(error) from None

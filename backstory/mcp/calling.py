@@ -37,6 +37,7 @@ class Tool(BaseModel):
     only_reads: ClassVar[bool] = False  # though it is a POST
     in_query: ClassVar[dict[str, str]] = {}  # the inputs that go there beside a body, and their names there
     shows_text: ClassVar[bool] = False  # its result is the reply's `text`, and not JSON
+    is_only_text: ClassVar[bool] = False  # the same, with no structured copy for a host to show as well
 
     @classmethod
     def tool_name(cls) -> str:
@@ -56,6 +57,10 @@ class Tool(BaseModel):
         """Returns whether a key that is bound to tags may call it."""
         view: Any = resolve(cls.path()).func
         return cls.route.partition(" ")[0] in view.cls.keeps_to_tags
+
+    def resolved(self) -> "Tool":
+        """Returns the call to make, for a tool that stands for more than one."""
+        return self
 
     def sent(self, given: dict[str, Any]) -> dict[str, Any]:
         """Returns the request's body or query, from the tool's inputs that are not in the path."""

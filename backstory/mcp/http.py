@@ -24,12 +24,14 @@ DEFAULT_BANK = "default"
 class McpView(View):
     only_reads = True  # each tool's own view decides
     keeps_to_tags = ("POST",)
+    is_lean = False
 
     def post(self, request: Request, bank_id: str = "") -> HttpResponse:
         from backstory.mcp.server import Caller, server_for  # the SDK takes a second to import
 
         check_value_count(request.body)
-        caller = Caller(self.access, bank_id or self.chosen_bank(), bound=bool(bank_id))
+        is_bound = self.is_lean or bool(bank_id)
+        caller = Caller(self.access, bank_id or self.chosen_bank(), is_bound, self.is_lean)
         scope = cast(ASGIRequest, request._request).scope
         return async_to_sync(exchange)(server_for(caller), scope, request.body)
 

@@ -40,7 +40,7 @@ class SyncRetain(BankTool):
     metadata: Parsed[dict[str, str]] | None = None
     document_id: str | None = Field(None, description="Storing under the same id again replaces the text.")
     expires_at: str | None = Field(None, description="When to erase it, in ISO 8601.")
-    strategy: str | None = Field(None, description="Ignored.")
+    strategy: str | None = Field(None, description="One of the bank's retain strategies.")
 
     def sent(self, given: dict[str, Any]) -> dict[str, Any]:
         return {"items": [given]}
@@ -72,6 +72,7 @@ class Recall(Tagged):
         description="A question or some words. Dates in it, such as `last May`, are understood."
     )
     max_tokens: int = Field(4096, description="For the results' texts.")
+    limit: int | None = Field(None, description="The most results to give.")
     budget: str = Field("high", description="`low`, `mid` or `high`. Higher looks harder and takes longer.")
     types: Words = Field(None, description="Any of `world`, `experience`, `observation` and `opinion`.")
     prefer_observations: bool | None = Field(None, description="Leave out what an observation covers.")

@@ -20,15 +20,18 @@ from backstory.api.errors import as_unavailable, retry_seconds
 from backstory.api.parsing import check_storable
 from backstory.api.problems import InvalidInput, describe
 from backstory.auth.keys import Access
-from backstory.mcp import bank_tools, context_tools, memory_tools
+from backstory.mcp import bank_tools, context_tools, knowledge_tools, lean_tools, memory_tools
 from backstory.mcp.calling import BankTool, Tool, ToolError, call
 from memory import banks
 from memory.errors import BackstoryError, Unavailable
 from memory.models import Bank
 
 TOOLS: dict[str, type[Tool]] = {
-    tool.tool_name(): tool for module in (memory_tools, context_tools, bank_tools) for tool in module.TOOLS
+    tool.tool_name(): tool
+    for module in (memory_tools, context_tools, bank_tools, knowledge_tools)
+    for tool in module.TOOLS
 }
+LEAN_TOOLS: dict[str, type[Tool]] = {tool.tool_name(): tool for tool in lean_tools.TOOLS}
 INSTRUCTIONS = (
     "This is your long-term memory. Call `get_context` before you answer anything that may depend on earlier"
     " conversations, and `recall` to search further. Call `retain` when you learn a lasting fact, preference"
@@ -46,21 +49,27 @@ class Caller:
     access: Access
     bank_id: str
     bound: bool  # to that bank; otherwise a call may name another
+    is_lean: bool = False
+
+    @property
+    def tools(self) -> dict[str, type[Tool]]:
+        return LEAN_TOOLS if self.is_lean else TOOLS
 
     def offered(self, bank_id: str) -> list[type[Tool]]:
-        bank = self.access.visible_banks().filter(external_id=bank_id).first()
-        enabled = bank.config.mcp_enabled_tools if bank else None
+        bank = Bank.objects.by_any_name(bank_id)
+        enabled = bank.config.mcp_enabled_tools if bank and self.access.reaches(bank.external_id) else None
+        names = lean_tools.STANDS_FOR if self.is_lean else {name: {name} for name in TOOLS}
         return [
             tool
-            for name, tool in TOOLS.items()
-            if (enabled is None or name in enabled)
+            for name, tool in self.tools.items()
+            if (enabled is None or names[name].intersection(enabled))
             and (issubclass(tool, BankTool) or not self.bound)
             and not (tool.writes() and self.access.read_only)
             and (not self.access.tags or tool.keeps_to_tags())
         ]
 
     def use(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        if not (kind := TOOLS.get(name)):
+        if not (kind := self.tools.get(name)):
             raise ToolError(f"There is no tool called {name}")
         check_storable(arguments, "arguments")
         tool = kind.model_validate(arguments)
@@ -73,12 +82,12 @@ class Caller:
             raise ToolError(f"{name} is not offered here")
         if bank_id == self.bank_id and issubclass(kind, BankTool) and not kind.destroys:
             self.make_own_bank()
-        return call(tool, bank_id, self.access)
+        return call(tool.resolved(), bank_id, self.access)
 
     def make_own_bank(self) -> None:
         """Makes the session's bank, so that an agent's first recall finds nothing and does not fail."""
         may_make = self.access.reaches(self.bank_id) and not self.access.read_only
-        if may_make and not Bank.objects.filter(external_id=self.bank_id).exists():
+        if may_make and not Bank.objects.by_any_name(self.bank_id):
             banks.create_or_configure(self.bank_id, {})
 
     def result_of(self, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
@@ -86,7 +95,9 @@ class Caller:
             reply = self.use(name, arguments)
         except Exception as error:
             return types.CallToolResult(content=[types.TextContent(text=explain(error))], is_error=True)
-        is_text = TOOLS[name].shows_text and reply["text"]
+        if self.tools[name].is_only_text:
+            return types.CallToolResult(content=[types.TextContent(text=reply["text"])])
+        is_text = self.tools[name].shows_text and reply["text"]
         text = reply["text"] if is_text else json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
         return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=reply)
 
@@ -146,7 +157,7 @@ def server_for(caller: Caller, before_call: Callable[[], None] = lambda: None) -
     return Server(
         "backstory",
         version=__version__,
-        instructions=INSTRUCTIONS,
+        instructions=lean_tools.INSTRUCTIONS if caller.is_lean else INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )

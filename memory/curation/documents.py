@@ -13,6 +13,7 @@ from memory.forgetting.shown_texts import read_texts
 from memory.models import Bank, BorrowedWord, Document
 from memory.scope import EVERYTHING
 from memory.tag_rules import TagRule
+from memory.units import events
 from memory.units.derived import drop_conclusions
 from memory.units.documents import follow_chunks, recount
 
@@ -32,7 +33,8 @@ def retag(
         before = read_texts(document.pk) if BorrowedWord.objects.filter(bank=bank).exists() else []
         if not changes or not document.items.exclude(**changes).update(**changes):
             return
-        drop_conclusions(document.units.all())
+        with events.noting(bank, document.pk, events.Kind.RETAG):
+            drop_conclusions(document.units.all())
         chunks = list(document.chunks.values_list("pk", flat=True))
         follow_chunks(chunks)
         recount(document.pk)

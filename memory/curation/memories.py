@@ -19,6 +19,7 @@ from memory.models import FACTS, Bank, FactType, MemoryUnit, OperationKind, Orig
 from memory.models.managers import by_id
 from memory.operations.queue import enqueue_once
 from memory.reading.passages import context_with_heading
+from memory.units import events
 from memory.units.derived import drop_conclusions
 from memory.units.entities import Name, set_mentions
 from memory.units.saving import Draft, relink_in_time, save_unit
@@ -48,9 +49,12 @@ def curate(
     with bank.locked() as bank:
         unit: MemoryUnit = by_id(MemoryUnit.objects.filter(bank=bank), memory_id)
         if correction != Correction():
-            correct(bank, unit, correction, reason)
+            with events.noting(bank, unit.document_id, events.Kind.FACT_EDITED, unit.uuid):
+                correct(bank, unit, correction, reason)
         if state:
-            decide(unit, state, valid_until if state == "superseded" else None, reason)
+            kind = events.Kind.FACT_RESTORED if state == "valid" else events.Kind.FACT_INVALIDATED
+            with events.noting(bank, unit.document_id, kind, unit.uuid):
+                decide(unit, state, valid_until if state == "superseded" else None, reason)
             if unit.chunk_id is None:
                 record(unit, "restored" if state == "valid" else state, reason=reason)
         repair_after_delete(bank)

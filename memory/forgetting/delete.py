@@ -22,6 +22,7 @@ from memory.models import FACTS, Bank, Chunk, DocumentItem, Operation
 from memory.models.operations import ACTIVE
 from memory.operations.job import LEASE
 from memory.operations.stored_files import drop_exports, drop_uploads
+from memory.units import events
 from memory.units.documents import recount
 
 LONG_DELETE = 2000  # memories; fewer go in well under a second
@@ -54,6 +55,8 @@ def begin(bank: Bank, plan: Plan) -> Deleted:
 
 def carry_out(bank: Bank, plan: Plan) -> None:
     quoting = set() if plan.targets.everything else items_quoting(bank, plan.units)
+    noted = [] if plan.targets.everything else events.of_delete(bank, plan.units, plan.targets.documents)
+    events.save(noted)
     plan.documents.delete()
     DocumentItem.objects.filter(pk__in=sql.among(plan.targets.items)).delete()
     drop_uploads(bank, Q() if plan.targets.everything else Q(pk__in=plan.targets.uploads))

@@ -128,6 +128,9 @@ def redact_item(item: DocumentItem, content: str) -> None:
     item.entities = [entity for entity in item.entities if entity not in unnamed]
     values = {"item": item.pk, "content": content, "entities": json.dumps(item.entities)}
     prepared.run(REWRITE_ITEM, values, keep_plan=False)  # bound, since a long text is slow to quote and parse
+    attached = item.attachments.defer("data")
+    if gone := [one.pk for one in attached if one.placeholder not in content]:
+        attached.filter(pk__in=gone).delete()
     if unnamed:
         drop_given_names(MemoryUnit.objects.filter(chunk__item=item), [entity["text"] for entity in unnamed])
 

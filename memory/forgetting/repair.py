@@ -14,7 +14,7 @@ def repair_after_delete(bank: Bank) -> None:
     if Repair.objects.filter(bank=bank).exists():
         enqueue_once(bank, OperationKind.GRAPH_MAINTENANCE)
     derived.consolidate_if_wanted(bank)
-    if llm.is_configured():
+    if llm.can_reflect():
         written = MentalModel.objects.filter(bank=bank, last_refreshed_at__isnull=False)
         for model in written.exclude(versions__is_current=True):
             derived.refresh_later(model)

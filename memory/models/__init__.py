@@ -1,13 +1,20 @@
+from memory.models.attachments import Attachment
 from memory.models.audit import AuditEntry
-from memory.models.banks import Bank, Term
+from memory.models.banks import Bank, BankAlias, Term
 from memory.models.documents import Chunk, Document, DocumentItem, Erasure, Extraction
 from memory.models.entities import Entity, EntityAlias, EntityCooccurrence, UnitEntity
 from memory.models.files import StoredFile, StoredFilePart
-from memory.models.history import ObservationHistory
+from memory.models.history import DocumentEvent, ObservationHistory
 from memory.models.links import BorrowedWord, LinkType, MemoryLink, Repair, SourceRole, UnitSource
 from memory.models.llm import LlmRequest, LlmRequestSource
 from memory.models.operations import Operation, OperationKind, Status, Worker
-from memory.models.reflection import Directive, MentalModel, MentalModelSource, MentalModelVersion
+from memory.models.reflection import (
+    Directive,
+    KnowledgeNode,
+    MentalModel,
+    MentalModelSource,
+    MentalModelVersion,
+)
 from memory.models.tuning import KeptRecall, RecallTiming, SavedCheck
 from memory.models.units import (
     BACKLOG,
@@ -24,12 +31,15 @@ from memory.models.webhooks import EventType, Webhook, WebhookDelivery
 __all__ = [
     "BACKLOG",
     "FACTS",
+    "Attachment",
     "AuditEntry",
     "Bank",
+    "BankAlias",
     "BorrowedWord",
     "Chunk",
     "Directive",
     "Document",
+    "DocumentEvent",
     "DocumentItem",
     "Embedding",
     "Entity",
@@ -40,6 +50,7 @@ __all__ = [
     "Extraction",
     "FactType",
     "KeptRecall",
+    "KnowledgeNode",
     "LinkType",
     "LlmRequest",
     "LlmRequestSource",

@@ -8,10 +8,16 @@ from django.utils.translation import gettext_lazy as _
 from memory.config import BankConfig
 from memory.db import sql
 from memory.db.locks import locked_transaction
-from memory.errors import NotFound
+from memory.errors import Conflict, NotFound
 from memory.language.tokenisers import current_version
 
 FIND = "SELECT {columns} FROM banks WHERE external_id = %(name)s"
+FIND_BY_ANY_NAME = """
+SELECT {columns} FROM banks WHERE id = coalesce(
+    (SELECT id FROM banks WHERE external_id = %(name)s),
+    (SELECT bank_id FROM bank_aliases WHERE alias = %(name)s)
+)
+"""
 LOCK = "UPDATE banks SET revision = revision + 1 WHERE id = %(bank)s RETURNING {columns}"
 LOCK_BY_NAME = "UPDATE banks SET revision = revision + 1 WHERE external_id = %(name)s RETURNING {columns}"
 
@@ -27,7 +33,18 @@ class BankQuerySet(models.QuerySet["Bank"]):
             return self.filter(external_id=external_id).first()
         return next(iter(sql.instances(Bank, FIND, {"name": external_id})), None)
 
+    def by_any_name(self, name: str) -> "Bank | None":
+        """Returns the bank with this id or alias. Each door calls it once, and passes on its own id."""
+        return next(iter(sql.instances(Bank, FIND_BY_ANY_NAME, {"name": name})), None)
+
+    def own_id(self, name: str) -> str:
+        """Returns the id of the bank that this is an alias of, or else the name itself."""
+        bank = self.by_any_name(name)
+        return bank.external_id if bank else name
+
     def ensure(self, external_id: str) -> "Bank":
+        if self.own_id(external_id) != external_id:
+            raise Conflict(f"'{external_id}' is an alias of another bank")
         return self.get_or_create(external_id=external_id, defaults={"name": external_id})[0]
 
     def ensure_unless_busy(self, external_id: str) -> "Bank":
@@ -56,6 +73,7 @@ class Bank(models.Model):
     embedding_dimensions = models.PositiveSmallIntegerField(default=0)
     next_embedding_model = models.TextField(blank=True, db_default="")  # while it is being moved to one
     has_vector_index = models.BooleanField(default=False)
+    has_attachments = models.BooleanField(default=False, db_default=False)  # or has had any
     # The oldest tokeniser that any of its stored terms may come from.
     terms_version = models.PositiveSmallIntegerField(default=current_version, db_default=1)
     # Kept by triggers, for BM25.
@@ -76,6 +94,15 @@ class Bank(models.Model):
 
     def __str__(self) -> str:
         return self.external_id
+
+    @classmethod
+    def empty(cls, external_id: str) -> "Bank":
+        """Returns a bank that is not stored. No row has its key, so every read of it finds nothing."""
+        return cls(pk=0, external_id=external_id, name=external_id)
+
+    @property
+    def is_stored(self) -> bool:
+        return bool(self.pk)
 
     @cached_property
     def config(self) -> BankConfig:
@@ -111,6 +138,26 @@ class BankRow(models.Model):
 
     class Meta:
         abstract = True
+
+
+class BankAlias(BankRow):
+    """Another id that reaches a bank."""
+
+    alias = models.TextField(unique=True)
+    is_primary = models.BooleanField(default=False)  # a list of banks shows it in place of the id
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "bank_aliases"
+        verbose_name_plural = "bank aliases"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["bank"], condition=models.Q(is_primary=True), name="bank_aliases_one_primary"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.alias
 
 
 class Term(BankRow):

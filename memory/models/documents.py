@@ -89,6 +89,7 @@ class DocumentItem(BankRow):
     # None unless it has hidden text, which is in no passage. Then, the pairs of words in its injected blocks.
     hidden_pairs = ArrayField(models.IntegerField(), null=True, blank=True)
     expires_at = models.DateTimeField(null=True, blank=True)
+    strategy = models.TextField(blank=True, default="", db_default="")  # one of its bank's retain_strategies
 
     class Meta:
         db_table = "document_items"

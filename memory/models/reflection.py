@@ -45,6 +45,7 @@ class MentalModel(BankRow):
     max_tokens = models.IntegerField(default=2048)
     trigger = models.JSONField(default=dict, blank=True)
     last_refreshed_at = models.DateTimeField(null=True, blank=True)
+    scheduled_at = models.DateTimeField(null=True, blank=True)  # when its schedule was last due, or was set
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -91,3 +92,30 @@ class MentalModelSource(BankRow):
 
     def __str__(self) -> str:
         return f"Source of {self.version_id}"
+
+
+class KnowledgeNode(BankRow):
+    """A folder of the knowledge base, or a page, which gives a mental model a place among the folders."""
+
+    external_id = models.TextField("node id")
+    folder = models.TextField(blank=True)  # the id of the one that it is in; empty at the top
+    folder_name = models.TextField(blank=True)  # a page has its mental model's name
+    model = models.OneToOneField(
+        MentalModel, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="page"
+    )
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "knowledge_nodes"
+        constraints = [models.UniqueConstraint(fields=["bank", "external_id"], name="knowledge_nodes_unique")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.model.name if self.model else self.folder_name
+
+    @property
+    def kind(self) -> str:
+        return "page" if self.model_id else "folder"

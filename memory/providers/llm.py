@@ -74,6 +74,11 @@ def is_configured() -> bool:
     return bool(settings.BACKSTORY.llm_model)
 
 
+def can_reflect() -> bool:
+    """Returns whether reflect gives an answer: the LLM's, or else the memories themselves."""
+    return is_configured() or settings.BACKSTORY.reflect_without_llm
+
+
 def ask(
     call: Call, prompt: Prompt, schema: type[Reply], check: Callable[[Reply], None] | None = None
 ) -> Reply:

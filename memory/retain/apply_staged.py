@@ -27,12 +27,15 @@ from memory.models import (
 )
 from memory.operations.job import Job
 from memory.reading.chunking import Chunker, Piece
+from memory.retain.attachments import keep_attachments_named_in
 from memory.retain.carry_over import Successors, carry_over, find_in_resent
 from memory.retain.erased import LeftOut, save_left_out, take_out_erased
 from memory.retain.item_texts import ItemText, read_item, save_reading
 from memory.retain.layout import lay_out, scopes_of
+from memory.units import events
 from memory.units.derived import drop_conclusions
 from memory.units.documents import apply_items, follow_chunks
+from memory.units.events import Kind
 
 DOCUMENTS_PER_COMMIT = 20
 END_OF_DOCUMENT = """
@@ -88,9 +91,12 @@ def plan(bank: Bank, document: Document, last_item: int) -> Revision:
 def chunked(
     bank: Bank, texts: list[ItemText], replaced: Document | None
 ) -> list[tuple[DocumentItem, list[Piece]]]:
-    known = replaced.chunks.defer("text") if replaced else []
-    chunker = Chunker(bank.config.retain_chunk_size, (chunk.fingerprint for chunk in known))
-    return [(text.item, list(chunker.chunk(text.passages))) for text in texts]
+    known = [chunk.fingerprint for chunk in replaced.chunks.defer("text")] if replaced else []
+    sizes = [bank.config.for_strategy(text.item.strategy).retain_chunk_size for text in texts]
+    chunkers = {size: Chunker(size, known) for size in set(sizes)}
+    return [
+        (one.item, list(chunkers[size].chunk(one.passages))) for one, size in zip(texts, sizes, strict=True)
+    ]
 
 
 def is_current(revision: Revision) -> bool:
@@ -113,6 +119,7 @@ def apply(bank: Bank, revision: Revision, operation: Operation) -> None:
     layout = lay_out(bank, revision.pieces, old_chunks(document) if replaces else [], *start)
     loses_text = layout.dropped or layout.changed_items
     before = read_texts(document.pk) if loses_text and may_have_been_shown(bank, document.pk) else []
+    resting = events.observations_of([document.pk]) if loses_text else {}
 
     bulk_insert(layout.added)
     if layout.dropped:
@@ -122,8 +129,11 @@ def apply(bank: Bank, revision: Revision, operation: Operation) -> None:
         changing = ["item", "position", "first_passage", "spans", "has_passages", "extraction", "operation"]
         bulk_update(layout.kept, changing)
         follow_chunks([chunk.pk for chunk in layout.kept], layout.shifts)
+    removed = MemoryUnit.objects.filter(chunk__in=layout.dropped).count() if layout.dropped else 0
     if layout.dropped:  # an item that is cut again stays, so its old chunks do not go with it
         Chunk.objects.filter(pk__in=[chunk.pk for chunk in layout.dropped]).delete()
+    if replaces and bank.has_attachments:
+        keep_attachments_named_in(items)
     apply_items(document.pk, revision.staged, [item.pk for item in items], revision.replaces)
     if before:
         outdated = find_outdated(bank, document.pk, before, read_texts(document.pk))
@@ -132,6 +142,10 @@ def apply(bank: Bank, revision: Revision, operation: Operation) -> None:
         remove_outdated(bank, outdated, operation)
     if replaces:
         repair_after_delete(bank)
+    written = Kind.RETAIN if revision.replaces or not document.version else Kind.APPEND
+    event = events.new_event(bank, document.pk, written if revision.staged else Kind.REPROCESS, operation)
+    event.memories_added, event.memories_removed = sum(len(chunk.spans) for chunk in layout.added), removed
+    events.save([event], resting)
 
 
 def end_of(document: int) -> tuple[int, int]:

@@ -28,8 +28,10 @@ from memory.retain.item_texts import MAX_WARNINGS, ItemText, read_item
 from memory.retain.layout import new_chunk
 from memory.retain.passages import passages_of
 from memory.retain.staging import Item, documents_of, item_row, screened, tagged
+from memory.units import events
 from memory.units.derived import wants_facts
 from memory.units.documents import apply_items
+from memory.units.events import Kind
 from memory.units.saving import Draft, add_units
 from memory.units.vectors import EMBEDDED_LATER, embedder_for, least_cosine_to_link, save_vectors
 
@@ -75,7 +77,8 @@ def retain_directly(bank_id: str, items: Sequence[Item]) -> Operation | None:
 def needs_operation(bank: Bank, items: Sequence[Item]) -> bool:
     model = embedder()
     is_at_hand = isinstance(model, LocalEmbedder) and model.is_loaded
-    if wants_facts(bank) or not is_at_hand or bank.embedding_model not in ("", model.name):
+    needs_more = any(item.attachments or wants_facts(bank, item.strategy) for item in items)
+    if needs_more or not is_at_hand or bank.embedding_model not in ("", model.name):
         return True
     values: dict[str, Any] = {
         "bank": bank.pk,
@@ -118,10 +121,14 @@ def store(bank: Bank, prepared: Prepared) -> list[int]:
         row.bank_id, row.document_id = bank.pk, document
     bulk_insert(prepared.rows)
     ends = {document: end_of(document) for document in set(documents)}
+    kinds = {document: Kind.APPEND if end[0] else Kind.RETAIN for document, end in ends.items()}
+    noted = {document: events.new_event(bank, document, kind) for document, kind in kinds.items()}
     for chunk, drafts in prepared.chunks:
         chunk.bank, chunk.item, chunk.document_id = bank, chunk.item, chunk.item.document_id
         chunk.has_passages, (chunk.position, chunk.first_passage) = True, ends[chunk.document_id]
         ends[chunk.document_id] = chunk.position + 1, chunk.first_passage + len(drafts)
+        noted[chunk.document_id].memories_added += len(drafts)
+    events.save(list(noted.values()))
     bulk_insert([chunk for chunk, _ in prepared.chunks])
     for document in ends:
         apply_items(document, [], [row.pk for row in prepared.rows if row.document_id == document], False)

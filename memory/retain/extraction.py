@@ -31,7 +31,8 @@ from memory.retain.facts import Extracted, find_facts
 from memory.retain.passages import with_items
 from memory.retain.showing import Showing, showing_for
 from memory.retain.storing_facts import store_facts
-from memory.units.derived import hand_to, wants_facts
+from memory.units import events
+from memory.units.derived import hand_to, kept_from_llm, wants_any_facts
 
 MAX_FAILURES_IN_A_ROW = 12  # then it is the model or its settings, and going on only costs tokens
 CAP_RECHECK_SECONDS = 60
@@ -42,7 +43,7 @@ def extract_later(bank: Bank, claimed: bool = False) -> tuple[Operation, int]:
     """Queues every chunk that has no facts yet and that no operation is working on."""
     if not llm.is_configured():
         raise llm.NotConfigured
-    if not wants_facts(bank):
+    if not wants_any_facts(bank):
         raise Conflict("This bank's retain_extraction_mode is chunks, which asks no LLM")
     with bank.locked() as bank:
         operation = enqueue(bank, OperationKind.EXTRACT, claimed)
@@ -54,8 +55,8 @@ def extract_later(bank: Bank, claimed: bool = False) -> tuple[Operation, int]:
 def extract_facts(job: Job) -> Exception | None:
     """Returns what the operation should end or wait with, once the facts that did come are embedded."""
     owned = Chunk.objects.filter(operation=job.operation)
-    if job.bank.config.retain_extraction_mode == "chunks":  # the bank has been told to stop
-        owned.update(operation=None, extraction=Extraction.NONE, extraction_error="")
+    stopped = owned.filter(kept_from_llm(job.bank))  # the bank's settings have changed since
+    stopped.update(operation=None, extraction=Extraction.NONE, extraction_error="")
     if not owned.exists():
         return None
     job.move_to(Queue.LLM)
@@ -141,7 +142,8 @@ def ask_about(job: Job, showing: Showing) -> list[Extracted]:
     try:
         known = [one.pk for one in showing.known]
         call = Call(job.bank, "retain", job.operation.external_id, showing.chunks, known)
-        return find_facts(call, job.bank.config, showing.passages, showing.background)
+        config = job.bank.config.for_strategy(showing.chunk.item.strategy)
+        return find_facts(call, config, showing.passages, showing.background)
     finally:
         connection.close()
 
@@ -157,7 +159,8 @@ def commit(job: Job, pending: QuerySet[Chunk], sent: Showing, answer: list[Extra
         if isinstance(answer, BadReply):
             chunk.extraction, chunk.extraction_error = Extraction.FAILED, str(answer)
         else:
-            job.count("unit_ids_count", store_facts(bank, chunk, answer, sent))
+            job.count("unit_ids_count", added := store_facts(bank, chunk, answer, sent))
+            events.note_extraction(chunk, job.operation, added)
             job.count("facts_count", len(answer))
             chunk.extraction, chunk.extraction_error, chunk.operation = Extraction.DONE, "", None
             chunk.has_facts = chunk.units.filter(origin__in=FACTS).exists()

@@ -21,7 +21,7 @@ from memory.reading.text import Section
 from memory.retain.staging import Item
 
 LONGEST_NAME = 255
-LATER_OPTIONS = ("date_order", "expires_at", "never_expires", "key_tags")
+LATER_OPTIONS = ("date_order", "expires_at", "never_expires", "key_tags", "strategy")
 
 
 class FileOptions(BaseModel):
@@ -36,6 +36,7 @@ class FileOptions(BaseModel):
     expires_at: datetime | None = None
     never_expires: bool = False
     key_tags: list[str] = []
+    strategy: str = ""
 
 
 def digest_of(parts: Iterable[bytes], options: FileOptions) -> str:
@@ -106,6 +107,7 @@ def item_of(
         expires_at=options.expires_at,
         never_expires=options.never_expires,
         key_tags=options.key_tags,
+        strategy=options.strategy,
     )
 
 

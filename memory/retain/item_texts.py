@@ -8,6 +8,7 @@ from memory.reading.hidden import word_pairs
 from memory.reading.passages import Passage
 
 MAX_WARNINGS = 10  # for one operation
+UNKNOWN_STRATEGY = "An item's strategy is not among the bank's retain_strategies, so it changed no setting"
 NOTHING_TO_REMEMBER = (
     "An item gave no memory, since it has only headings, pictures, reasoning, injected blocks, or roles that"
     " the bank's retain_roles leave out. Its document keeps the text"
@@ -26,10 +27,12 @@ class ItemText:
 def read_item(bank: Bank, item: DocumentItem) -> ItemText:
     """Reads the item, and sets its `content` and `hidden_pairs` without saving them."""
     sent, item.content = item.content, as_stored(item.content, item.hints)
-    reading = read_content(item.content, item.hints, bank.config.retain_roles)
+    reading = read_content(item.content, item.hints, bank.config.for_strategy(item.strategy).retain_roles)
     pairs = {pair for text in reading.injected for pair in word_pairs(text)}
     item.hidden_pairs = sorted(pairs) if reading.has_hidden_text else None
     warnings = reading.warnings if reading.passages else [*reading.warnings, NOTHING_TO_REMEMBER]
+    if item.strategy and item.strategy not in (bank.config.retain_strategies or ()):
+        warnings = [*warnings, UNKNOWN_STRATEGY]
     return ItemText(item, sent, reading.passages, reading.is_plain, warnings)
 
 

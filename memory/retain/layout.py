@@ -122,7 +122,7 @@ def new_chunk(bank: Bank, item: DocumentItem, piece: Piece) -> Chunk:
         opening=piece.fingerprint.opening,
         spans=Chunk.write_spans([timed(span, item) for span in piece.spans]),
     )
-    if wants_facts(bank):
+    if wants_facts(bank, item.strategy):
         chunk.extraction, chunk.operation_id = Extraction.PENDING, item.operation_id
     return chunk
 
@@ -130,7 +130,7 @@ def new_chunk(bank: Bank, item: DocumentItem, piece: Piece) -> Chunk:
 def keep_chunk(bank: Bank, chunk: Chunk, item: DocumentItem, piece: Piece, keeps_times: bool) -> Chunk:
     """Puts an unchanged chunk under its new item.
 
-    It goes to the LLM again only for a new day or new entities.
+    It goes to the LLM again only for a new day, new entities or another strategy.
     """
     before = chunk.read_spans()
     after = [
@@ -139,11 +139,12 @@ def keep_chunk(bank: Bank, chunk: Chunk, item: DocumentItem, piece: Piece, keeps
     ]
     spans = Chunk.write_spans(after)
     renamed = item.entities != chunk.item.entities
+    is_read_otherwise = renamed or item.strategy != chunk.item.strategy
     if spans != chunk.spans or renamed or item.title != chunk.item.title:
         chunk.has_passages = False
     chunk.item, chunk.spans = item, spans
-    outdated = chunk.extraction != Extraction.DONE or days(before) != days(after) or renamed
-    if outdated and wants_facts(bank) and not is_in_hand(chunk):
+    outdated = chunk.extraction != Extraction.DONE or days(before) != days(after) or is_read_otherwise
+    if outdated and wants_facts(bank, item.strategy) and not is_in_hand(chunk):
         chunk.extraction, chunk.operation_id = Extraction.PENDING, item.operation_id
     return chunk
 

@@ -5,7 +5,17 @@ from dataclasses import replace
 from django.db.models import Max, Q
 
 from memory.forgetting.redact import as_written, stored_passages
-from memory.models import Bank, Chunk, Document, DocumentItem, MemoryUnit, Operation, OperationKind, Origin
+from memory.models import (
+    Bank,
+    Chunk,
+    Document,
+    DocumentEvent,
+    DocumentItem,
+    MemoryUnit,
+    Operation,
+    OperationKind,
+    Origin,
+)
 from memory.operations.job import Job
 from memory.operations.queue import enqueue
 from memory.reading.overlap import overlaps
@@ -16,7 +26,8 @@ from memory.retain.carry_over import Successors, find_successors
 from memory.retain.erased import take_out_erased
 from memory.retain.item_texts import ItemText, read_item
 from memory.scope import EVERYTHING
-from memory.units.derived import hand_to, wants_facts
+from memory.units import events
+from memory.units.derived import hand_to, wants_any_facts
 
 
 def reprocess(
@@ -33,7 +44,8 @@ def reprocess(
         if not recut:
             chunks = Chunk.objects.filter(bank=bank, document__in=documents)
             chunks.update(has_passages=False)
-            if wants_facts(bank):
+            events.note_each(documents, DocumentEvent.Kind.REPROCESS, operation)
+            if wants_any_facts(bank):
                 hand_to(operation, chunks)
         return operation, DocumentItem.objects.filter(document__in=documents, operation=None).count()
 

@@ -18,8 +18,10 @@ from memory.models import Bank, DocumentItem, Operation, OperationKind
 from memory.models.operations import ACTIVE, new_operation_id
 from memory.operations import capacity
 from memory.operations.queue import enqueue
+from memory.reading.attachments import Attached
 from memory.reading.chunking import digest
 from memory.retain.addressing import SPLIT_BY_TAGS, Address, documents_for, is_split_by_tags
+from memory.retain.attachments import save_attachments
 from memory.tag_rules import TagRule
 from memory.units.entities import Name
 
@@ -43,6 +45,8 @@ class Item:
     expires_at: datetime | None = None  # by default, after the bank's default lifetime
     never_expires: bool = False
     key_tags: Sequence[str] = ()  # those that the caller's key is bound to
+    strategy: str = ""  # one of the bank's retain_strategies; by default, its retain_default_strategy
+    attachments: Sequence[Attached] = ()  # the content has a placeholder for each
 
 
 def stage(bank_id: str, items: Sequence[Item], operation_id: str | None, claimed: bool) -> Operation:
@@ -96,6 +100,10 @@ def screened(bank: Bank, items: Sequence[Item]) -> tuple[Sequence[Item], dict[st
     """Returns the items as the bank's memory defense lets them in, and what to report of their secrets."""
     if (action := bank.config.on_secrets) == "allow":
         return items, {}
+    if any(item.attachments for item in items):
+        raise Invalid(
+            "The bank screens what it stores for secrets, and cannot screen an attachment.", "items"
+        )
     kinds: set[str] = set()
     cleaned = [without_secrets(item, kinds) for item in items]
     if not kinds or action == "redact":
@@ -131,6 +139,9 @@ def add_items(bank: Bank, operation: Operation, documents: Sequence[int], items:
         rows.append(row)
         begun.add(document)
     bulk_insert(rows)
+    save_attachments(
+        bank, [(row.pk, one) for row, item in zip(rows, items, strict=True) for one in item.attachments]
+    )
     if any(row.expires_at for row in rows):
         note_next_expiry(bank)
 
@@ -154,6 +165,7 @@ def digests_of(items: Sequence[Item]) -> dict[str, str]:
             sorted((name.text, name.kind) for name in item.entities),
             item.resolve_entities,
             item.observation_scopes,
+            *filter(None, [item.strategy]),  # so that one with none has the digest that it always had
         )
         for item in items
     ]
@@ -166,7 +178,7 @@ def require_same_retain(earlier: Operation, digests: dict[str, str]) -> None:
     if earlier.payload.get("digest") != digests["digest"]:
         problem = "exists, with other items"
     elif earlier.payload.get("options_digest") not in (None, digests["options_digest"]):
-        problem = "exists, with other tags, metadata, context, entities, scopes or update_mode"
+        problem = "exists, with other tags, metadata, context, entities, scopes, strategy or update_mode"
     elif earlier.status not in ACTIVE and earlier.staged_items.exists():
         problem = f"is {earlier.status}, and did not store its items. Retry it, or use another operation_id"
     else:
@@ -192,4 +204,5 @@ def item_row(bank: Bank, item: Item, now: datetime) -> DocumentItem:
         file_digest=item.file_digest,
         title=item.title,
         date_order=item.date_order,
+        strategy=item.strategy,
     )

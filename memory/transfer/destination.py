@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
 from uuid import uuid4
 
-from memory import limits
+from memory import aliases, limits
 from memory.config import revised, unknown_settings
 from memory.errors import Conflict, Invalid
 from memory.forgetting.delete import delete
 from memory.forgetting.targets import Targets, keys_of
-from memory.models import Bank, Directive, Document, MemoryUnit, MentalModel, Webhook
+from memory.models import Bank, Directive, Document, KnowledgeNode, MemoryUnit, MentalModel, Webhook
+from memory.transfer.archive import Damaged
 from memory.transfer.format import Parts
 
 OnConflict = Literal["skip", "replace", "new-id"]
@@ -23,9 +25,11 @@ class Destination(Parts):
     bank_id: str
     merge: bool = False
     on_conflict: OnConflict = "skip"  # when merging, for a document whose id the bank has
+    aliases: Sequence[tuple[str, bool]] = ()  # those of a Hindsight bank, which its archive lacks
+    may_take_aliases: bool = True  # false for a key that is limited to some banks
 
     def check(self) -> None:
-        contents = (Document, MemoryUnit, MentalModel, Directive, Webhook)
+        contents = (Document, MemoryUnit, MentalModel, KnowledgeNode, Directive, Webhook)
         if not self.merge and any(
             m.objects.filter(bank__external_id=self.bank_id).exists() for m in contents
         ):
@@ -60,6 +64,26 @@ class Arrival:
             self.counts["documents_replaced"] += len(taken)
             delete(self.bank, lambda: Targets(documents=keys_of(existing)))
         return {}
+
+    def adopt_aliases(self, given: Sequence[tuple[str, bool]]) -> None:
+        """Gives the bank these aliases, each with whether it is the primary one, where the names are free."""
+        left_out = len(given)
+        for alias, is_primary in given if self.to.may_take_aliases else ():
+            with suppress(Conflict, Invalid):
+                aliases.add(self.bank, alias, is_primary)
+                left_out -= 1
+        if left_out:
+            self.warnings.append(f"{left_out} alias(es) were left out, as taken or beyond the key's banks")
+
+    def check_knowledge_base(self) -> None:
+        """Raises Damaged unless every folder and page can be reached from the top, and is not too deep."""
+        nodes = KnowledgeNode.objects.filter(bank=self.bank)
+        folders, reached = [""], 0
+        for _ in range(limits.FOLDER_DEPTH):
+            level = list(nodes.filter(folder__in=folders).values_list("external_id", "model"))
+            folders, reached = [name for name, model in level if model is None], reached + len(level)
+        if reached != nodes.count():
+            raise Damaged(f"its knowledge base is no tree of at most {limits.FOLDER_DEPTH} levels")
 
     def adopt_settings(self, name: str, settings: dict[str, Any]) -> None:
         """Gives the bank the archive's name and settings, unless merging or importing without settings.

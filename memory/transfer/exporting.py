@@ -31,9 +31,11 @@ CONDITIONS = {
     "llm_requests": "%(whole)s AND (%(history)s"
     " OR EXISTS (SELECT FROM observation_history WHERE request_id = own.id))",
     "mental_models": "%(whole)s",
+    "knowledge_nodes": "%(whole)s",
 }
 LOOSE = {("observation_history", "request_id")}
 EXPRESSIONS = {
+    ("attachments", "data"): "replace(encode(data, 'base64'), E'\\n', '')",
     ("chunks", "extraction"): "replace(extraction, 'pending', 'none')",
     ("llm_requests", "input"): "CASE WHEN %(history)s THEN input END",
     ("llm_requests", "output"): "CASE WHEN %(history)s THEN output ELSE '' END",

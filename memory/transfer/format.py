@@ -3,6 +3,7 @@
 Names here are kept for ever. A column that a model gains is left out until it is listed here.
 """
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -10,12 +11,14 @@ from typing import Annotated, Any, Literal, NotRequired
 from uuid import UUID
 
 from django.db.models import Model
-from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, FiniteFloat, TypeAdapter
+from pydantic import AfterValidator, AwareDatetime, Base64Bytes, BaseModel, Field, FiniteFloat, TypeAdapter
 from typing_extensions import TypedDict
 
 from memory import limits, models
+from memory.cron import checked_cron
 from memory.errors import Invalid
 from memory.language.times import WIDEST_OFFSET, YEARS
+from memory.reading.attachments import MEDIA_TYPE
 from memory.reading.messages import DateOrder, Role
 from memory.scope import TagsMatch, groups_filter
 from memory.webhooks.registry import HttpConfig
@@ -58,14 +61,27 @@ class GivenEntity(TypedDict):
 
 
 class Trigger(TypedDict, total=False):
+    mode: Literal["full", "delta"] | None
     refresh_after_consolidation: bool
+    refresh_cron: Annotated[str, AfterValidator(checked_cron)] | None
+    full_refresh_cron: Annotated[str, AfterValidator(checked_cron)] | None
+    min_refresh_interval_seconds: Annotated[int, Field(ge=0, le=10**9)] | None
     budget: Literal["low", "mid", "high"] | None
     fact_types: list[Literal["world", "experience", "observation", "opinion"]] | None
     tags_match: TagsMatch | None
     tag_groups: Annotated[Any, AfterValidator(readable_groups)]
 
 
+class ObservationIds(TypedDict):
+    count: int
+    ids: list[str]
+
+
+MediaType = Annotated[str, Field(pattern=re.compile(MEDIA_TYPE))]
 TYPES_BY_COLUMN: dict[str, Any] = {
+    "data": Base64Bytes,
+    "media_type": MediaType,
+    "observations": dict[Literal["created", "updated", "removed"], ObservationIds],
     "entities": list[GivenEntity],
     "http_config": Annotated[HttpConfig, AfterValidator(lambda config: config.model_dump())],
     "coexists_with": list[UUID],
@@ -82,7 +98,13 @@ TYPES_BY_COLUMN: dict[str, Any] = {
 # Version 1 lacks these columns, which then have these values.
 ADDED: dict[str, dict[str, Any]] = {
     "documents": {"owner": []},
-    "document_items": {"title": "", "date_order": "", "hidden_pairs": None, "expires_at": None},
+    "document_items": {
+        "title": "",
+        "date_order": "",
+        "hidden_pairs": None,
+        "expires_at": None,
+        "strategy": "",
+    },
     "erasures": {"position": None},
     "memory_units": {"shown_to_llm": None, "role": "", "heading": "", "traits": 0}
     | {"matter": "", "in_profile": False, "pinned_at": None, "coexists_with": []},
@@ -147,13 +169,19 @@ TABLES = (
         models.DocumentItem,
         "data",
         "id document_id position content context timestamp timestamp_given utc_offset tags metadata entities"
-        " resolve_entities observation_scopes file_digest title date_order hidden_pairs expires_at",
+        " resolve_entities observation_scopes file_digest title date_order hidden_pairs expires_at strategy",
     ),
+    Table(models.Attachment, "data", "item_id sha256 kind media_type filename data"),
     Table(
         models.Chunk,
         "data",
         "id document_id item_id position first_passage text content_hash opening spans has_passages has_facts"
         " extraction extraction_error created_at",
+    ),
+    Table(
+        models.DocumentEvent,
+        "data",
+        "document_id kind operation_id memory_id memories_added memories_removed observations created_at",
     ),
     Table(models.Erasure, "data", "document_id digest erased_at position"),
     Table(
@@ -192,6 +220,8 @@ TABLES = (
     ),
     Table(models.MentalModelVersion, "data", "id model_id content is_current created_at", merged=False),
     Table(models.MentalModelSource, "data", "version_id unit_id", merged=False),
+    Table(models.KnowledgeNode, "data", "external_id folder folder_name model_id updated_at", merged=False),
+    Table(models.BankAlias, "bank_config", "alias is_primary created_at", merged=False),
     Table(
         models.Directive,
         "bank_config",

@@ -14,12 +14,15 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 from pydantic import BaseModel
 
+from memory import limits
 from memory.curation.memories import decide
 from memory.db import sql
 from memory.db.bulk_insert import bulk_insert
 from memory.models import (
     Directive,
+    DocumentItem,
     FactType,
+    KnowledgeNode,
     MemoryUnit,
     MentalModel,
     MentalModelSource,
@@ -29,6 +32,8 @@ from memory.models import (
     Webhook,
 )
 from memory.models.operations import ACTIVE
+from memory.reading.attachments import Attached, placeholder_of
+from memory.retain.attachments import save_attachments
 from memory.transfer import hindsight_format as theirs
 from memory.transfer.archive import Archive, Damaged, reading
 from memory.transfer.destination import Arrival
@@ -53,6 +58,7 @@ class HindsightLoader:
         with reading(MANIFEST):
             self.manifest = theirs.Manifest.model_validate(archive.manifest)
         self.facts: dict[str, list[int]] = {}  # fact keys by document, in Hindsight's order; 0 if left out
+        self.names: dict[str, str] = {}  # the id here of each document that was stored, by its id there
 
     def load(self) -> None:
         to = self.arrival.to
@@ -62,14 +68,19 @@ class HindsightLoader:
                 self.arrival.adopt_settings(named, bank.settings)
         if to.data:
             self.load_documents()
+            with reading("attachments.json"):
+                self.load_attachments()
             with reading("observations.json"):
                 self.load_observations()
             self.free_unobserved()
         if to.data and not to.merge:
             with reading("mental_models.json"):
                 self.load_mental_models()
+            with reading("knowledge_pages.json"):
+                self.load_knowledge_base()
         if to.bank_config and not to.merge:
             self.load_rules()
+            self.arrival.adopt_aliases(to.aliases)
         self.report_left_out()
 
     def rows(self, member: str, shape: type[Row]) -> Iterator[Row]:
@@ -111,7 +122,8 @@ class HindsightLoader:
         sql.plan_afresh()
         became = store_documents(bank, batch)
         link_causes(bank, documents, became)
-        for _, document, _ in batch:
+        for name, document, _ in batch:
+            self.names[document.id] = name
             self.facts[document.id] = [became[id(f)].pk if id(f) in became else 0 for f in document.facts]
             for fact in withdrawn[document.id]:
                 if unit := became.get(id(fact)):
@@ -120,6 +132,37 @@ class HindsightLoader:
             counts["facts_imported"] += sum(map(bool, self.facts[document.id]))
         counts["documents_imported"] += len(batch)
         self.progress(len(documents))
+
+    def load_attachments(self) -> None:
+        """Gives each attachment to the item of its document that has its placeholder."""
+        bank, unplaced = self.arrival.bank, 0
+        for row in self.rows("attachments.json", theirs.Attachment):
+            if row.document_id not in self.names:
+                continue
+            data = self.archive.read(row.entry, limits.BODY_BYTES)
+            one = Attached(kind=row.kind, media_type=row.media_type, filename=row.filename, data=data)
+            own = DocumentItem.objects.filter(bank=bank, document__external_id=self.names[row.document_id])
+            holders = own.filter(document__owner=[], content__contains=placeholder_of(one.sha256))
+            save_attachments(bank, [(item, one) for item in holders.values_list("pk", flat=True)])
+            unplaced += not holders.exists()
+        if unplaced:
+            self.arrival.warnings.append(f"{unplaced} attachment(s) were left out, since no text has them")
+
+    def load_knowledge_base(self) -> None:
+        bank = self.arrival.bank
+        models = MentalModel.objects.filter(bank=bank)
+        for row in self.rows("knowledge_pages.json", theirs.KnowledgePage):
+            node = KnowledgeNode(bank=bank, external_id=row.id, folder=row.parent_id)
+            if row.kind == "folder":
+                node.folder_name = row.name
+            elif models.filter(external_id=row.mental_model_id).update(name=row.name):
+                node.model = models.get(external_id=row.mental_model_id)
+            else:
+                self.arrival.warnings.append(
+                    f"Knowledge page '{row.id}' was left out: it has no mental model"
+                )
+                continue
+            node.save()
 
     def load_observations(self) -> None:
         observations, seen = self.rows("observations.json", theirs.Observation), 0
@@ -235,11 +278,5 @@ class HindsightLoader:
                 self.arrival.warnings.append(
                     "Some retains still waited in Hindsight's queue, and are not here"
                 )
-        if count := self.manifest.attachment_count:
-            self.arrival.warnings.append(f"{count} attachment(s) were left out; their facts were not")
-        if count := self.manifest.knowledge_page_count:
-            self.arrival.warnings.append(
-                f"{count} knowledge page(s) lost their folders, and are mental models"
-            )
         if self.arrival.to.history:
             self.arrival.warnings.append("Hindsight's audit log and LLM requests were left out")

@@ -107,6 +107,7 @@ def item_of(
         file_digest="",
         title="",
         date_order="",
+        strategy=given.strategy,
     )
 
 

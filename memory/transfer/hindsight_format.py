@@ -9,7 +9,7 @@ from django.utils import timezone
 from pydantic import AfterValidator, AliasPath, BaseModel, BeforeValidator, Field, model_validator
 
 from memory.language.times import YEARS, read_time
-from memory.transfer.format import Scopes, Trigger
+from memory.transfer.format import MediaType, Scopes, Trigger
 from memory.webhooks.registry import HttpConfig
 
 
@@ -100,6 +100,7 @@ class RetainParameters(Row):
     context: str = ""
     metadata: Metadata = {}
     entities: list[GivenEntity] = []
+    strategy: str = ""
     event_date: Annotated[Time, BeforeValidator(read_time)] = None
 
 
@@ -175,8 +176,24 @@ class MentalModel(Row):
     @property
     def ignored(self) -> set[str]:
         """Returns the names of the trigger's options that are set and that Backstory does not support."""
-        asked = {name for name, value in self.whole_trigger.items() if value and value != "full"}
-        return asked - self.trigger.keys()
+        asked = {name for name, value in self.whole_trigger.items() if value}
+        return asked - self.trigger.keys() - {"exclude_mental_models"}  # a refresh here never reads any
+
+
+class KnowledgePage(Row):
+    id: str = Field(min_length=1)
+    parent_id: str = ""
+    kind: Literal["folder", "page"]
+    name: str
+    mental_model_id: str = ""
+
+
+class Attachment(Row):
+    document_id: str
+    entry: str  # the archive's file that has its bytes
+    kind: Literal["image", "file"] = "image"
+    media_type: MediaType
+    filename: str = ""
 
 
 class Operation(Row):
@@ -188,5 +205,3 @@ class Manifest(BaseModel):
     archive_type: Literal["documents", "bank"] = "documents"
     document_count: int = 0
     observation_count: int = 0
-    knowledge_page_count: int = 0
-    attachment_count: int = 0

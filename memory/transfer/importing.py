@@ -7,7 +7,7 @@ from django.utils import timezone
 from memory.db.locks import declare_long_write
 from memory.forgetting.expiry import note_next_expiry
 from memory.forgetting.repair import repair_after_delete
-from memory.models import Bank, Chunk, Embedding, OperationKind, Repair
+from memory.models import Attachment, Bank, Chunk, Embedding, OperationKind, Repair
 from memory.operations.queue import enqueue_once
 from memory.transfer.archive import Archive
 from memory.transfer.destination import Arrival, Destination
@@ -33,9 +33,12 @@ def import_archive(archive: Archive, to: Destination, progress: Progress = int) 
         arrival = Arrival(bank, to)
         before = arrival.bank.unit_count
         (HindsightLoader if archive.is_hindsights else Loader)(archive, arrival, progress).load()
+        arrival.check_knowledge_base()
 
         Bank.objects.filter(pk=arrival.bank.pk).update(
-            last_write_at=timezone.now(), updated_at=timezone.now()
+            last_write_at=timezone.now(),
+            updated_at=timezone.now(),
+            has_attachments=Attachment.objects.filter(bank=arrival.bank).exists(),
         )
         bank = arrival.bank.lock()
         note_next_expiry(bank)

@@ -12,6 +12,7 @@ from urllib.parse import quote, urljoin, urlsplit
 import requests
 
 from memory.errors import BackstoryError
+from memory.language.storable import storable
 from memory.transfer.exporting import Progress
 
 TIMEOUT = (10, 600)  # to connect, and for each read
@@ -64,6 +65,13 @@ class RemoteServer:
                 )
             for data in reply.iter_content(2**20):
                 progress(out.write(data))
+
+    def aliases_of(self, bank_id: str) -> list[tuple[str, bool]]:
+        """Returns a bank's aliases, which Hindsight's archive lacks. An older server has none."""
+        with self.talking():
+            reply = self.send("GET", f"{self.url}/v1/default/banks/{quote(bank_id, safe='')}/aliases")
+            listed = [] if reply.status_code in NO_SUCH_ROUTE else checked(reply).json()["aliases"]
+            return [(storable(one["alias"]), bool(one.get("primary"))) for one in listed]
 
     def wait_for(self, operation: str) -> str:
         while (state := self.read(operation))["status"] in ("pending", "processing"):

@@ -17,7 +17,7 @@ from django.db.models import JSONField
 from memory import limits
 from memory.db import sql
 from memory.language.tokenisers import TOKENISERS, UNKNOWN_VERSION
-from memory.models import FACTS, Document, Entity, EntityAlias, FactType, MemoryUnit
+from memory.models import FACTS, BankAlias, Document, Entity, EntityAlias, FactType, MemoryUnit
 from memory.providers.embedding import embedder_named
 from memory.reading.messages import role_of
 from memory.transfer.archive import Archive, Damaged, reading
@@ -51,7 +51,7 @@ class Loader:
         for table in TABLES:
             if table.name in self.manifest.rows and to.has(table) and (table.merged or not to.merge):
                 with reading(table.member):
-                    self.copy(table)
+                    self.load_table(table)
         with reading(f"{VECTORS}.jsonl"):
             self.copy_vectors()
         # Deleting the skipped documents also deletes all that was derived from them, as in their own bank.
@@ -64,6 +64,12 @@ class Loader:
         if to.data:
             self.adopt_terms_version()
         self.count()
+
+    def load_table(self, table: Table) -> None:
+        if table.model is BankAlias:  # its names are shared with other banks, so each may be refused
+            self.arrival.adopt_aliases([(row["alias"], row["is_primary"]) for row in self.rows(table)])
+        else:
+            self.copy(table)
 
     def adopt_terms_version(self) -> None:
         """Has the bank re-indexed if another tokeniser made the archive's terms."""

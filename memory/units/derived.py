@@ -1,5 +1,7 @@
 """Keeps what the LLM derives in step with its sources. A caller that writes holds the bank's lock."""
 
+from typing import Literal
+
 from django.db.models import Q, QuerySet
 
 from memory.models import (
@@ -31,25 +33,42 @@ def drop_conclusions(units: QuerySet[MemoryUnit], sparing: MemoryUnit | None = N
     resting_on(units, sparing).delete()
 
 
-def wants_facts(bank: Bank) -> bool:
-    return llm.is_configured() and bank.config.retain_extraction_mode != "chunks"
+def wants_facts(bank: Bank, strategy: str = "") -> bool:
+    """Returns whether the LLM is to read an item that has this retain strategy."""
+    return llm.is_configured() and bank.config.for_strategy(strategy).retain_extraction_mode != "chunks"
+
+
+def wants_any_facts(bank: Bank) -> bool:
+    in_general = llm.is_configured() and bank.config.retain_extraction_mode != "chunks"
+    return in_general or any(wants_facts(bank, name) for name in bank.config.retain_strategies or ())
+
+
+def kept_from_llm(bank: Bank) -> Q:
+    """Returns a filter for the chunks whose mode of extraction is `chunks`."""
+    config, known = bank.config, ["", *(bank.config.retain_strategies or ())]
+    kept = Q(
+        item__strategy__in=[
+            one for one in known if config.for_strategy(one).retain_extraction_mode == "chunks"
+        ]
+    )
+    return kept | ~Q(item__strategy__in=known) if config.retain_extraction_mode == "chunks" else kept
 
 
 def hand_to(operation: Operation, chunks: QuerySet[Chunk]) -> int:
     """Has the operation send these chunks to the LLM, unless an active one is about to."""
     busy = Operation.objects.filter(bank=operation.bank_id, status__in=ACTIVE)
     in_hand = Q(operation__in=busy, extraction=Extraction.PENDING)
-    return chunks.exclude(in_hand).update(operation=operation, extraction=Extraction.PENDING)
+    wanted = chunks.exclude(in_hand).exclude(kept_from_llm(operation.bank))
+    return wanted.update(operation=operation, extraction=Extraction.PENDING)
 
 
 def extract_again(bank: Bank, chunks: QuerySet[Chunk], operation: Operation | None = None) -> None:
     """Has the LLM read these chunks again, in this operation or a new one. With no LLM, they are unread."""
     if not (documents := sorted(set(chunks.values_list("document", flat=True)))):
         return
-    if wants_facts(bank):
+    if wants_any_facts(bank):
         hand_to(operation or enqueue(bank, OperationKind.EXTRACT, payload={"documents": documents}), chunks)
-    else:
-        chunks.filter(extraction=Extraction.DONE).update(extraction=Extraction.NONE)
+    chunks.filter(extraction=Extraction.DONE).update(extraction=Extraction.NONE)
 
 
 def consolidate_if_wanted(bank: Bank) -> None:
@@ -58,8 +77,9 @@ def consolidate_if_wanted(bank: Bank) -> None:
         enqueue_once(bank, OperationKind.CONSOLIDATION)
 
 
-def refresh_later(model: MentalModel) -> str:
-    payload = {"mental_model_id": model.external_id}
-    return enqueue_once(model.bank, OperationKind.REFRESH_MENTAL_MODEL, str(model.pk), payload=payload)[
-        0
-    ].external_id
+def refresh_later(model: MentalModel, trigger: Literal["", "changes", "full"] = "") -> str:
+    """Queues a refresh, and returns its operation's id. One that a trigger asked for may be held back."""
+    payload = {"mental_model_id": model.external_id} | ({"trigger": trigger} if trigger else {})
+    key = f"{model.pk} {trigger}".strip()
+    operation, _ = enqueue_once(model.bank, OperationKind.REFRESH_MENTAL_MODEL, key, payload=payload)
+    return operation.external_id

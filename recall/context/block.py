@@ -105,20 +105,26 @@ def time_of(line: Line) -> float:
     return line.memory.mentioned_at.timestamp() if line.memory.mentioned_at else float("-inf")
 
 
+def profile_lines(profile: Sequence[Entry]) -> list[str]:
+    return [
+        text
+        for section, own in groupby(profile, lambda entry: entry.section)
+        for text in (SECTIONS[section], *map(entry_text, own))
+    ]
+
+
+def relevant_lines(relevant: Sequence[Line]) -> list[str]:
+    return [
+        text for (_, heading), own in groupby(relevant, group_of) for text in (heading, *map(line_text, own))
+    ]
+
+
 def write_block(profile: Sequence[Entry], relevant: Sequence[Line]) -> str:
     """Returns the block for entries and lines that are in order, or nothing if there are none."""
     if not profile and not relevant:
         return ""
-    entries = (
-        text
-        for section, own in groupby(profile, lambda entry: entry.section)
-        for text in (SECTIONS[section], *map(entry_text, own))
-    )
-    lines = (
-        text for (_, heading), own in groupby(relevant, group_of) for text in (heading, *map(line_text, own))
-    )
-    parts = [PREAMBLE, *tagged("profile", list(entries)), *tagged("relevant", list(lines))]
-    return "\n".join(tagged(CONTEXT_TAG, parts))
+    parts = [*tagged("profile", profile_lines(profile)), *tagged("relevant", relevant_lines(relevant))]
+    return "\n".join(tagged(CONTEXT_TAG, [PREAMBLE, *parts]))
 
 
 def tagged(tag: str, lines: Sequence[str]) -> Iterator[str]:

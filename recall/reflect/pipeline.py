@@ -19,17 +19,20 @@ from memory.providers import llm
 from memory.providers.metering import Call, Usage, total_usage
 from memory.providers.replies import BadReply
 from memory.scope import Scope
+from recall.context import block
+from recall.context.pipeline import ContextRequest, build_context
 from recall.memories import Memory, load_memories
 from recall.reflect import material, opinions
 from recall.reflect.prompt import Step, instructions
 from recall.reflect.structured import check_schema, misfit
 from recall.replacements import Replacement, find_replacements
-from recall.request import Budget
+from recall.request import Budget, RecallRequest
 
 STEPS: dict[Budget, int] = {"low": 2, "mid": 4, "high": 6}
 SEARCHES_PER_STEP = 3
 LONGEST_SEARCH = 500
 MEMORY_TOKENS = 12_000  # in all, whatever is searched for
+NOTHING_KNOWN = "Nothing in memory bears on this."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +47,7 @@ class ReflectRequest:
     apply_all_directives: bool = False
     keeps_to_scope: bool = False  # even in its directives
     previous: MentalModelVersion | None = None  # the answer that this one revises
+    only_changes: bool = False  # the scope has only the memories that are newer than that answer
     use_mental_models: bool = True
     excluded_mental_models: Sequence[str] = ()
     may_form_opinions: bool = False
@@ -60,6 +64,7 @@ class Reflection:
     mental_models: list[MentalModelVersion]
     opinions: list[Memory]
     memories: list[Memory] = field(default_factory=list)
+    shown: list[Memory] = field(default_factory=list)  # in the end, all that were read
     changes: dict[int, Replacement] = field(default_factory=dict)  # by the memory's key
     read: set[int] = field(default_factory=set)  # every unit that the answer may owe words to
     searches: list[dict[str, Any]] = field(default_factory=list)
@@ -77,12 +82,14 @@ class Reflection:
 
 
 def reflect(request: ReflectRequest) -> Reflection:
-    if not llm.is_configured():
+    if request.scope.bank.is_stored and not llm.can_reflect():
         raise llm.NotConfigured
     if request.response_schema is not None:
         check_schema(request.response_schema)
     query, context = (without_secrets(request.scope.bank, text) for text in (request.query, request.context))
     request = replace(request, query=query, context=context)
+    if not (request.scope.bank.is_stored and llm.is_configured()):
+        return quote_memories(request)
     work, queries, last = begin(request), [request.query], STEPS[request.budget]
     for number in range(1, last + 1):
         for query in queries:
@@ -95,6 +102,28 @@ def reflect(request: ReflectRequest) -> Reflection:
         step = ask(request, work, may_search=False, problem=problem)
         work.structured_error = misfit(step.structured, schema)
     return conclude(request, work, step)
+
+
+def quote_memories(request: ReflectRequest) -> Reflection:
+    """Answers with the memories that bear on the question, as the context call gives them."""
+    work = Reflection(asked_at=timezone.now(), directives=[], mental_models=[], opinions=[])
+    asked = RecallRequest(
+        scope=request.scope, query=request.query, now=work.asked_at, max_tokens=request.max_tokens
+    )
+    context = build_context(ContextRequest(recall=asked))
+    lines = [*block.profile_lines(context.profile), *block.relevant_lines(context.relevant)]
+    work.text = "\n".join(lines) or NOTHING_KNOWN
+    work.memories = work.shown = [line.memory for line in context.relevant]
+    replacements = [one.replacement for one in context.profile] + [
+        one.replacement for one in context.relevant
+    ]
+    work.read = {
+        *(entry.row.pk for entry in context.profile),
+        *(memory.pk for memory in work.memories),
+        *(one.pk for change in filter(None, replacements) for one in change.successors),
+    }
+    work.structured_error = "" if request.response_schema is None else "No LLM was asked"
+    return work
 
 
 def begin(request: ReflectRequest) -> Reflection:
@@ -142,6 +171,7 @@ def ask(request: ReflectRequest, work: Reflection, may_search: bool, problem: st
         may_search=may_search,
         with_opinions=request.may_form_opinions and bank.config.enable_opinions,
         revises=request.previous is not None,
+        only_changes=request.only_changes,
     )
     models = [{"n": n, "name": v.model.name, "text": v.content} for n, v in enumerate(work.mental_models, 1)]
     optional = {
@@ -182,6 +212,7 @@ def conclude(request: ReflectRequest, work: Reflection, step: Step) -> Reflectio
     work.opinions = list(load_memories(request.scope, held).values())
     work.text = first_tokens(step.answer.strip(), request.max_tokens)
     work.structured = None if work.structured_error or request.response_schema is None else step.structured
+    work.shown = work.memories
     work.memories = [memory for n, memory in enumerate(work.memories, 1) if n in step.memories]
     work.mental_models = [model for n, model in enumerate(work.mental_models, 1) if n in step.mental_models]
     return work

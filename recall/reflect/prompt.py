@@ -36,6 +36,10 @@ MUST_ANSWER = "There can be no more searching, so answer now."
 REVISE = """\
 "previous_answer" is what you answered before. Keep its wording where the memories still bear it out, \
 and change or drop what they no longer do."""
+EXTEND = """\
+"previous_answer" is what you answered before, and the memories are only those that have come or changed \
+since. Give the whole answer again. Add what they add, correct what they contradict, and copy all the \
+rest word for word, although no memory here bears it out."""
 OPINIONS = """\
 If the memories bear on a judgement worth keeping, add \
 "opinions":[{"opinion":the number of an existing one or null,"text":"a new one, in the first person",\
@@ -85,6 +89,7 @@ def instructions(
     may_search: bool = True,
     with_opinions: bool = False,
     revises: bool = False,
+    only_changes: bool = False,
 ) -> str:
     parts = [TASK, MAY_SEARCH if may_search else MUST_ANSWER, f"Keep the answer under {max_tokens} tokens."]
     if schema is not None:
@@ -92,7 +97,7 @@ def instructions(
             f'Also give "structured", fitting this JSON Schema: {json.dumps(schema, ensure_ascii=False)}'
         )
     if revises:
-        parts.append(REVISE)
+        parts.append(EXTEND if only_changes else REVISE)
     if with_opinions:
         parts.append(OPINIONS)
     if config.reflect_mission:

@@ -56,6 +56,11 @@ class Client:
         assert reply.status == 200, reply.text
         return reply.json
 
+    def create(self, path, **body):
+        reply = self.send("POST", path, body)
+        assert reply.status == 201, reply.text
+        return reply.json
+
     def upload(self, path, files, field="files", **fields):
         parts = [(field, (name, data)) for name, data in files.items()] + list(fields.items())
         body, content_type = encode_multipart_formdata(parts)

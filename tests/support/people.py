@@ -9,7 +9,7 @@ from django.test import Client
 from django.urls import reverse
 
 from backstory.models import Grant
-from memory.models import Bank, Document, Entity, MemoryUnit
+from memory.models import Bank, Document, Entity, KnowledgeNode, MemoryUnit
 from tests.support.client import work
 
 MARKUP = '<img src=x onerror="alert(1)">'
@@ -41,6 +41,8 @@ def fill(api):
     api.recall(f"Ana {MARKUP}")
     api.call("POST", "directives", {"name": MARKUP, "content": MARKUP})
     api.call("POST", "mental-models", {"name": MARKUP, "source_query": QUERY})
+    folder = api.create("knowledge-base/folders", name=MARKUP)["id"]
+    api.create("knowledge-base/pages", name=MARKUP, source_query=f"Ana {MARKUP}", parent_id=folder)
     work()
     return Bank.objects.named(api.bank)
 
@@ -52,6 +54,8 @@ def bank_pages(bank):
     return [
         *(reverse(name, args=at) for name in (*plain, "compare", "recalls", "checks", "retain", "reflect")),
         reverse("context", args=at),
+        reverse("knowledge", args=at, query={"q": "Ana"}),
+        *(reverse("knowledge-node", args=[*at, node.pk]) for node in KnowledgeNode.objects.filter(bank=bank)),
         *(reverse(name, args=at, query={"query": QUERY}) for name in ("explorer", "compare")),
         *(reverse("explorer", args=at, query={"query": QUERY, "memory": u.uuid}) for u in units[:1]),
         *(reverse("memory", args=[*at, u.uuid]) for u in units.order_by("origin").distinct("origin")),

@@ -77,7 +77,7 @@ class Command(BankCommand):
                 with tempfile.TemporaryFile() as file:
                     with self.bar(f"Fetching {name}", "B") as bar:
                         server.pull(name, file, bar.update, own.history)
-                    self.load(file, own)
+                    self.load(file, replace(own, aliases=server.aliases_of(name)))
             except BackstoryError as error:
                 problems.append(printable(f"{name}: {error}"))
         if problems:

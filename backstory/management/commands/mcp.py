@@ -22,8 +22,9 @@ class Command(BankCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--bank", help="keep to this bank; otherwise a call may name any")
         parser.add_argument("--read-only", action="store_true", help="offer only the tools that read")
+        parser.add_argument("--lean", action="store_true", help="offer only recall, retain and forget")
 
-    def handle(self, *args: Any, bank: str | None, read_only: bool, **options: Any) -> None:
+    def handle(self, *args: Any, bank: str | None, read_only: bool, lean: bool, **options: Any) -> None:
         from mcp.server.stdio import stdio_server
 
         from backstory.mcp.server import Caller, server_for
@@ -31,7 +32,8 @@ class Command(BankCommand):
         # A host gives up on a server that is slow to greet it, and the models may have to be fetched.
         (warming := threading.Thread(target=warm_up, daemon=True)).start()
         threading.Thread(target=stand_in, daemon=True).start()
-        caller = Caller(Access(read_only, (bank,) if bank else (), "stdio"), bank or DEFAULT_BANK, bool(bank))
+        access = Access(read_only, (bank,) if bank else (), "stdio")
+        caller = Caller(access, bank or DEFAULT_BANK, lean or bool(bank), lean)
         server = server_for(caller, before_call=lambda: warming.join(WARM_SECONDS))
 
         async def serve() -> None:

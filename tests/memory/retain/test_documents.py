@@ -147,7 +147,7 @@ def test_the_earlier_turns_of_a_growing_transcript_keep_their_times(api):
     assert send(first, "09") == [("09", "10")]
     assert send(grown, "11") == send(grown, "11") == [("09", "10"), ("11", "")]
     assert send(grown, "05") == [("05", "06"), ("05", "")]
-    assert send(f"{grown}\nBen: Good.", "05") == [("05", "06"), ("05", ""), ("05", "")]
+    assert send(f"{grown}\nBen: Good.", "03") == [("03", "04"), ("03", ""), ("03", "")]
 
 
 def test_links_join_what_is_near_in_time_or_in_meaning(api):
