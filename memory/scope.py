@@ -28,6 +28,13 @@ UNTAGGED = Q(tags=[])
 SMALL_SCOPE = 4000
 # An exact scan costs the scope's size, and a filtered HNSW scan the bank's size over the scope's.
 EXACT_PER_ROOT = 20
+# Ids are random, so the first few in their order are a fair sample.
+SAMPLE, TELLING = 400, 12  # with fewer than TELLING of the sample in a scope, its size is counted
+IN_SAMPLE = """
+SELECT count(*) FROM (
+    SELECT * FROM memory_units WHERE bank_id = {bank:d} ORDER BY uuid LIMIT {sample:d}
+) memory_units WHERE {scope}
+"""
 IS_SMALL_SCOPE = """
 SET LOCAL enable_seqscan = off;
 SELECT NOT EXISTS (SELECT FROM memory_units WHERE {scope} OFFSET %(small)s) AS is_small
@@ -136,6 +143,15 @@ class Scope:
     where: Where = field(default_factory=Where)
 
     @cached_property
+    def share(self) -> float:
+        """Returns roughly how much of a large bank the filter leaves. It is never 0."""
+        if self == Scope(self.bank):
+            return 1
+        condition, values = self.sql()
+        [(sampled,)] = sql.run(IN_SAMPLE.format(bank=self.bank.pk, sample=SAMPLE, scope=condition), values)
+        return max(int(sampled), 1) / SAMPLE
+
+    @cached_property
     def is_selective(self) -> bool:
         """Says whether the filter leaves so few memories that reading them all is quick, and exact."""
         if self == Scope(self.bank):
@@ -143,13 +159,15 @@ class Scope:
         small = max(SMALL_SCOPE, round(EXACT_PER_ROOT * math.sqrt(self.bank.unit_count)))
         if self.bank.unit_count <= small:
             return True
+        if self.share >= TELLING / SAMPLE:
+            return self.share * self.bank.unit_count <= small
         condition, values = self.sql()
         return bool(sql.run(IS_SMALL_SCOPE.format(scope=condition), values | {"small": small})[0].is_small)
 
     @property
     def suits_any_plan(self) -> bool:
-        """Says whether a plan made for other values will do. For a filter in a large bank, it may not."""
-        return self.bank.unit_count <= SMALL_SCOPE or self == Scope(self.bank)
+        """Says whether a plan made for other values will do. The values choose a selective scope's index."""
+        return self.bank.unit_count <= SMALL_SCOPE or not self.is_selective
 
     def filter(self) -> Q:
         # As a bigint: given a smaller type, GIN collects all of the bank's entries before it starts.

@@ -261,3 +261,51 @@ def test_an_agent_gets_its_context_pins_and_forgets_when_it_is_asked_to(api):
     assert [one["text"] for one in preview["memories"]] == ["User: I skip runs because of my asthma."]
     assert host("forget_memories", memory_ids=preview["memory_ids"])["deleted_count"] == 1
     assert [one["text"] for one in api.memories("q=asthma")] == ["User: My asthma is mild."]
+
+
+def test_the_lean_address_has_three_small_tools_that_need_no_llm(api):
+    def said(tool, **arguments):
+        result = host.ask("call_tool", tool, arguments)
+        assert not result.is_error and result.structured_content is None
+        return result.content[0].text
+
+    host = Host(api, f"/mcp-lean/{api.bank}/")
+    tools = host.tools()
+    assert list(tools) == ["recall", "retain", "forget"]
+    assert len(json.dumps([tool.model_dump(exclude_none=True) for tool in tools.values()])) < 3000
+    assert said("recall", query="What can't I eat?") == "Nothing in memory bears on this."
+    assert said("retain", content="User: I'm allergic to shellfish.") == "Stored."
+    work()
+    assert "allergic to shellfish" in said("recall", query="What can't I eat?")
+
+    [match] = host("forget", query="shellfish")["matches"]
+    assert api.memories() and host("forget", memory_ids=[match["id"]]) == {"erased": 1} and not api.memories()
+    assert "memory_ids" in host.refusal("forget")
+    assert "for bank" in Host(api, "/mcp-lean").refusal("recall", query="a", bank_id=api.bank)
+
+
+def test_the_lean_address_keeps_to_the_key_and_to_the_banks_tools(api):
+    api.configure(mcp_enabled_tools=["recall", "retain"])
+    assert list(Host(api, f"/mcp-lean/{api.bank}").tools()) == ["recall", "retain"]
+    reader = api.but(key=ApiKey.issue("reader", read_only=True, banks=[api.bank]))
+    assert list(Host(reader, "/mcp-lean/").tools()) == ["recall"]
+    assert api.but(key=None).send("POST", "/mcp-lean/", PING).status == 401
+
+
+def test_recall_takes_a_limit(api):
+    api.retain("One heron.", "Two herons.")
+    assert len(Host(api)("recall", query="heron", limit=1)["results"]) == 1
+
+
+def test_the_tools_for_the_knowledge_base(api, mind):
+    host = Host(api)
+    api.learn("Ana lives in Porto.")
+    folder = host("create_knowledge_folder", name="People")["id"]
+    made = host("create_knowledge_page", name="Ana", source_query="Who is Ana?", parent_id=folder)["page_id"]
+    work()
+    assert host("search_knowledge_base", query="Porto")["results"][0]["id"] == made
+    assert "Porto" in host("get_knowledge_page", page_id=made)["markdown"]
+    host("update_knowledge_node", node_id=made, parent_id="root", refresh_after_consolidation=False)
+    host("delete_knowledge_node", node_id=folder)
+    [page] = host("get_knowledge_base_tree")["roots"]
+    assert (page["id"], page["trigger"]["refresh_after_consolidation"]) == (made, False)

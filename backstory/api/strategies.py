@@ -48,7 +48,7 @@ class StrategyPreview(serializers.Serializer):
 
 class StrategiesPreview(serializers.Serializer):
     strategies = StrategyPreview(many=True)
-    default = ScopesMatched(help_text="The scopes that keep the bank's own settings.")  # type: ignore[assignment]
+    default = ScopesMatched(help_text="The scopes that keep the bank's own settings.")
     scopes_scanned = serializers.IntegerField()
     complete = serializers.BooleanField()
 

@@ -7,7 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 from markdown_it import MarkdownIt
 
@@ -30,15 +30,15 @@ RENDERER = MarkdownIt("js-default").disable(["image", "link", "autolink", "refer
 
 
 def as_html(text: str) -> SafeString:
-    return mark_safe(RENDERER.render(text))
+    return SafeString(RENDERER.render(text))
 
 
 class FolderForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=limits.NAME)
     folder = forms.ChoiceField(label=_("Folder"), required=False)
 
-    def __init__(self, folders: list[tuple[str, str]], *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+    def __init__(self, folders: list[tuple[str, str]], sent: Any = None, **options: Any) -> None:
+        super().__init__(sent, label_suffix="", **options)
         self.fields["folder"].choices = [("", _("At the top")), *folders]  # type: ignore[attr-defined]
 
     def given(self) -> dict[str, Any]:

@@ -2,11 +2,12 @@
 
 An operation exists to resume long work, to keep writes in order and to wait for the LLM or an endpoint. Text
 that only adds to its documents needs none of that: it is read before the lock is taken, while the model
-embeds it, and then it is either stored whole or refused.
+embeds it, and then it is either stored whole or refused. A turn's vector is usually ready by the end of that
+transaction; vectors that are not get a second one.
 """
 
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,8 +37,6 @@ from memory.units.saving import Draft, add_units
 from memory.units.vectors import EMBEDDED_LATER, embedder_for, least_cosine_to_link, save_vectors
 
 MAX_CHARACTERS, MAX_ITEMS, MAX_PASSAGES = 32_000, 64, 200
-FEW_PASSAGES = 2  # their vectors are waited for, which is quicker than a second commit
-FEW_SECONDS = 1
 
 embedding = ThreadPoolExecutor(32, "embedding")  # these threads only wait for the model's own
 
@@ -59,8 +58,6 @@ def retain_directly(bank_id: str, items: Sequence[Item]) -> Operation | None:
     if needs_operation(seen, items) or not (prepared := prepare(seen, items)):
         return None
     least_cosine, vectors = least_cosine_to_link(embedder()), prepared.vectors
-    if sum(len(drafts) for _, drafts in prepared.chunks) <= FEW_PASSAGES:
-        wait([vectors], FEW_SECONDS)
     with Bank.objects.locked(bank_id) as bank:
         is_unchanged = (bank.pk, bank.revision) == (seen.pk, seen.pk and seen.revision + 1)
         if not is_unchanged and (bank.overrides != seen.overrides or needs_operation(bank, items)):

@@ -12,6 +12,8 @@ from recall.search.statement import Arm
 RARE_POSTINGS_PER_HIT = 5
 COMMON_POSTINGS = 30_000  # ...and their index entries are read until there are this many
 PAIRED_TERMS = 3
+# Past this many entries, units that hold only one common term are sought only if few others were found.
+CHEAP_POSTINGS, FEW_HITS = 3000, 5
 
 
 def keyword_arm(scope: Scope, query: Query, limit: int) -> Arm:
@@ -22,10 +24,13 @@ def keyword_arm(scope: Scope, query: Query, limit: int) -> Arm:
     common = by_rarity[rare:readable]
     pairs = (f"({tsquery(pair, '&')})" for pair in combinations(common[:PAIRED_TERMS], 2))
     has_enough = rare and postings[rare - 1] >= limit
+    alone = common[:1] if has_enough else common
     values = {
         "rare": tsquery(by_rarity[:rare], "|") or None,
         "several_common": " | ".join(pairs) or None,
-        "any_common": tsquery(common[:1] if has_enough else common, "|") or None,
+        "any_common": tsquery(alone, "|") or None,
+        "is_cheap": sum(map(query.frequencies.__getitem__, alone)) <= CHEAP_POSTINGS,
+        "few_hits": FEW_HITS,
         "ubiquitous": None if has_enough or common else tsquery(by_rarity[readable:], "|") or None,
         "keyword_limit": limit,
     }

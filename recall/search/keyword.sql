@@ -2,13 +2,16 @@
 -- number of units of their own: those that hold several, those that hold any, and for terms so common
 -- that reading their index entries would be slow, those among the newest units.
 -- `bank_id * -1` is indexed only beside the terms, which keeps the planner from walking the whole bank.
-WITH holders AS (
+WITH best_holders AS MATERIALIZED (
     (SELECT id FROM scoped WHERE bank_id * -1 = -%(bank)s::bigint AND search_vector @@ %(rare)s::tsquery)
     UNION ALL
     (SELECT id FROM scoped WHERE bank_id * -1 = -%(bank)s::bigint AND search_vector @@ %(several_common)s::tsquery
      LIMIT 2 * %(keyword_limit)s)
+), holders AS (
+    TABLE best_holders
     UNION ALL
     (SELECT id FROM scoped WHERE bank_id * -1 = -%(bank)s::bigint AND search_vector @@ %(any_common)s::tsquery
+       AND (%(is_cheap)s OR (SELECT count(*) FROM best_holders) < %(few_hits)s)
      LIMIT %(keyword_limit)s)
     UNION ALL
     (SELECT id FROM (

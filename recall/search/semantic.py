@@ -9,7 +9,10 @@ from recall.search.statement import Arm
 
 # pgvector's 40 misses too many of the true top twenty, and the more so the larger the bank.
 MIN_EF_SEARCH, MAX_EF_SEARCH = 300, 1000
-MAX_SCANNED = 20_000  # vectors; then the index is given up for an exact scan
+# Under a filter, the index is searched as widely as it takes to meet this many units of the scope. It then
+# gives the others that it measured on its way. If too few of all those pass, the scope is read exactly.
+MET_IN_SCOPE = 90
+SCANNED_PER_MET, MAX_SCANNED = 9, 30_000  # vectors
 
 
 def semantic_arm(scope: Scope, limit: int) -> Arm:
@@ -22,10 +25,19 @@ def semantic_arm(scope: Scope, limit: int) -> Arm:
         )
     else:
         nearest = sql.load(__file__, "nearest_in_bank")
-    settings = {
-        "hnsw.ef_search": min(max(limit, MIN_EF_SEARCH, math.isqrt(scope.bank.unit_count)), MAX_EF_SEARCH),
-        "hnsw.iterative_scan": "relaxed_order",
-        "hnsw.max_scan_tuples": MAX_SCANNED,
-    }
     query = sql.load(__file__, "semantic").format(nearest=nearest)
-    return Arm("semantic", query, {"semantic_limit": limit}, settings if scope.bank.has_vector_index else {})
+    is_indexed = scope.bank.has_vector_index and not scope.is_selective
+    return Arm(
+        "semantic", query, {"semantic_limit": limit}, index_settings(scope, limit) if is_indexed else {}
+    )
+
+
+def index_settings(scope: Scope, limit: int) -> dict[str, object]:
+    width = round(MET_IN_SCOPE / scope.share)
+    return {
+        "hnsw.ef_search": min(
+            max(limit, width, MIN_EF_SEARCH, math.isqrt(scope.bank.unit_count)), MAX_EF_SEARCH
+        ),
+        "hnsw.iterative_scan": "relaxed_order",
+        "hnsw.max_scan_tuples": min(SCANNED_PER_MET * width, MAX_SCANNED),
+    }

@@ -21,13 +21,13 @@ TEMPLATE = {
 }
 
 
-def test_our_openapi_file_lists_every_operation_of_hindsight_080(api):
+def test_our_openapi_file_lists_every_operation_of_hindsight(api):
     paths = api.get("/openapi.json")["paths"]
     ours = {
         f"{method.upper()} {path} {op['operationId']}" for path in paths for method, op in paths[path].items()
     }
-    theirs = set((TESTS / "data/hindsight-0.8.0-operations.txt").read_text().splitlines())
-    assert len(theirs) == 71 and theirs - ours == set()
+    theirs = set((TESTS / "data/hindsight-operations.txt").read_text().splitlines())
+    assert len(theirs) == 101 and theirs - ours == set()
 
 
 def test_the_typescript_client_works_unchanged(api, mind, worker, tmp_path):

@@ -1,5 +1,6 @@
 """An archive that the real Hindsight exported. tests/data/README.md says how it was made."""
 
+import hashlib
 import json
 from pathlib import Path
 
@@ -89,13 +90,31 @@ def test_a_chunk_that_no_llm_read_becomes_passages_and_is_not_kept_twice(api):
 
 
 def test_what_cannot_be_honoured_is_reported(api):
-    cron = FILES["mental_models.json"].replace(
-        rb"\"refresh_cron\": null", rb"\"refresh_cron\": \"0 3 * * *\""
-    )
+    traced = FILES["mental_models.json"].replace(rb"\"refresh_cron\": null", rb"\"recall_max_tokens\": 9")
     queue = json.dumps([{"operation_type": "batch_retain", "status": "pending"}])
-    archive = zipped(FILES | {"mental_models.json": cron, "data/async_operations.json": queue})
+    archive = zipped(FILES | {"mental_models.json": traced, "data/async_operations.json": queue})
     warnings = " ".join(api.imported(archive)["result_metadata"]["warnings"])
-    assert "'home' were ignored: refresh_cron" in warnings and "still waited" in warnings
+    assert "'home' were ignored: recall_max_tokens" in warnings and "still waited" in warnings
+
+
+def test_its_knowledge_base_schedules_and_attachments_come_too(api):
+    picture, [model] = b"a picture", json.loads(FILES["mental_models.json"])
+    text = f"{CHAT['original_text']}\n\n⟦hs-att:{hashlib.sha256(picture).hexdigest()[:12]}⟧"
+    rows = {
+        "documents/000000.json": CHAT | {"original_text": text},
+        "attachments.json": [{"document_id": CHAT["id"], "entry": "blobs/0.bin", "media_type": "image/png"}],
+        "mental_models.json": [model | {"trigger": {"mode": "delta", "refresh_cron": "0 3 * * *"}}],
+        "knowledge_pages.json": [
+            {"id": "kp", "parent_id": "kf", "kind": "page", "name": "Home", "mental_model_id": "home"},
+            {"id": "kf", "parent_id": None, "kind": "folder", "name": "Life", "mental_model_id": None},
+        ],
+    }
+    api.imported(zipped(FILES | {name: json.dumps(rows[name]) for name in rows} | {"blobs/0.bin": picture}))
+    ana = api.but(bank="ana")
+    [page] = ana.get("knowledge-base/tree")["roots"][0]["children"]
+    assert (page["id"], page["trigger"]["refresh_cron"]) == ("kp", "0 3 * * *")
+    assert "Ghent" in ana.get("knowledge-base/pages/kp")["body"]
+    assert ana.send("GET", ana.get("documents/chats%2F1")["attachments"][0]["url"]).data == picture
 
 
 @pytest.mark.parametrize(
@@ -136,6 +155,7 @@ def test_a_pull_goes_on_past_a_bank_that_fails_and_keeps_the_key_from_the_file_s
         routes = {
             "POST /ana/transfer/export": (202, {"operation_id": "x"}),
             "GET /ana/operations/x": (200, done),
+            "GET /ana/aliases": (200, {"aliases": [{"alias": "anna", "primary": False}]}),
         }
         with (
             scripted_hindsight(routes) as server,
@@ -144,7 +164,7 @@ def test_a_pull_goes_on_past_a_bank_that_fails_and_keeps_the_key_from_the_file_s
             command("import", server.url, "--key", "theirs")
     assert {call.headers["Authorization"] for call in server.calls} == {"Bearer theirs"}
     assert "Authorization" not in store.calls[0].headers
-    assert api.but(bank="ana").get("stats")["total_documents"] == 3
+    assert api.but(bank="anna").get("stats")["total_documents"] == 3
 
 
 def test_a_pull_from_an_older_hindsight_uses_its_older_route(api):
