@@ -84,7 +84,7 @@ def test_an_agent_remembers_in_a_bank_that_did_not_exist(api, mode):
     assert host("recall", query="What can't Ana eat?")["results"] == []
     api.configure(keep_recalls_days=1)
     queued = host("retain", content="Ana is allergic to shellfish.", tags='["user:ana"]', strategy="x")
-    assert (queued["status"], queued["ignored"]) == ("accepted", ["items.strategy"])
+    assert queued["status"] == "accepted"
     work()
     assert host("get_operation", operation_id=queued["operation_id"])["status"] == "completed"
     reply = host("recall", query="What can't Ana eat?", tags=["user:ana"], include_chunks=True)

@@ -93,7 +93,7 @@ class ChunkDetail(serializers.Serializer):
 
 
 class WholeChunk(ChunkDetail):
-    attachments = AttachmentRow(many=True)
+    attachments = AttachmentRow(many=True, required=False)
 
 
 class DocumentFilters(TagFilters, PeriodFilters):
@@ -218,5 +218,7 @@ class ChunkView(View):
             raise NotFound(f"Chunk '{chunk_id}' not found")
         if len(found) > 1:
             raise Conflict(f"Several owners have a chunk '{chunk_id}'. Give the tags of one")
-        attached = attachments.by_chunk(self.bank, [found[0].pk]).get(found[0].pk, [])
-        return Response({**self.show(ChunkDetail, found[0]), "attachments": attached})
+        attached = attachments.by_chunk(self.bank, [found[0].pk]).get(found[0].pk)
+        return Response(
+            dict(self.show(ChunkDetail, found[0])) | ({"attachments": attached} if attached else {})
+        )

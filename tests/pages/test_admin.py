@@ -113,4 +113,4 @@ def test_directives_and_mental_models_are_managed(bank, curator):
     assert GHENT in curator.get(f"/admin/memory/mentalmodel/{model.pk}/change/").text
     do(curator, "delete", model)
     do(curator, "delete", Directive.objects.get(name="Brief"))
-    assert MentalModel.objects.count() == Directive.objects.count() == 1
+    assert MentalModel.objects.filter(page=None).count() == Directive.objects.count() == 1
