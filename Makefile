@@ -19,7 +19,7 @@ run: .venv/installed$(if $(WANTS_TORCH),-torch)
 	$(BIN)/backstory serve --demo $(ARGS)
 
 # Many tests start the real program, which is quicker once compiled. A third process fills the others' waits.
-test: lint
+test: lint .venv/integrations/installed
 	$(if $(CHROMIUM),,$(BIN)/playwright install --with-deps chromium)
 	$(BIN)/python -m compileall -q backstory consolidation memory recall
 	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
@@ -44,16 +44,17 @@ translations: .venv/installed-dev
 check-pins:
 	@for python in $(PYTHONS); do for system in $(SYSTEMS); do \
 		echo "Python $$python on $$system"; \
-		MACOSX_DEPLOYMENT_TARGET=14.0 $(UV) pip compile --quiet pyproject.toml --extra dev \
+		MACOSX_DEPLOYMENT_TARGET=14.0 $(UV) pip compile --quiet pyproject.toml client/pyproject.toml --extra dev \
 			--constraint constraints.txt --only-binary :all: --no-binary lunar-python \
 			--python-version $$python --python-platform $$system >/dev/null || exit 1; \
 	done; done
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/installed: pyproject.toml client/pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -c '$(DEPENDENCIES)' | grep -Ev '^(torch|sentence-transformers)' > .venv/requirements.txt
 	$(BIN)/pip install --constraint constraints.txt --requirement .venv/requirements.txt
 	$(BIN)/pip install --no-deps --editable .
+	$(BIN)/pip install --constraint constraints.txt --editable client
 	touch $@
 
 .venv/installed-torch: .venv/installed
@@ -62,4 +63,10 @@ check-pins:
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+# Hindsight's packages for agent frameworks bring many others, so they have an environment of their own.
+.venv/integrations/installed: tests/integrations/requirements.txt .venv/installed
+	$(PYTHON) -m venv --without-pip $(@D)
+	$(BIN)/pip --python $(@D) install --quiet --no-compile --no-deps --requirement $<
 	touch $@

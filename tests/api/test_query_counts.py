@@ -16,11 +16,15 @@ LISTS = {
     "directives": "items",
     "documents": "items",
     "documents/{document_id}/chunks": "items",
+    "documents/{document_id}/history": "items",
     "entities": "items",
     "entities/graph": "nodes",
     "entities/{entity_id}": "observations",
     "export": "mental_models",
     "graph": "nodes",
+    "knowledge-base/export": "files",
+    "knowledge-base/search": "results",
+    "knowledge-base/tree": "roots",
     "llm-requests": "items",
     "memories/list": "items",
     "memories/{memory_id}/history": None,
@@ -32,6 +36,7 @@ LISTS = {
     "webhooks": "items",
     "webhooks/{webhook_id}/deliveries": "items",
 }
+PARAMETERS = {"operations": "?limit=100", "knowledge-base/search": "?q=Ana"}
 TAKE_TAGS = ("directives", "documents", "entities", "entities/graph", "entities/{entity_id}", "graph")
 TAKE_TAGS += ("memories/list", "mental-models")
 
@@ -57,6 +62,7 @@ def add_rows(api, receiver, number):
     api.call(
         "POST", "mental-models", {"id": f"m{number}", "name": "Ana", "source_query": "Ana", "tags": tags}
     )
+    api.create("knowledge-base/pages", name=f"Page {number}", source_query="Ana")
     api.call("POST", "mental-models/m0/refresh")
     work()
 
@@ -68,7 +74,7 @@ def measure(api, ids):
     for route, query in [*((route, "") for route in LISTS), *((route, "?tags=all") for route in TAKE_TAGS)]:
         path = (route if route.startswith("/") else IN_BANK + route).format(**ids)
         with CaptureQueriesContext(connection) as queries:
-            reply = client.get(path + query + ("?limit=100" if route == "operations" else ""))
+            reply = client.get(path + query + PARAMETERS.get(route, ""))
         assert reply.status_code == 200, (route, reply.content)
         rows = reply.json()[LISTS[route]] if LISTS[route] else reply.json()
         found[route + query] = len(rows), len(queries)

@@ -90,7 +90,9 @@ def test_a_chunk_that_no_llm_read_becomes_passages_and_is_not_kept_twice(api):
 
 
 def test_what_cannot_be_honoured_is_reported(api):
-    traced = FILES["mental_models.json"].replace(rb"\"refresh_cron\": null", rb"\"recall_max_tokens\": 9")
+    traced = FILES["mental_models.json"].replace(
+        rb"\"recall_max_tokens\": null", rb"\"recall_max_tokens\": 9"
+    )
     queue = json.dumps([{"operation_type": "batch_retain", "status": "pending"}])
     archive = zipped(FILES | {"mental_models.json": traced, "data/async_operations.json": queue})
     warnings = " ".join(api.imported(archive)["result_metadata"]["warnings"])

@@ -114,6 +114,7 @@ def test_the_archive_covers_every_table_and_column_or_leaves_it_out_on_purpose()
             "document_items.replaces",
             "chunks.operation_id",
             "llm_requests.retry_at",
+            "mental_models.scheduled_at",
         ),
         *("entities.mention_count", "entities.first_seen", "entities.last_seen"),
     }

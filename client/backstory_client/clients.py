@@ -1,0 +1,206 @@
+"""The sync and the async client. Each sends the requests that `calls` yields, and retries them."""
+
+import asyncio
+import os
+import time
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+import httpx2
+from pydantic_core import to_json
+from tenacity import (
+    AsyncRetrying,
+    RetryCallState,
+    Retrying,
+    retry_if_exception,
+    stop_after_attempt,
+    wait_random_exponential,
+)
+
+from backstory_client.calls import Calls, Request, Steps, escaped
+from backstory_client.errors import BackstoryError, Unreachable, is_transient, refusal_of
+
+USUAL_URL = "http://127.0.0.1:8888"
+LONGEST_PAUSE = 60  # seconds
+BACK_OFF = wait_random_exponential(multiplier=0.5, max=8)
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def pause_before_retry(state: RetryCallState) -> float:
+    asked = getattr(state.outcome and state.outcome.exception(), "retry_after", 0)
+    return min(max(asked, BACK_OFF(state)), LONGEST_PAUSE)
+
+
+class BaseClient:
+    def __init__(
+        self,
+        bank: str,
+        *,
+        tags: Sequence[str] = (),
+        url: str | None = None,
+        api_key: str | None = None,
+        timeout: float = 60,
+        retries: int = 3,
+    ) -> None:
+        """The address and the key are by default those in BACKSTORY_URL and BACKSTORY_API_KEY."""
+        self.bank, self.calls = bank, Calls(tags)
+        self.url = (url or os.environ.get("BACKSTORY_URL") or USUAL_URL).rstrip("/")
+        self.retrying: dict[str, Any] = {
+            "retry": retry_if_exception(is_transient),
+            "stop": stop_after_attempt(retries + 1),
+            "wait": pause_before_retry,
+            "reraise": True,
+        }
+        key = api_key or os.environ.get("BACKSTORY_API_KEY")
+        headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
+        self.connect(headers, timeout)
+
+    def connect(self, headers: dict[str, str], timeout: float) -> None:
+        raise NotImplementedError
+
+    def using(self, bank: str | None = None, *, tags: Sequence[str] | None = None) -> Self:
+        """Returns a client for another bank or other tags, which shares this one's connections."""
+        other = copy(self)
+        other.bank, other.calls = (
+            self.bank if bank is None else bank,
+            self.calls if tags is None else Calls(tags),
+        )
+        return other
+
+    def arguments_for(self, request: Request) -> dict[str, Any]:
+        return {
+            "method": request.method,
+            "url": f"{self.url}/v1/default/banks/{escaped(self.bank)}/{request.path}",
+            "content": None if request.body is None else to_json(request.body),
+            "params": request.query,
+        }
+
+    @contextmanager
+    def reaching_the_server(self) -> Iterator[None]:
+        try:
+            yield
+        except httpx2.TransportError as error:
+            raise Unreachable(f"Backstory did not answer at {self.url} ({type(error).__name__})") from error
+
+
+def reply_in(response: httpx2.Response) -> Any:
+    if not response.is_success or "json" not in response.headers.get("Content-Type", ""):
+        raise refusal_of(response)
+    return response.json()
+
+
+def blocking(
+    method: Callable[Concatenate[Calls, Arguments], Steps[Result]],
+) -> Callable[Concatenate["Backstory", Arguments], Result]:
+    @wraps(method)
+    def run(client: "Backstory", /, *args: Arguments.args, **options: Arguments.kwargs) -> Result:
+        steps = method(client.calls, *args, **options)
+        try:
+            request = next(steps)
+            while True:
+                time.sleep(request.delay)
+                try:
+                    reply = Retrying(**client.retrying)(client.send, request)
+                except BackstoryError as error:
+                    request = steps.throw(error)
+                else:
+                    request = steps.send(reply)
+        except StopIteration as finished:
+            result: Result = finished.value
+            return result
+
+    return run
+
+
+def awaitable(
+    method: Callable[Concatenate[Calls, Arguments], Steps[Result]],
+) -> Callable[Concatenate["AsyncBackstory", Arguments], Coroutine[Any, Any, Result]]:
+    @wraps(method)
+    async def run(client: "AsyncBackstory", /, *args: Arguments.args, **options: Arguments.kwargs) -> Result:
+        steps = method(client.calls, *args, **options)
+        try:
+            request = next(steps)
+            while True:
+                await asyncio.sleep(request.delay)
+                try:
+                    reply: Any = await AsyncRetrying(**client.retrying)(client.send, request)
+                except BackstoryError as error:
+                    request = steps.throw(error)
+                else:
+                    request = steps.send(reply)
+        except StopIteration as finished:
+            result: Result = finished.value
+            return result
+
+    return run
+
+
+class Backstory(BaseClient):
+    """One bank's memory."""
+
+    def connect(self, headers: dict[str, str], timeout: float) -> None:
+        self.http = httpx2.Client(headers=headers, timeout=timeout)
+
+    def send(self, request: Request) -> Any:
+        with self.reaching_the_server():
+            return reply_in(self.http.request(**self.arguments_for(request)))
+
+    def close(self) -> None:
+        self.http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    retain = blocking(Calls.retain)
+    wait_for = blocking(Calls.wait_for)
+    context = blocking(Calls.context)
+    recall = blocking(Calls.recall)
+    reflect = blocking(Calls.reflect)
+    memories = blocking(Calls.memories)
+    pin = blocking(Calls.pin)
+    preview_forget = blocking(Calls.preview_forget)
+    forget = blocking(Calls.forget)
+    delete_document = blocking(Calls.delete_document)
+    forget_everything = blocking(Calls.forget_everything)
+    configure = blocking(Calls.configure)
+
+
+class AsyncBackstory(BaseClient):
+    """The same as `Backstory`, with methods to await."""
+
+    def connect(self, headers: dict[str, str], timeout: float) -> None:
+        self.http = httpx2.AsyncClient(headers=headers, timeout=timeout)
+
+    async def send(self, request: Request) -> Any:
+        with self.reaching_the_server():
+            return reply_in(await self.http.request(**self.arguments_for(request)))
+
+    async def close(self) -> None:
+        await self.http.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.close()
+
+    retain = awaitable(Calls.retain)
+    wait_for = awaitable(Calls.wait_for)
+    context = awaitable(Calls.context)
+    recall = awaitable(Calls.recall)
+    reflect = awaitable(Calls.reflect)
+    memories = awaitable(Calls.memories)
+    pin = awaitable(Calls.pin)
+    preview_forget = awaitable(Calls.preview_forget)
+    forget = awaitable(Calls.forget)
+    delete_document = awaitable(Calls.delete_document)
+    forget_everything = awaitable(Calls.forget_everything)
+    configure = awaitable(Calls.configure)
