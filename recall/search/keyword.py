@@ -12,6 +12,7 @@ from recall.search.statement import Arm
 RARE_POSTINGS_PER_HIT = 5
 COMMON_POSTINGS = 30_000  # ...and their index entries are read until there are this many
 PAIRED_TERMS = 3
+NEWEST_PER_HIT = 10  # units in the scope, among which terms that are commoner still are sought
 # Past this many entries, units that hold only one common term are sought only if few others were found.
 CHEAP_POSTINGS, FEW_HITS = 3000, 5
 
@@ -32,6 +33,7 @@ def keyword_arm(scope: Scope, query: Query, limit: int) -> Arm:
         "is_cheap": sum(map(query.frequencies.__getitem__, alone)) <= CHEAP_POSTINGS,
         "few_hits": FEW_HITS,
         "ubiquitous": None if has_enough or common else tsquery(by_rarity[readable:], "|") or None,
+        "newest": 0 if scope.is_selective else round(NEWEST_PER_HIT * limit / scope.share),
         "keyword_limit": limit,
     }
     return Arm("keyword", sql.load(__file__, "keyword"), values)

@@ -14,11 +14,11 @@ WITH best_holders AS MATERIALIZED (
        AND (%(is_cheap)s OR (SELECT count(*) FROM best_holders) < %(few_hits)s)
      LIMIT %(keyword_limit)s)
     UNION ALL
-    (SELECT id FROM (
-        SELECT id, search_vector FROM scoped WHERE bank_id = %(bank)s ORDER BY id DESC LIMIT 10 * %(keyword_limit)s
-     ) newest
+    -- The scope comes after the limit. Before it, a kept plan expects one row, and sorts the whole bank.
+    (SELECT id FROM (SELECT id FROM memory_units WHERE bank_id = %(bank)s ORDER BY id DESC LIMIT %(newest)s) newest
      -- A kept plan would read those units even with no term to look for.
-     WHERE %(ubiquitous)s::tsquery IS NOT NULL AND search_vector @@ %(ubiquitous)s::tsquery
+     WHERE %(ubiquitous)s::tsquery IS NOT NULL
+       AND (SELECT search_vector @@ %(ubiquitous)s::tsquery FROM allowed WHERE allowed.id = newest.id)
      LIMIT %(keyword_limit)s)
 )
 SELECT id, {bm25} AS score, NULL::json AS route
