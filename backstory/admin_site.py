@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from backstory.auth.roles import rights_of
+from backstory.dashboard.once import once
 from memory.forgetting.expiry import due_among, erase_expired
 from memory.operations.isolation import for_each_bank
 
@@ -39,7 +40,7 @@ class Site(admin.AdminSite):
         @wraps(view)
         def without_expired(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
             for_each_bank(due_among(rights_of(request).banks()), erase_expired)
-            return view(request, *args, **kwargs)
+            return once(request, lambda: view(request, *args, **kwargs))
 
         return super().admin_view(without_expired, cacheable)
 

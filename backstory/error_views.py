@@ -1,7 +1,11 @@
 """Errors that no view handled: a page for a browser, and JSON for everything else."""
 
+from django.contrib import messages
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from backstory.dashboard.base import problem
@@ -33,6 +37,19 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     return refuse(request, 403, str(exception) or _("Your role does not allow this."))
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Answers a form whose CSRF token is missing or old, as in a tab from before the last login."""
+    advice = _("That page was out of date, so nothing was done. Load it again, and try once more.")
+    if request.path not in map(reverse, ("login", "logout", "language")):
+        return refuse(request, 403, advice)
+    messages.warning(request, _("That page was out of date. Please try again."))
+    onwards = request.POST.get("next", "")
+    onwards = onwards if url_has_allowed_host_and_scheme(onwards, None) else reverse("home")
+    return redirect(
+        reverse("login", query={"next": onwards}) if request.path == reverse("login") else onwards
+    )
 
 
 def no_route(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -97,3 +97,17 @@ class Grant(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_role_display()} ({', '.join(self.banks) or _('Every bank')})"
+
+
+class Submission(models.Model):
+    """A form that a person has sent, so that a second click or a reload does not send it again."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    outcome = models.TextField(blank=True)  # the path that it led to; empty while it is being carried out
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "submissions"
+
+    def __str__(self) -> str:
+        return self.digest

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from backstory.api.recall import RecallInput, recall_request
 from memory.errors import Conflict
-from memory.models import Bank, MemoryUnit, SavedCheck
+from memory.models import Bank, MemoryUnit, Origin, SavedCheck
 from memory.models.managers import by_id
 from memory.units.sources import passages_behind
 from recall.pipeline import recall
@@ -26,26 +26,46 @@ def pin(bank: Bank, body: dict[str, Any], memory_id: str, within: int | None) ->
         if checks_of(bank).count() >= MAX_CHECKS:
             raise Conflict(_("A bank has at most %(most)d checks. Remove one first.") % {"most": MAX_CHECKS})
         passage = passages_behind(MemoryUnit.objects.filter(pk=unit.pk)).order_by("pk").first() or unit
-        return SavedCheck.objects.update_or_create(
-            bank=bank, request=body, unit=unit, defaults={"passage": passage, "within": within}
-        )[0]
+        rest = place_of(passage) | {"within": within}
+        return SavedCheck.objects.update_or_create(bank=bank, request=body, unit=unit, defaults=rest)[0]
+
+
+def place_of(passage: MemoryUnit) -> dict[str, Any]:
+    return {"passage": passage, "fingerprint": passage.fingerprint, "document_id": passage.document_id}
+
+
+def follow_text(check: SavedCheck) -> None:
+    """Gives a check that has lost its passage the one that has the same words now, if there is one."""
+    if check.passage_id or not check.fingerprint:
+        return
+    with check.bank.locked():
+        same = MemoryUnit.objects.filter(
+            bank=check.bank, origin=Origin.PASSAGE, fingerprint=check.fingerprint
+        )
+        if passage := same.order_by("-pk").first():
+            SavedCheck.objects.filter(pk=check.pk).exclude(request={}).update(**place_of(passage))
+            check.refresh_from_db()
 
 
 def run(check: SavedCheck) -> list[str]:
     """Notes the memory's rank on the check. Returns the recall's warnings."""
-    given = RecallInput(data=check.request)
-    given.is_valid(raise_exception=True)
-    recalled, wanted = recall(recall_request(check.bank, given.validated_data)), acceptable(check)
-    ranks = (rank for rank, (memory, _) in enumerate(recalled.results, 1) if memory.pk in wanted)
-    check.rank, check.ran_at = next(ranks, None), timezone.now()
+    follow_text(check)
+    check.rank, check.ran_at, warnings = None, timezone.now(), list[str]()
+    if check.passage_id:
+        given = RecallInput(data=check.request)
+        given.is_valid(raise_exception=True)
+        recalled = recall(recall_request(check.bank, given.validated_data, check.request.get("key_tags", ())))
+        wanted, warnings = acceptable(check), recalled.report.warnings
+        ranks = (rank for rank, (memory, _) in enumerate(recalled.results, 1) if memory.pk in wanted)
+        check.rank = next(ranks, None)
     SavedCheck.objects.filter(pk=check.pk).update(rank=check.rank, ran_at=check.ran_at)
-    return recalled.report.warnings
+    return warnings
 
 
 def acceptable(check: SavedCheck) -> set[int]:
     if check.unit_id:
         return {check.unit_id}
-    found = {check.passage_id}
+    found = {check.passage_id or 0}
     for _step in ("facts", "observations"):
         found |= set(MemoryUnit.objects.filter(sources__source__in=found).values_list("pk", flat=True))
     return found

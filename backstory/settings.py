@@ -79,6 +79,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
 ]
 
+CSRF_FAILURE_VIEW = "backstory.error_views.stale_form"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         **{source: ["'self'"] for source in ("default-src", "form-action")},

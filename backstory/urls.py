@@ -1,5 +1,6 @@
 from django.contrib import admin
 from django.urls import include, path, re_path
+from django.views.generic import RedirectView
 
 from backstory.api.openapi import api_page, openapi_file
 from backstory.mcp.http import McpView
@@ -12,6 +13,7 @@ urlpatterns = [
     re_path(r"^mcp-lean/(?P<bank_id>[^/]+)/?$", McpView.as_view(is_lean=True)),
     path("openapi.json", openapi_file, name="openapi"),
     path("docs", api_page, name="api-page"),
+    path("docs/", RedirectView.as_view(pattern_name="api-page")),
     path("admin/", admin.site.urls),
     path("", include("backstory.dashboard.urls")),
 ]

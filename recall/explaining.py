@@ -6,21 +6,33 @@ from typing import Literal, NamedTuple
 
 from memory.models import MemoryUnit
 from memory.scope import Scope
-from recall.pipeline import Recalled
+from memory.units.withholding import corrections_of
+from recall.pipeline import Recalled, offers, still_true
 from recall.ranking.candidates import Hit
 from recall.ranking.fusion import ARMS
 from recall.ranking.scoring import Scored
+from recall.ranking.selection import without_repeats
+
+ARM_SETTINGS = {
+    "semantic": "enable_semantic_search",
+    "keyword": "enable_text_search",
+    "graph": "enable_graph_retrieval",
+    "temporal": "enable_temporal_retrieval",
+}
 
 Outcome = Literal[
     "returned",
     "invalidated",
+    "corrected",
     "tags",
     "filters",
     "types",
     "as_of",
+    "arm_off",
     "no_arm",
     "not_fused",
     "floor",
+    "superseded",
     "repeat",
     "deferred",
     "long_reply",
@@ -34,6 +46,7 @@ class Verdict:
     outcome: Outcome
     place: int | None = None  # among the results
     rank: int | None = None  # among all the candidates
+    in_line: int | None = None  # once repeats are dropped, and others moved to the back
     floor: str = ""  # the one of `min_scores` that it failed
 
 
@@ -76,32 +89,55 @@ class Explanation:
         return min((rank for arm, (rank, _) in self.hits.get(unit, {}).items() if arm in ARMS), default=None)
 
     @cached_property
+    def line(self) -> dict[int, int]:
+        """Returns the place that each candidate would have among the results, given room for all."""
+        recalled = self.recalled
+        met = without_repeats(offers(recalled.request, recalled.offered, recalled.memories))
+        return {unit: place for place, unit in enumerate((one.id for one, repeat in met if not repeat), 1)}
+
+    @cached_property
     def cut(self) -> int | None:
-        """Returns the rank of the first candidate that there was no room for."""
-        over = (
-            self.courses[unit].boosts for unit, fate in self.recalled.fates.items() if fate == "over budget"
-        )
-        return next(over, None)
+        """Returns the rank after the last result's, if there was no room for some candidate."""
+        if "over budget" not in self.recalled.fates.values():
+            return None
+        return max((self.courses[unit].boosts for unit in self.places), default=0) + 1
+
+    @property
+    def arms_off(self) -> list[str]:
+        config = self.recalled.request.scope.bank.config
+        return [arm for arm, setting in ARM_SETTINGS.items() if not getattr(config, setting)]
 
     @property
     def cut_by_limit(self) -> bool:
         return len(self.places) == self.recalled.request.limit
 
     def verdict(self, unit: MemoryUnit) -> Verdict:
+        request = self.recalled.request
         if not (scored := self.scores.get(unit.pk)):
-            unranked: Outcome = "not_fused" if unit.pk in self.hits else "no_arm"
-            return Verdict(out_of_scope(self.recalled.request.scope, unit) or unranked)
-        known = Verdict("returned", self.places.get(unit.pk), self.courses[unit.pk].boosts)
+            unfound: Outcome = "arm_off" if self.arms_off else "no_arm"
+            return Verdict(
+                out_of_scope(request.scope, unit) or ("not_fused" if unit.pk in self.hits else unfound)
+            )
+        known = Verdict(
+            "returned", self.places.get(unit.pk), self.courses[unit.pk].boosts, self.line.get(unit.pk)
+        )
         if known.place:
             return known
+        if request.omit_superseded and not still_true(request, [scored]):
+            return replace(known, outcome="superseded")
         if floor := self.failed_floor(scored):
             return replace(known, outcome="floor", floor=floor)
-        if self.recalled.fates.get(unit.pk) == "repeat":
+        if not known.in_line:
             return replace(known, outcome="repeat")
-        if self.cut and (known.rank or 0) < self.cut:
+        if (known.rank or 0) < (self.cut or 0):  # a result has a worse score, so this one was moved back
             has_facts = any(unit.pk in dict(memory.sources) for memory, _ in self.recalled.results)
             return replace(known, outcome="deferred" if has_facts else "long_reply")
         return replace(known, outcome="limit" if self.cut_by_limit else "budget")
+
+    def tokens_up_to(self, unit: int) -> int:
+        """Returns the budget that would reach this candidate."""
+        ahead = (other for other, place in self.line.items() if place <= self.line[unit])
+        return sum(self.scores[other].fused.candidate.tokens for other in ahead)
 
     def failed_floor(self, scored: Scored) -> str:
         floors = self.recalled.floors.items()
@@ -110,7 +146,7 @@ class Explanation:
 
 def out_of_scope(scope: Scope, unit: MemoryUnit) -> Outcome | None:
     if unit.invalidated_at:
-        return "invalidated"
+        return "corrected" if corrections_of(unit) else "invalidated"
     this = MemoryUnit.objects.filter(pk=unit.pk)
     if not this.filter(scope.tags).exists():
         return "tags"

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.utils import timezone
 
 from memory.language.tokens import count_tokens, first_tokens
 from memory.models import Chunk, MemoryUnit, Origin
+from memory.models.units import state_at
 from memory.reading.chunking import without_label
 from memory.scope import EVERYTHING, Scope
 from memory.tuples import named
@@ -50,6 +51,10 @@ class Memory(NamedTuple):
     @property
     def body(self) -> str:
         return without_label(self.text, self.speaker)
+
+    @property
+    def state(self) -> str:
+        return state_at(timezone.now(), self.valid_until, None)
 
 
 def load_memories(scope: Scope, units: Sequence[int]) -> dict[int, Memory]:
@@ -98,7 +103,7 @@ def source_chunks(memories: Iterable[Memory], max_tokens: int) -> list[Excerpt]:
 def as_curated(chunks: Iterable[int]) -> dict[int, str]:
     """Returns the text of those chunks in which a curator has corrected or withdrawn a passage."""
     passages = MemoryUnit.objects.filter(chunk__in=chunks, origin=Origin.PASSAGE)
-    changed = passages.filter(Q(edited_at__isnull=False) | Q(invalidated_at__isnull=False)).values("chunk")
+    changed = passages.exclude(edited_at=None, invalidated_at=None, original_text="").values("chunk")
     lines: dict[int, list[str]] = defaultdict(list)
     for passage in passages.filter(chunk__in=changed).order_by("position"):
         lines[passage.chunk_id or 0] += [] if passage.invalidated_at else [passage.text]

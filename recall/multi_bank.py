@@ -1,13 +1,13 @@
 """One recall in several banks."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memory.language.tokens import count_tokens
 from memory.models import Bank
 from recall.memories import Memory
-from recall.pipeline import recall
+from recall.pipeline import Recalled, recall
 from recall.ranking.scoring import Scored
 from recall.replacements import marked_results
 from recall.request import RecallRequest
@@ -19,10 +19,12 @@ class BankResult(NamedTuple):
     scored: Scored
 
 
-def recall_in_banks(requests: Sequence[RecallRequest]) -> tuple[list[BankResult], list[str]]:
+def recall_in_banks(
+    requests: Sequence[RecallRequest], note: Callable[[Recalled], None]
+) -> tuple[list[BankResult], list[str]]:
     """Returns the results and the warnings of requests that differ only in their banks.
 
-    They share one budget.
+    They share one budget. `note` is given each bank's own recall.
 
     A final score says how sure it is that its bank has the answer, whatever the bank's size or model. So the
     lists are merged by score: by rank, a bank with nothing to say would take as many places as the best.
@@ -30,6 +32,7 @@ def recall_in_banks(requests: Sequence[RecallRequest]) -> tuple[list[BankResult]
     lists, warnings = [], []
     for request in requests:
         recalled, bank = recall(request), request.scope.bank
+        note(recalled)
         lists.append([BankResult(bank, memory, scored) for memory, scored in marked_results(recalled)])
         warnings += [f"{bank}: {warning}" for warning in recalled.report.warnings]
     results: list[BankResult] = []

@@ -40,6 +40,7 @@ class Recalled:
     fates: dict[int, Fate]
     memories: dict[int, Memory]
     report: Report
+    offered: Sequence[Scored] = ()  # those that passed the floors, in the order that the budget met them
 
     @property
     def results(self) -> list[tuple[Memory, Scored]]:
@@ -81,7 +82,7 @@ def recall_once(request: RecallRequest) -> Recalled:
         fates = select(offers(request, in_order, memories), request.max_tokens, request.limit) | copies
     if request.trace:
         memories |= load_memories(request.scope, [s.id for s in ranked if s.id not in memories])
-    return Recalled(request, query, evidence, ranked, floors, fates, memories, report)
+    return Recalled(request, query, evidence, ranked, floors, fates, memories, report, in_order)
 
 
 def still_true(request: RecallRequest, ranked: Sequence[Scored]) -> list[Scored]:

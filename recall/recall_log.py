@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from statistics import quantiles
@@ -11,6 +12,7 @@ from django.db import DatabaseError
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from memory.banks import without_secrets
 from memory.db import sql
 from memory.language.tokenisers import query_terms
 from memory.models import Bank, KeptRecall, RecallTiming
@@ -37,12 +39,13 @@ FROM banks WHERE id = %(bank)s FOR KEY SHARE SKIP LOCKED
 next_sample_at = 0.0
 
 
-def note(recalled: Recalled, body: dict[str, Any]) -> None:
+def note(recalled: Recalled, body: dict[str, Any], key_tags: Sequence[str] = ()) -> None:
     global next_sample_at
     bank, report = recalled.request.scope.bank, recalled.report
     spent = {name: round(1000 * s, 2) for name, s in (report.seconds | {TOTAL: report.elapsed}).items()}
     with suppress(DatabaseError):  # the answer matters more than the note of it
         if bank.config.keep_recalls_days:
+            body = body | ({"key_tags": list(key_tags)} if key_tags else {})
             values = {
                 "bank": bank.pk,
                 "request": json.dumps(body | {"query": recalled.request.query}),  # which has no secrets
@@ -57,6 +60,20 @@ def note(recalled: Recalled, body: dict[str, Any]) -> None:
             sql.run(ADD_TIMING, {"bank": bank.pk, "milliseconds": json.dumps(spent)})
 
 
+def keep_typed(bank: Bank, query: str) -> KeptRecall:
+    """Keeps a query that is too long for an address, so that the explorer's links can name it."""
+    with bank.locked() as bank:
+        query = without_secrets(bank, query)
+        return KeptRecall.objects.create(
+            bank=bank,
+            is_typed=True,
+            request={"query": query},
+            terms=sorted(set(query_terms(query, bank.terms_version))),
+            results=[],
+            milliseconds=0,
+        )
+
+
 def drop_expired() -> None:
     for_each_bank(Bank.objects.filter(pk__in=KeptRecall.objects.values("bank")), drop_old_recalls)
     RecallTiming.objects.filter(created_at__lt=timezone.now() - TIMINGS_KEPT_FOR).delete()
@@ -65,7 +82,8 @@ def drop_expired() -> None:
 def drop_old_recalls(bank: Bank) -> None:
     with bank.locked():
         kept = KeptRecall.objects.filter(bank=bank)
-        kept.filter(created_at__lt=timezone.now() - timedelta(days=bank.config.keep_recalls_days)).delete()
+        for is_typed, days in ((False, bank.config.keep_recalls_days), (True, 1)):
+            kept.filter(is_typed=is_typed, created_at__lt=timezone.now() - timedelta(days)).delete()
         kept.filter(pk__in=kept.order_by("-pk").values("pk")[MAX_KEPT:]).delete()
 
 

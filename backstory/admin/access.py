@@ -1,37 +1,40 @@
-"""API keys, people and their roles, and the log of what people changed."""
+"""API keys, and people with their roles."""
 
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
-from django.contrib.admin.models import LogEntry
+from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group, User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from backstory import admin_log
+from backstory.admin.actions import Action
 from backstory.admin.base import ScopedAdmin, column, commas
 from backstory.auth.keys import revoke
 from backstory.auth.roles import Rights, rights_of
 from backstory.dashboard.forms import ListField
+from backstory.dashboard.once import OUTCOME
+from backstory.dashboard.stale_forms import EditForm
 from backstory.dashboard.tags import minute
 from backstory.models import ApiKey, Grant, Role
 from memory import limits
+from memory.models import Bank
 
 admin.site.unregister([Group, User])
 
 
-def bank_ids() -> ListField:
-    advice = _("Bank ids, separated by commas. They need not exist yet. Leave empty for every bank.")
-    return ListField(limits.BANK_ID, label=_("Banks"), help_text=advice)
-
-
-class KeyForm(forms.ModelForm):
+class KeyForm(EditForm, forms.ModelForm):
     rights: Rights
-    banks = bank_ids()
+    banks = ListField(
+        limits.BANK_ID,
+        label=_("Banks"),
+        help_text=_("Bank ids, separated by commas. They need not exist yet. Leave empty for every bank."),
+    )
     tags = ListField(
         label=_("Tags"),
         help_text=_("Separated by commas. The key then reads and writes only memories that have them all."),
@@ -71,6 +74,21 @@ class ApiKeyAdmin(ScopedAdmin):
         column("revoked_at", _("Revoked"), show=minute),
     ]
     empty_advice = _("Add a key for each program that calls the API.")
+    panel_template = "admin/key_panel.html"
+    tasks = [
+        Action(
+            name="revoke",
+            label=_("Revoke"),
+            explanation=_("Every request with it is refused from now on. This cannot be undone."),
+            run=lambda key, given: revoke(ApiKey.objects.filter(pk=key.pk)),
+            suits=lambda key: not key.revoked_at,
+            role=Role.OPERATOR,
+            deletes=True,
+        )
+    ]
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return not (obj and obj.revoked_at) and super().has_change_permission(request, obj)
 
     def allows(self, request: HttpRequest, role: Role | None, row: Any = None) -> bool:
         return super().allows(request, role)
@@ -87,22 +105,15 @@ class ApiKeyAdmin(ScopedAdmin):
     def save_model(self, request: HttpRequest, key: Any, form: Any, change: bool) -> None:
         if not change:
             key.secret = key.new_secret()
-        key.save()
+        key.save(update_fields=form.changed_data if change else None)
 
     def response_add(
         self, request: HttpRequest, key: Any, post_url_continue: str | None = None
     ) -> HttpResponse:
         """Shows the new key on a page of its own, since a message would leave the secret in a cookie."""
         context = self.admin_site.each_context(request) | {"title": key.name, "secret": key.secret}
-        return TemplateResponse(request, "admin/new_key.html", context)
-
-    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
-        return {"revoke": (type(self).revoke_keys, "revoke", _("Revoke"))}
-
-    def revoke_keys(self, request: HttpRequest, keys: QuerySet[ApiKey]) -> None:
-        for key in keys.filter(revoked_at=None):
-            admin_log.record(request, key, "Revoked.")
-        self.message_user(request, _("Revoked: %(count)d.") % {"count": revoke(keys)}, messages.SUCCESS)
+        its_page = {OUTCOME: reverse("admin:backstory_apikey_change", args=[key.pk])}
+        return TemplateResponse(request, "admin/new_key.html", context, headers=its_page)
 
 
 class SuperusersOnly:
@@ -116,7 +127,36 @@ class SuperusersOnly:
 
 
 class GrantForm(forms.ModelForm):
-    banks = bank_ids()
+    banks = ListField(
+        limits.BANK_ID,
+        label=_("Banks"),
+        help_text=_("Bank ids, separated by commas. Leave empty for every bank."),
+    )
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for field in self.fields.values():  # a row of the table has no labels
+            field.widget.attrs["aria-label"] = field.label
+
+    def clean_banks(self) -> list[str]:
+        banks: list[str] = self.cleaned_data["banks"]
+        known = Bank.objects.filter(external_id__in=banks).values_list("external_id", flat=True)
+        if unknown := set(banks).difference(known, self.instance.banks):
+            raise forms.ValidationError(
+                _("There is no bank “%(banks)s”.") % {"banks": commas(sorted(unknown))}
+            )
+        return banks
+
+
+class PersonForm(EditForm, UserChangeForm):
+    def clean(self) -> None:
+        super().clean()
+        if self.cleaned_data.get("is_active") and self.cleaned_data.get("is_superuser"):
+            return
+        # The admin runs this and the save in one transaction, so two superusers cannot both step down.
+        superusers = User.objects.filter(is_active=True, is_superuser=True).order_by("pk").select_for_update()
+        if list(superusers) == [self.instance]:
+            raise forms.ValidationError(_("This is the only active superuser. Make another one first."))
 
 
 class GrantInline(SuperusersOnly, admin.TabularInline):
@@ -127,11 +167,13 @@ class GrantInline(SuperusersOnly, admin.TabularInline):
 
 @admin.register(User)
 class PersonAdmin(SuperusersOnly, auth_admin.UserAdmin):
+    form = PersonForm
     inlines = [GrantInline]
     fieldsets = [(None, {"fields": ["username", "password", "email", "is_active", "is_superuser"]})]
     list_display = ["username", "roles", "is_active", "is_superuser", "last_login"]
     list_filter = ["is_active"]
     change_list_template = "admin/records.html"
+    change_form_template = "admin/record.html"
 
     def has_delete_permission(self, request: Any, obj: Any = None) -> bool:
         return False  # their changes would leave the log with them; they can be made inactive
@@ -142,26 +184,3 @@ class PersonAdmin(SuperusersOnly, auth_admin.UserAdmin):
     @admin.display(description=_("Roles"))
     def roles(self, person: Any) -> str:
         return "; ".join(map(str, person.grants.all()))
-
-
-@admin.register(LogEntry)
-class ChangeAdmin(ScopedAdmin):
-    """Across banks, so only for operators of all of them. Each record has its own history for the rest."""
-
-    list_display = [
-        column("action_time", _("Time"), show=minute),
-        column("user", _("Who")),
-        column("content_type", _("Kind"), show=lambda kind: kind and kind.name),
-        column("object_repr", _("Id")),
-        admin.display(description=_("What"))(lambda entry: entry.get_change_message()),
-    ]
-    list_display_links = None
-    list_select_related = ["user", "content_type"]
-    search_fields = ["object_repr", "user__username"]
-    empty_advice = _("Changes that people make in these pages are listed here.")
-
-    def allows(self, request: HttpRequest, role: Role | None, row: Any = None) -> bool:
-        return role is not None and rights_of(request).everywhere(Role.OPERATOR)
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet:
-        return LogEntry.objects.order_by("-pk")

@@ -1,11 +1,12 @@
-"""An action on one row or many: a page that asks first and shows what will go, then one transaction."""
+"""An action on one row or many: a page that shows what will change, then one transaction that does that."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 from django import forms
 from django.contrib import messages
@@ -14,15 +15,20 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.utils.translation import gettext as _
 
 from backstory import admin_log
+from backstory.admin.previews import Previews
 from backstory.auth.roles import RoleNeeded
+from backstory.dashboard.stale_forms import EditForm
 from backstory.models import Role
-from memory.errors import BackstoryError
-from memory.forgetting.preview import Preview, preview
+from memory.curation.effects import watch
+from memory.errors import BackstoryError, Invalid
+from memory.forgetting.preview import preview
 from memory.forgetting.targets import Targets
-from memory.models import Bank
+from memory.models import Bank, MemoryUnit
 
 if TYPE_CHECKING:
     from backstory.admin.base import ScopedAdmin
@@ -33,7 +39,7 @@ ROWS_SHOWN = 20
 Given = dict[str, Any]
 
 
-class ActionForm(forms.Form):
+class ActionForm(EditForm, forms.Form):
     """It is told the rows, for its choices and its first values."""
 
     def __init__(self, rows: Sequence[Any], data: Any = None) -> None:
@@ -43,6 +49,11 @@ class ActionForm(forms.Form):
 
     def prepare(self) -> None:
         pass
+
+    def refuse(self, error: BackstoryError) -> None:
+        named = error.field[0] if isinstance(error, Invalid) and error.field else None
+        message = _("%(cause)s (nothing was changed)") % {"cause": error}
+        self.add_error(str(named) if named in self.fields else None, message)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,74 +65,151 @@ class Action:
     form: type[ActionForm] = ActionForm
     role: Role = Role.CURATOR
     in_bulk: bool = True
-    suits: Callable[[Any], bool] = lambda row: True
+    alone: bool = True  # whether it makes sense for one row
+    suits: Callable[[Any], bool] = lambda row: True  # any other row is left as it is
     deletes: bool = False
-    takes: Callable[[Any], Targets] | None = None  # from one row; the page shows it first
+    # What the page shows first: what a delete takes from one row, or the changes to these rows' memories.
+    takes: Callable[[Any], Targets] | None = None
+    touches: Callable[[Sequence[Any], Given], QuerySet[MemoryUnit]] | None = None
+    needs_input: bool = False  # there is nothing to show until its form is filled in
+
+
+class Attempt:
+    """One request's try at an action."""
+
+    def __init__(
+        self, owner: "ScopedAdmin", request: HttpRequest, action: Action, rows: Sequence[Any]
+    ) -> None:
+        self.owner, self.request, self.action, self.rows = owner, request, action, rows
+
+    def by_bank(self) -> list[tuple[Any, list[Any]]]:
+        """Groups rows by bank. The order is the same for all, since each bank's lock is held to the end."""
+        found = defaultdict(list)
+        for row in self.rows:
+            found[self.owner.bank_of(row)].append(row)
+        return sorted(found.items(), key=lambda pair: pair[0].pk if pair[0] else 0)
+
+    def deletes(self) -> list[tuple[Bank, Any]]:
+        if not (takes := self.action.takes):
+            return []
+        return [(bank, preview(bank, reduce(or_, map(takes, own)))) for bank, own in self.by_bank()]
+
+    @transaction.atomic
+    def carry_out(self, form: ActionForm, seen: str | None) -> Previews | None:
+        """Makes the change and returns None, if it is the one that was seen. Otherwise it previews it."""
+        # A bank that is in use never holds still, and typing its id has confirmed that all of it goes.
+        if self.action.takes and seen is not None and not isinstance(self.rows[0], Bank):
+            going = Previews(self.deletes())
+            if going.mark != seen:
+                return going
+        effects = []
+        for bank, own in self.by_bank():
+            change = partial(self.run, own, form)
+            if not self.action.touches:
+                change()
+                continue
+            with bank.locked():
+                effects.append((bank, watch(bank, self.action.touches(own, form.cleaned_data), change)))
+        if effects and seen not in (None, Previews(effects=effects).mark):
+            transaction.set_rollback(True)
+            return Previews(effects=effects)
+        return None
+
+    def run(self, rows: Sequence[Any], form: ActionForm) -> None:
+        fields = f" ({', '.join(form.changed_data)})" if form.changed_data else ""
+        flag = admin_log.DELETION if self.action.deletes else admin_log.CHANGE
+        for row in rows:
+            admin_log.record(self.request, row, f"{self.action.name.capitalize()}{fields}.", flag)
+            if (now := as_it_is(row)) and self.action.suits(now):  # an earlier row may have taken it along
+                self.action.run(row, form.cleaned_data)
+
+    def first_preview(self) -> Previews | None:
+        """Returns what the action would do with its form left empty, if that can be said."""
+        action = self.action
+        if not action.touches:
+            return Previews(self.deletes())
+        if action.needs_input or not (form := action.form(self.rows, {})).is_valid():
+            return None
+        try:
+            return self.carry_out(form, seen="")
+        except BackstoryError:  # sending the form gives the cause
+            return None
+
+    def address(self, name: str, *arguments: object) -> str:
+        """Returns a page of this admin, with the filters of the list that the person came from."""
+        opts, filters = self.owner.opts, self.owner.filters_of(self.request, self.rows)
+        url = reverse(f"admin:{opts.app_label}_{opts.model_name}_{name}", args=arguments)
+        query = filters if name == "changelist" else filters and urlencode({"_changelist_filters": filters})
+        return f"{url}?{query}" if query else url
+
+    def way_back(self) -> str:
+        """Returns the page that the person came from, or the list if their row has gone."""
+        if "action" in self.request.POST:  # they ticked rows in the list
+            return self.request.get_full_path()
+        asked, listed = (
+            self.request.POST.get("next") or self.request.GET.get("next") or "",
+            self.address("changelist"),
+        )
+        is_ours = url_has_allowed_host_and_scheme(asked, None)
+        if len(self.rows) == 1 and as_it_is(self.rows[0]):
+            return asked if is_ours else self.address("change", self.rows[0].pk)
+        return asked if is_ours and urlsplit(asked).path == urlsplit(listed).path else listed
+
+
+def as_it_is(row: Any) -> Any:
+    return type(row)._base_manager.filter(pk=row.pk).first()
 
 
 def carry_out(
     owner: "ScopedAdmin", request: HttpRequest, action: Action, chosen: QuerySet, first: bool
 ) -> HttpResponse:
-    rows, model = list(chosen[: MAX_ROWS + 1]), f"admin:{owner.opts.app_label}_{owner.opts.model_name}"
-    if not all(owner.allows(request, action.role, row) for row in rows or [None]):
+    ticked = list(chosen[: MAX_ROWS + 1])
+    if not all(owner.allows(request, action.role, row) for row in ticked or [None]):
         raise RoleNeeded(action.role)
-    most = MAX_ROWS if action.in_bulk else 1
-    if not 0 < len(rows) <= most:
-        messages.warning(
-            request, _("Choose from 1 to %(most)d that still exist. Nothing was changed.") % {"most": most}
-        )
-        return redirect(f"{model}_changelist")
-    form = action.form(rows, None if first else request.POST)
+    rows, others = (
+        [row for row in ticked if action.suits(row)],
+        [row for row in ticked if not action.suits(row)],
+    )
+    attempt = Attempt(owner, request, action, rows or ticked)
+    if refusal := why_not(action, ticked, rows):
+        messages.warning(request, refusal)
+        return redirect(attempt.way_back())
+    form, shown = action.form(rows, None if first else request.POST), None
     if form.is_valid():
         try:
-            apply(owner, request, action, rows, form)
+            if not (shown := attempt.carry_out(form, request.POST.get("seen"))):
+                done = _("%(action)s: done for %(count)d.") % {"action": action.label, "count": len(rows)}
+                messages.success(request, done)
+                return redirect(attempt.way_back())
         except BackstoryError as error:
-            form.add_error(None, _("%(cause)s (nothing was changed)") % {"cause": error})
-        else:
-            messages.success(
-                request, _("%(action)s: done for %(count)d.") % {"action": action.label, "count": len(rows)}
-            )
-            stays = len(rows) == 1 and still_there(rows[0])
-            return redirect(f"{model}_change", rows[0].pk) if stays else redirect(f"{model}_changelist")
+            form.refuse(error)
+    if not shown and (first or not action.touches):
+        shown = attempt.first_preview()
     context = owner.admin_site.each_context(request) | {
         "title": action.label,
         "opts": owner.opts,
         "action": action,
         "form": form,
-        "rows": rows[:ROWS_SHOWN],
+        "rows": [owner.describe(row) for row in rows[:ROWS_SHOWN]],
         "more": len(rows[ROWS_SHOWN:]),
+        "others": [owner.describe(row) for row in others[:ROWS_SHOWN]],
+        "more_others": len(others[ROWS_SHOWN:]),
         "ids": ",".join(str(row.pk) for row in rows),
-        "previews": previews(owner, action, rows),
+        "shown": shown,
+        "previews": shown.deletes if shown else [],
+        "is_other_than_seen": form.is_valid() and request.POST.get("seen"),
+        "address": attempt.address(action.name),
+        "way_back": attempt.way_back(),
     }
     return TemplateResponse(request, "admin/action.html", context)
 
 
-def still_there(row: Any) -> bool:
-    return bool(type(row)._base_manager.filter(pk=row.pk).exists())
-
-
-def by_bank(owner: "ScopedAdmin", rows: Sequence[Any]) -> list[tuple[Bank, list[Any]]]:
-    """Groups rows by bank. The order is the same for everyone, since each bank's lock is held to the end."""
-    found = defaultdict(list)
-    for row in rows:
-        found[owner.bank_of(row)].append(row)
-    return sorted(found.items(), key=lambda pair: pair[0].pk)
-
-
-@transaction.atomic
-def apply(
-    owner: "ScopedAdmin", request: HttpRequest, action: Action, rows: Sequence[Any], form: ActionForm
-) -> None:
-    fields = f" ({', '.join(form.changed_data)})" if form.changed_data else ""
-    flag = admin_log.DELETION if action.deletes else admin_log.CHANGE
-    for _bank, own in by_bank(owner, rows):
-        for row in own:
-            admin_log.record(request, row, f"{action.name.capitalize()}{fields}.", flag)
-            if still_there(row):  # an earlier row may have taken it along
-                action.run(row, form.cleaned_data)
-
-
-def previews(owner: "ScopedAdmin", action: Action, rows: Sequence[Any]) -> list[tuple[Bank, Preview]]:
-    if not (takes := action.takes):
-        return []
-    return [(bank, preview(bank, reduce(or_, map(takes, own)))) for bank, own in by_bank(owner, rows)]
+def why_not(action: Action, ticked: Sequence[Any], suited: Sequence[Any]) -> str:
+    most = MAX_ROWS if action.in_bulk else 1
+    if not 0 < len(ticked) <= most:
+        return _("Choose from 1 to %(most)d that still exist. Nothing was changed.") % {"most": most}
+    if not suited:
+        return _("“%(action)s” does not apply to what you chose. Nothing was changed.") % {
+            "action": action.label
+        }
+    return ""

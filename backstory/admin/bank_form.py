@@ -3,16 +3,22 @@
 from typing import Any
 
 from django import forms
+from django.utils.functional import lazy
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
+from backstory.dashboard.field_names import SETTING_NAMES
 from backstory.dashboard.forms import OptionalJsonField
+from backstory.dashboard.stale_forms import EditForm
+from backstory.dashboard.tags import label
 from memory import limits
 from memory.config import BankConfig, revised
 from memory.errors import Invalid
 from memory.models import Bank
 
 LONG_TEXT = 1000
-# Each setting has the name that the API knows it by, and one that is not here is listed last.
+# A setting that is not here is listed last.
 SECTIONS: dict[Any, dict[str, Any]] = {
     _("Disposition"): {
         "reflect_mission": _("What the agent is for, when it reflects."),
@@ -23,7 +29,7 @@ SECTIONS: dict[Any, dict[str, Any]] = {
     },
     _("Retain"): {
         "retain_mission": _("What the memory is for."),
-        "retain_extraction_mode": _("How the LLM draws facts. “chunks” asks no LLM."),
+        "retain_extraction_mode": _("How the LLM draws facts."),
         "retain_custom_instructions": _("Rules for extraction."),
         "retain_chunk_size": _("The most characters in a chunk."),
         "retain_translation_language": _(
@@ -68,11 +74,21 @@ if others := [name for name in BankConfig.model_fields if name not in HELP]:
     SECTIONS[_("Other")] = dict.fromkeys(others, "")
 
 
+def help_for(name: str) -> SafeString:
+    return format_html('{} <code translate="no">{}</code>', HELP.get(name, ""), name)
+
+
 def field_for(name: str, schema: dict[str, Any]) -> forms.Field:
     schema = schema.get("anyOf", [schema])[0]
-    options: dict[str, Any] = {"label": name, "help_text": HELP.get(name, ""), "required": False}
+    options: dict[str, Any] = {
+        "label": SETTING_NAMES[name],
+        "help_text": lazy(help_for, SafeString)(name),
+        "required": False,
+    }
     if "enum" in schema:
-        return forms.ChoiceField(choices=[(value, value) for value in schema["enum"]], **options)
+        return forms.ChoiceField(
+            choices=[(value, label(value, "CHOICES")) for value in schema["enum"]], **options
+        )
     if schema.get("type") == "boolean":
         return forms.BooleanField(**options)
     if schema.get("type") == "integer":
@@ -91,9 +107,11 @@ Settings: Any = type(
 )
 
 
-class BankForm(Settings, forms.ModelForm):
+class BankForm(EditForm, Settings, forms.ModelForm):
     external_id = forms.CharField(label=_("Bank id"), max_length=limits.BANK_ID)
-    name = forms.CharField(label=_("Name"), max_length=limits.BANK_ID, required=False)
+    name = forms.CharField(
+        label=_("Name"), max_length=limits.BANK_ID, required=False, help_text=_("Left empty, it is the id.")
+    )
 
     class Meta:
         model = Bank

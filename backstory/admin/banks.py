@@ -13,12 +13,14 @@ from backstory.admin.actions import Action, ActionForm
 from backstory.admin.bank_form import SECTIONS, BankForm
 from backstory.admin.base import ScopedAdmin, column
 from backstory.auth.roles import rights_of
+from backstory.dashboard.field_names import SETTING_NAMES
 from backstory.dashboard.tags import minute, number
 from backstory.models import Role
 from memory.banks import create_or_configure
 from memory.forgetting import targets
 from memory.forgetting.delete import delete, delete_bank
 from memory.models import Bank
+from memory.reports.standing import with_memories
 
 
 class ConfirmForm(ActionForm):
@@ -45,7 +47,7 @@ class BankAdmin(ScopedAdmin):
     list_display = [
         column("external_id", _("Bank id")),
         column("name", _("Name")),
-        column("unit_count", _("Memories"), show=number),
+        column("memories", _("Memories"), show=number),
         column("embedding_model", _("Embedding model")),
         column("last_write_at", _("Last written"), show=minute),
     ]
@@ -73,7 +75,7 @@ class BankAdmin(ScopedAdmin):
         return row
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
-        return rights_of(request).banks().order_by("-pk")
+        return with_memories(rights_of(request).banks()).order_by("-pk")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return rights_of(request).can_add_banks
@@ -85,10 +87,14 @@ class BankAdmin(ScopedAdmin):
         return [(None, {"fields": ["external_id", "name"]}), *settings]
 
     def save_model(self, request: HttpRequest, bank: Bank, form: Any, change: bool) -> None:
-        bank.pk = create_or_configure(bank.external_id, form.updates, bank.name).pk
+        bank.pk = create_or_configure(bank.external_id, form.updates, bank.name or bank.external_id).pk
 
     def view_on_site(self, bank: Bank) -> str:
         return reverse("bank", args=[bank.external_id])
 
     def panel(self, bank: Bank) -> dict[str, Any]:
-        return {"settings": bank.config.model_dump(mode="json")}
+        return {
+            "settings": [
+                (SETTING_NAMES[name], value) for name, value in bank.config.model_dump(mode="json").items()
+            ]
+        }

@@ -1,12 +1,13 @@
 """What every model's admin shares: rows only of the person's banks, roles, and actions that ask first."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.urls import URLPattern, path
+from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from backstory import admin_log
@@ -36,7 +37,7 @@ def commas(values: Sequence[str]) -> str:
     return ", ".join(values)
 
 
-def choice_filter(field: str, name: Any, choices: dict[str, Any]) -> type[admin.SimpleListFilter]:
+def choice_filter(field: str, name: Any, choices: Mapping[str, Any]) -> type[admin.SimpleListFilter]:
     class Filter(admin.SimpleListFilter):
         title, parameter_name = name, field
 
@@ -103,9 +104,21 @@ class ScopedAdmin(admin.ModelAdmin):
     list_per_page = 50
     ordering = ["-pk"]
 
-    def bank_of(self, row: Any) -> Bank:
-        bank: Bank = row.bank
-        return bank
+    def bank_of(self, row: Any) -> Any:
+        return getattr(row, "bank", None)
+
+    def describe(self, row: Any) -> str:
+        """Returns what a page calls the row."""
+        return str(row)
+
+    def filters_of(self, request: HttpRequest, rows: Sequence[Any]) -> str:
+        """Returns the query string of the list that the person came from, or else of these rows' bank."""
+        if kept := QueryDict(self.get_preserved_filters(request)).get("_changelist_filters"):
+            return kept
+        banks = {str(self.bank_of(row)) for row in rows}
+        return (
+            urlencode({"in_bank": banks.pop()}) if len(banks) == 1 and BankFilter in self.list_filter else ""
+        )
 
     def allows(self, request: HttpRequest, role: Role | None, row: Any = None) -> bool:
         rights = rights_of(request)
@@ -179,12 +192,16 @@ class ScopedAdmin(admin.ModelAdmin):
     ) -> Any:
         if row := context["original"]:
             offered = [
-                task for task in self.tasks if task.suits(row) and self.allows(request, task.role, row)
+                task
+                for task in self.tasks
+                if task.alone and task.suits(row) and self.allows(request, task.role, row)
             ]
             context |= {
                 "tasks": offered,
                 "panel_template": self.panel_template,
                 "subtitle": None,
+                "heading": self.describe(row),
+                "list_filters": self.filters_of(request, [row]),
             } | self.panel(row)
         return super().render_change_form(request, context, *args, **kwargs)
 

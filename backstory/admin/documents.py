@@ -16,7 +16,7 @@ from backstory.dashboard.tags import minute, number
 from memory.curation.documents import retag
 from memory.forgetting import targets
 from memory.forgetting.delete import delete
-from memory.models import Document
+from memory.models import Document, MemoryUnit
 from memory.reports import lists
 from memory.retain.reprocessing import reprocess
 
@@ -67,7 +67,8 @@ class DocumentAdmin(ScopedAdmin):
             run=lambda document, given: retag(
                 document.bank, document.external_id, Q(pk=document.pk), **given
             ),
-            takes=lambda document: targets.conclusions_of(document.units.all()),
+            touches=lambda documents, given: MemoryUnit.objects.filter(document__in=documents),
+            needs_input=True,
         ),
         Action(
             name="reprocess",

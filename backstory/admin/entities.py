@@ -16,12 +16,12 @@ from backstory.admin.base import MAX_BANKS_OFFERED, BankFilter, ScopedAdmin, col
 from backstory.admin.memories import BANK
 from backstory.auth.roles import rights_of
 from backstory.dashboard.forms import ListField
-from backstory.dashboard.tags import day, number
+from backstory.dashboard.tags import label, number
 from backstory.models import Role
 from memory.curation import entities as repair
 from memory.language.names import LONGEST_NAME
 from memory.models import Entity, MemoryUnit
-from memory.reports import lists
+from memory.reports import lists, standing
 
 MAX_TO_SPLIT = 200
 MEMORIES_SHOWN = 10
@@ -48,8 +48,8 @@ class AliasForm(ActionForm):
 
 class MergeForm(ActionForm):
     def prepare(self) -> None:
-        ordered = sorted(self.rows, key=lambda entity: -entity.mention_count)
-        choices = [(str(entity.uuid), f"{entity.name} ({entity.mention_count})") for entity in ordered]
+        ordered = sorted(self.rows, key=lambda entity: -entity.memories)
+        choices = [(str(entity.uuid), f"{entity.name} ({entity.memories})") for entity in ordered]
         self.fields["keep"] = forms.ChoiceField(
             label=_("The name to keep"), choices=choices, widget=forms.RadioSelect
         )
@@ -67,14 +67,17 @@ class SplitForm(ActionForm):
         units = mentioning(self.rows[0])[:MAX_TO_SPLIT]
         self.fields["memory_ids"] = forms.MultipleChoiceField(
             label=_("The memories that are about it"),
-            choices=[(str(unit.uuid), Truncator(unit.text).chars(200)) for unit in units],
+            choices=[
+                (str(unit.uuid), f"{label(unit.origin, 'ORIGINS')}: {Truncator(unit.text).chars(200)}")
+                for unit in units
+            ],
             widget=forms.CheckboxSelectMultiple,
             help_text=_("The newest %(most)d are offered.") % {"most": MAX_TO_SPLIT},
         )
 
 
 def mentioning(entity: Entity) -> QuerySet[MemoryUnit]:
-    return MemoryUnit.objects.filter(mentions__entity=entity).order_by("-mentions__unit")
+    return MemoryUnit.objects.filter(mentions__entity=entity, invalidated_at=None).order_by("-mentions__unit")
 
 
 def alias_names(entity: Entity) -> list[str]:
@@ -95,14 +98,13 @@ def aliases(entity: Entity) -> str:
 
 
 NAME, KIND = column("name", _("Name")), column("kind", _("Kind"))
-MENTIONS = column("mention_count", _("Mentions"), show=number)
-LAST_SEEN = column("last_seen", _("Last seen"), show=day)
-DETAILS: Any = [NAME, aliases, KIND, MENTIONS, LAST_SEEN, BANK]
+MENTIONS = column("memories", _("Mentions"), show=number)
+DETAILS: Any = [NAME, aliases, KIND, MENTIONS, BANK]
 
 
 @admin.register(Entity)
 class EntityAdmin(ScopedAdmin):
-    list_display = [NAME, KIND, MENTIONS, LAST_SEEN, BANK]
+    list_display = [NAME, KIND, MENTIONS, BANK]
     readonly_fields = DETAILS
     fields = DETAILS
     ordering = ["-mention_count", "pk"]
@@ -121,7 +123,11 @@ class EntityAdmin(ScopedAdmin):
             ),
             form=MergeForm,
             run=lambda entity, given: repair.merge(entity.bank, given["keep"], [str(entity.uuid)]),
-            suits=lambda entity: False,  # it takes two
+            touches=lambda entities, given: MemoryUnit.objects.filter(
+                mentions__entity__in=[entity for entity in entities if str(entity.uuid) != given["keep"]]
+            ),
+            needs_input=True,
+            alone=False,
         ),
         Action(
             name="split",
@@ -129,6 +135,10 @@ class EntityAdmin(ScopedAdmin):
             explanation=_("The memories that you choose get a new entity instead of this one."),
             form=SplitForm,
             run=lambda entity, given: repair.split(entity.bank, str(entity.uuid), **given),
+            touches=lambda entities, given: MemoryUnit.objects.filter(
+                bank=entities[0].bank_id, uuid__in=given["memory_ids"]
+            ),
+            needs_input=True,
             in_bulk=False,
         ),
         Action(
@@ -148,6 +158,11 @@ class EntityAdmin(ScopedAdmin):
             in_bulk=False,
         ),
     ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        return (
+            standing.entities_in(rights_of(request).banks()).prefetch_related("bank").order_by(*self.ordering)
+        )
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> Any:
         return lists.entities_named(queryset, search_term.strip()), False

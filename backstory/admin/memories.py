@@ -1,5 +1,6 @@
 """Memories and observations."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -11,13 +12,22 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from backstory.admin.actions import Action, ActionForm, Given
-from backstory.admin.base import BankFilter, ScopedAdmin, TagFilter, choice_filter, column, commas
+from backstory.admin.base import (
+    BankFilter,
+    ScopedAdmin,
+    TagFilter,
+    TypedFilter,
+    choice_filter,
+    column,
+    commas,
+)
 from backstory.dashboard import labels
 from backstory.dashboard.contents import relatives
+from backstory.dashboard.filters import MemoryFilters
 from backstory.dashboard.forms import IsoTimeField, ListField
-from backstory.dashboard.tags import day, label, minute
+from backstory.dashboard.tags import day, label
 from memory import limits
-from memory.curation.memories import Correction, curate, taken_by_invalidating
+from memory.curation.memories import Correction, curate
 from memory.curation.pins import set_pinned
 from memory.forgetting import targets
 from memory.forgetting.delete import delete
@@ -26,6 +36,7 @@ from memory.language.times import at_offset
 from memory.models import FACTS, FactType, MemoryUnit, Observation, Origin
 from memory.reports import lists
 from memory.units.validity import State
+from memory.units.withholding import corrections_of
 
 TIMES = ("mentioned_at", "occurred_start", "occurred_end")
 
@@ -55,13 +66,16 @@ class CorrectionForm(ReasonForm):
         self.initial = {
             **{name: getattr(unit, name) for name in ("text", "context", "fact_type")},
             **{name: at_offset(getattr(unit, name), unit.utc_offset) for name in TIMES},
-            "entities": list(unit.mentions.order_by("name").values_list("name", flat=True)),
+            "entities": sorted(unit.mentions.values_list("entity__name", flat=True)),
         }
 
     def clean_text(self) -> str:
         return str(self.cleaned_data["text"]).replace("\r\n", "\n")
 
     def clean(self) -> None:
+        start, end = (self.cleaned_data.get(name) for name in ("occurred_start", "occurred_end"))
+        if start and end and end < start:
+            self.add_error("occurred_end", _("It needs a start that is not after it."))
         if not self.errors:
             edits = {
                 name: new for name, old in self.initial.items() if (new := self.cleaned_data[name]) != old
@@ -79,6 +93,14 @@ def correct(unit: MemoryUnit, given: Given) -> None:
     curate(unit.bank, str(unit.uuid), given["correction"], reason=given["reason"])
 
 
+def themselves(units: Sequence[MemoryUnit], given: Given) -> QuerySet[MemoryUnit]:
+    return MemoryUnit.objects.filter(pk__in=[unit.pk for unit in units])
+
+
+def can_be_restored(unit: MemoryUnit) -> bool:
+    return unit.state != "valid" and not (unit.invalidated_at and corrections_of(unit))
+
+
 def taken_by_erasing(unit: MemoryUnit) -> targets.Targets:
     return targets.memory(unit.bank, str(unit.uuid))
 
@@ -90,6 +112,8 @@ TASKS = [
         explanation=_("Its vector, entities and links follow, and what was concluded from it is made again."),
         form=CorrectionForm,
         run=correct,
+        touches=themselves,
+        needs_input=True,
         in_bulk=False,
         suits=lambda unit: unit.origin in (Origin.PASSAGE, *FACTS),
     ),
@@ -98,6 +122,7 @@ TASKS = [
         label=_("Pin"),
         explanation=_("Every context for its tags will have it, whatever the query."),
         run=lambda unit, given: set_pinned(unit.bank, str(unit.uuid), pinned=True),
+        touches=themselves,
         suits=lambda unit: not unit.pinned_at and unit.fact_type != FactType.OPINION,
     ),
     Action(
@@ -105,6 +130,7 @@ TASKS = [
         label=_("Unpin"),
         explanation=_("It stays, and comes up when it is relevant."),
         run=lambda unit, given: set_pinned(unit.bank, str(unit.uuid), pinned=False),
+        touches=themselves,
         suits=lambda unit: bool(unit.pinned_at),
     ),
     Action(
@@ -113,7 +139,7 @@ TASKS = [
         explanation=_("For what was never true. Recall leaves it out until it is restored."),
         form=ReasonForm,
         run=ruling("invalidated"),
-        takes=taken_by_invalidating,
+        touches=themselves,
         suits=lambda unit: unit.state != "invalidated",
     ),
     Action(
@@ -122,6 +148,7 @@ TASKS = [
         explanation=_("It stays in the history, and questions about the past still find it."),
         form=SupersedeForm,
         run=ruling("superseded"),
+        touches=themselves,
         suits=lambda unit: unit.state == "valid",
     ),
     Action(
@@ -130,7 +157,8 @@ TASKS = [
         explanation=_("It holds again, whatever a curator or its timeline said before."),
         form=ReasonForm,
         run=ruling("valid"),
-        suits=lambda unit: unit.state != "valid",
+        touches=themselves,
+        suits=can_be_restored,
     ),
     Action(
         name="erase",
@@ -148,6 +176,7 @@ class StateFilter(admin.SimpleListFilter):
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
         return [
+            ("standing", _("All but the never true")),
             *labels.STATES.items(),
             ("pinned", _("Pinned")),
             ("set_aside", _("Set aside by consolidation")),
@@ -159,6 +188,28 @@ class StateFilter(admin.SimpleListFilter):
         if self.value() == "set_aside":
             return queryset.filter(consolidation_failed_at__isnull=False)
         return queryset.filter(lists.in_state(self.value()) if self.value() else Q())
+
+
+def like_the_page(name: str, title: Any, is_offered: bool = True) -> type[admin.SimpleListFilter]:
+    """Returns one of the filters of a bank's list of memories, so that Curate opens the same rows."""
+
+    class Filter(TypedFilter):
+        parameter_name = name
+
+        def has_output(self) -> bool:
+            return is_offered or bool(self.value())
+
+        def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
+            if not self.value():
+                return queryset
+            page = MemoryFilters({name: self.value()}, queryset)
+            if not page.is_valid():
+                return queryset.none()
+            found: QuerySet = page.filters[name].filter(queryset, page.form.cleaned_data[name])
+            return found
+
+    Filter.title = title
+    return Filter
 
 
 TEXT = column("text", _("Text"), "", lambda text: Truncator(text).chars(160))
@@ -174,6 +225,11 @@ def said_on(unit: MemoryUnit) -> str:
     return day(unit.mentioned_at, unit.utc_offset)
 
 
+@admin.display(description=_("Held from"), ordering="valid_from")
+def held_from(unit: MemoryUnit) -> str:
+    return day(unit.valid_from, unit.utc_offset)
+
+
 @admin.register(MemoryUnit)
 class MemoryAdmin(ScopedAdmin):
     list_display = [TEXT, TYPE, ORIGIN, STATE, said_on, TAGS, BANK]
@@ -183,6 +239,11 @@ class MemoryAdmin(ScopedAdmin):
         choice_filter("origin", _("origin"), labels.ORIGINS),
         StateFilter,
         TagFilter,
+        like_the_page("since", _("Since")),
+        like_the_page("before", _("Before")),
+        like_the_page("link_type", _("Has a link"), is_offered=False),
+        like_the_page("entity", _("Entity"), is_offered=False),
+        like_the_page("of_document", _("Document"), is_offered=False),
     ]
     search_fields = ["text"]
     search_help_text = _("Words in any language, or an id.")
@@ -195,6 +256,9 @@ class MemoryAdmin(ScopedAdmin):
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> Any:
         return lists.containing(queryset, search_term.strip()), False
+
+    def describe(self, unit: MemoryUnit) -> str:
+        return f"{label(unit.origin, 'ORIGINS')}: {Truncator(unit.text).chars(200)}"
 
     def view_on_site(self, unit: MemoryUnit) -> str:
         return reverse("memory", args=[unit.bank.external_id, unit.uuid])
@@ -209,7 +273,7 @@ class ObservationAdmin(MemoryAdmin):
         TEXT,
         column("proof_count", _("Proof")),
         STATE,
-        column("valid_from", _("Held from"), show=minute),
+        held_from,
         TAGS,
         BANK,
     ]

@@ -12,6 +12,8 @@ from backstory.admin.base import BankFilter, ScopedAdmin, column
 from backstory.admin.memories import BANK, TAGS
 from backstory.auth.roles import rights_of
 from backstory.dashboard.forms import ListField
+from backstory.dashboard.outcomes import unfinished_refresh_of
+from backstory.dashboard.stale_forms import EditForm
 from backstory.dashboard.tags import minute
 from backstory.models import Role
 from consolidation import mental_models
@@ -23,7 +25,7 @@ VERSIONS_SHOWN = 10
 NAME = column("name", _("Name"))
 
 
-class InBankForm(forms.ModelForm):
+class InBankForm(EditForm, forms.ModelForm):
     name = forms.CharField(label=_("Name"), max_length=limits.NAME)
     tags = ListField(label=_("Tags"), help_text=_("Separated by commas."))
 
@@ -39,6 +41,9 @@ class InBankAdmin(ScopedAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return ["bank"] if obj else []
+
+    def describe(self, row: Any) -> str:
+        return str(row.name)
 
 
 class DirectiveForm(InBankForm):
@@ -138,4 +143,7 @@ class MentalModelAdmin(InBankAdmin):
     def panel(self, model: MentalModel) -> dict[str, Any]:
         versions = list(model.versions.order_by("-pk")[: VERSIONS_SHOWN + 1])
         before = [version.content for version in versions[1:]] + [""]
-        return {"versions": list(zip(versions, before, strict=False))[:VERSIONS_SHOWN]}
+        return {
+            "versions": list(zip(versions, before, strict=False))[:VERSIONS_SHOWN],
+            "work": unfinished_refresh_of(model),
+        }

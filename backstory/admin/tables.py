@@ -1,20 +1,18 @@
-"""Every other table, only to look at, under its own column names."""
+"""Every other table, only to look at."""
 
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.utils.translation import gettext_lazy as _
 from django_q import admin as django_q_admin  # noqa: F401  (it registers what is taken out below)
 from django_q.models import Failure, OrmQ, Schedule, Success
 
-from backstory.admin.actions import Action
 from backstory.admin.base import BankFilter, ScopedAdmin
+from backstory.admin.table_names import name_in_words
+from backstory.auth.roles import rights_of
 from backstory.models import Role
 from memory import models
-from memory.models.operations import ACTIVE
-from memory.operations import queue
 
 # A Schedule runs any function that it names, and the others only say that a worker was woken.
 admin.site.unregister([Failure, OrmQ, Schedule, Success])
@@ -27,6 +25,7 @@ class TableAdmin(ScopedAdmin):
 
 
 def show(model: Any, columns: str, search: str = "", filters: str = "", **options: Any) -> None:
+    name_in_words(model)
     admin.site.register(
         model,
         TableAdmin,
@@ -37,34 +36,23 @@ def show(model: Any, columns: str, search: str = "", filters: str = "", **option
     )
 
 
-@admin.register(models.Worker)
-class WorkerAdmin(ScopedAdmin):
-    role_to_view = Role.OPERATOR
-    list_display = ["name", "seen_at"]
+@admin.register(models.Worker, models.TokenDay)
+class ServerTableAdmin(ScopedAdmin):
+    """For the tables that belong to no bank."""
+
+    def allows(self, request: HttpRequest, role: Role | None, row: Any = None) -> bool:
+        return role is not None and rights_of(request).everywhere(Role.OPERATOR)
+
+    def get_list_display(self, request: HttpRequest) -> Any:
+        return [field.name for field in self.opts.fields if not field.primary_key]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
-        return models.Worker.objects.order_by("name")
+        return QuerySet(self.model).order_by("-pk")
 
 
-OPERATION_TASKS = [
-    Action(
-        name="retry",
-        label=_("Retry"),
-        explanation=_("What it left undone is queued again."),
-        run=lambda operation, given: queue.retry(operation.bank, operation.external_id),
-        suits=lambda operation: operation.status in (models.Status.FAILED, models.Status.CANCELLED),
-        role=Role.OPERATOR,
-    ),
-    Action(
-        name="cancel",
-        label=_("Cancel"),
-        explanation=_("What it has stored stays."),
-        run=lambda operation, given: queue.cancel(operation.bank, operation.external_id),
-        suits=lambda operation: operation.status in ACTIVE,
-        role=Role.OPERATOR,
-    ),
-]
-
+name_in_words(
+    models.Worker, models.TokenDay, models.Operation, models.LlmRequest, models.Directive, models.MentalModel
+)
 show(models.DocumentItem, "__str__ document timestamp tags", "content")
 show(models.Chunk, "__str__ document extraction extraction_error", "text", "extraction")
 show(models.Embedding, "unit")
@@ -80,24 +68,11 @@ show(models.Repair, "id unit timeline")
 show(models.MentalModelVersion, "__str__ model is_current created_at", "content")
 show(models.MentalModelSource, "id version unit")
 show(models.Term, "term unit_count", "=term")
-show(
-    models.Operation,
-    "external_id kind status error retry_count created_at",
-    "=external_id",
-    "status kind",
-    tasks=OPERATION_TASKS,
-)
-show(
-    models.LlmRequest,
-    "purpose status model input_tokens output_tokens error started_at",
-    "=operation_id",
-    "status",
-)
 show(models.LlmRequestSource, "id request chunk unit")
 show(models.KeptRecall, "id milliseconds created_at")
 show(models.RecallTiming, "id created_at")
 show(models.SavedCheck, "id passage rank ran_at")
-show(models.AuditEntry, "action transport metadata started_at", "=action", "transport")
+show(models.AuditEntry, "action transport metadata started_at", "=action")
 show(models.Webhook, "uuid event_types enabled", exclude=["url", "secret", "http_config"])
 show(models.WebhookDelivery, "event_type webhook attempts last_response_status last_attempt_at")
 show(models.StoredFile, "name purpose size created_at", "name", "purpose", exclude=["uuid"])

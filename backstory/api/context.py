@@ -8,6 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from backstory.api import examples
 from backstory.api.base import View
 from backstory.api.fields import OPTIONAL, Strings, Text, Time
 from backstory.api.recall import RecallInput, RecallResult, Tokens, memory_fields, recall_request
@@ -129,7 +130,9 @@ class ContextView(View):
     keeps_to_tags = ("POST",)
     renderer_classes = [PlainJsonRenderer]
 
-    @extend_schema(operation_id="get_context", request=ContextInput, responses=ContextReply)
+    @extend_schema(
+        operation_id="get_context", examples=examples.QUESTION, request=ContextInput, responses=ContextReply
+    )
     def post(self, request: Request, bank_id: str) -> Response:
         """One block for an agent's prompt: the user's profile, and what is relevant. No LLM is called."""
         given = self.body(ContextInput)

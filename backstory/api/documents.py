@@ -14,6 +14,7 @@ from backstory.api import attachments
 from backstory.api.attachments import AttachmentRow
 from backstory.api.base import Paging, TagQuery, View, page_of
 from backstory.api.deleting import DeletingView, DryRun, Forgotten, reply_for
+from backstory.api.effects import Rehearsal, Rehearsed, change_or_rehearse
 from backstory.api.fields import OPTIONAL, BankId, Done, Input, Strings, Tags, Time
 from backstory.api.filters import MetadataFilter, PeriodFilters, TagFilters, one_of
 from backstory.api.retain import ObservationScopes
@@ -125,6 +126,10 @@ class DocumentsView(View):
         return Response(page | {"documents": page["items"]})
 
 
+class DocumentChanged(Rehearsed, Done):
+    pass
+
+
 class DocumentView(DeletingView):
     keeps_to_tags = ("GET", "PATCH", "DELETE")
 
@@ -134,13 +139,19 @@ class DocumentView(DeletingView):
         return Response(self.show(DocumentDetail, documents.named(self.bank, document_id)))
 
     @extend_schema(
-        operation_id="update_document", parameters=[TagQuery], request=DocumentChange, responses=Done
+        operation_id="update_document",
+        parameters=[Rehearsal, TagQuery],
+        request=DocumentChange,
+        responses=DocumentChanged,
     )
     def patch(self, request: Request, bank_id: str, document_id: str) -> Response:
         """The change reaches every memory at once. What was concluded before is dropped, and made again."""
-        changes = self.body(DocumentChange)
-        retag(self.bank, document_id, wholly_within(self.within_tags), self.access.tags, **changes)
-        return Response(Done({"message": f"Document '{document_id}' is updated"}).data)
+        changes, within = self.body(DocumentChange), wholly_within(self.within_tags)
+        units = Document.objects.written().filter(within).named(self.bank, document_id).units.all()
+        change = partial(retag, self.bank, document_id, within, self.access.tags, **changes)
+        preview = change_or_rehearse(self, units, change)
+        message = f"Document '{document_id}' {'would be' if preview else 'is'} updated"
+        return Response(Done({"message": message}).data | preview)
 
     @extend_schema(
         operation_id="delete_document", parameters=[DryRun, TagQuery], responses={200: DocumentDeleted}

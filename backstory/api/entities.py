@@ -8,13 +8,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from backstory.api.base import Paging, page_of
+from backstory.api.effects import Rehearsal, Rehearsed, change_or_rehearse
 from backstory.api.fields import Input, LocalTime, Prose, Text, Time
 from backstory.api.filters import ScopedView
 from backstory.api.memories import GraphParameters
 from memory import limits
 from memory.curation import entities as repair
 from memory.language.names import LONGEST_NAME
-from memory.models import Entity
+from memory.models import Entity, MemoryUnit
 from memory.models.managers import by_id
 from memory.reports import lists
 
@@ -58,6 +59,10 @@ class EntityGraphParameters(GraphParameters):
     min_count = serializers.IntegerField(min_value=0, max_value=2**31 - 1, default=1)
 
 
+class EntityChanged(Rehearsed, EntityDetail):
+    pass
+
+
 class EntityGraph(serializers.Serializer):
     nodes = serializers.ListField(child=serializers.DictField())
     edges = serializers.ListField(child=serializers.DictField())
@@ -99,18 +104,30 @@ class EntityView(OneEntityView):
 
 
 class MergeView(OneEntityView):
-    @extend_schema(operation_id="merge_entities", request=MergeInput, responses=EntityDetail)
+    @extend_schema(
+        operation_id="merge_entities", parameters=[Rehearsal], request=MergeInput, responses=EntityChanged
+    )
     def post(self, request: Request, bank_id: str, entity_id: str) -> Response:
         """The others' mentions become this one's, and their names its aliases."""
-        repair.merge(self.bank, entity_id, self.body(MergeInput)["entity_ids"])
-        return self.detail(entity_id)
+        others = self.body(MergeInput)["entity_ids"]
+        merged = [repair.entity_in(self.bank, other) for other in others]
+        units = MemoryUnit.objects.filter(mentions__entity__in=merged)
+        preview = change_or_rehearse(self, units, lambda: repair.merge(self.bank, entity_id, others))
+        return Response(self.detail(entity_id).data | preview)
 
 
 class SplitView(OneEntityView):
-    @extend_schema(operation_id="split_entity", request=SplitInput, responses=EntityDetail)
+    @extend_schema(
+        operation_id="split_entity", parameters=[Rehearsal], request=SplitInput, responses=EntityChanged
+    )
     def post(self, request: Request, bank_id: str, entity_id: str) -> Response:
-        """Gives some memories a new entity instead of this one, and returns it."""
-        return self.detail(str(repair.split(self.bank, entity_id, **self.body(SplitInput)).uuid))
+        """Gives some memories a new entity, and returns it. A dry run returns the present one."""
+        given, made = self.body(SplitInput), []
+        units = MemoryUnit.objects.filter(bank=self.bank, uuid__in=given["memory_ids"])
+        preview = change_or_rehearse(
+            self, units, lambda: made.append(repair.split(self.bank, entity_id, **given))
+        )
+        return Response(self.detail(entity_id if preview else str(made[0].uuid)).data | preview)
 
 
 class AliasesView(OneEntityView):

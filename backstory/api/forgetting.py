@@ -8,6 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from backstory.api import examples
 from backstory.api.base import View
 from backstory.api.fields import OPTIONAL, Deleted, Input, LocalTime, Prose, Strings, Tags
 from backstory.api.problems import InvalidInput
@@ -101,7 +102,12 @@ class ForgettingView(View):
 class PreviewForgetView(ForgettingView):
     only_reads = True
 
-    @extend_schema(operation_id="preview_forget", request=DescriptionInput, responses=ForgetPreview)
+    @extend_schema(
+        operation_id="preview_forget",
+        examples=examples.QUESTION,
+        request=DescriptionInput,
+        responses=ForgetPreview,
+    )
     def post(self, request: Request, bank_id: str) -> Response:
         """Lists the passages that fit every part of a description, and all that would go with them."""
         return Response(preview_reply(self.bank, self.whole_body(DescriptionInput), self.access.tags))

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 
 from backstory.api.base import Paging, TagQuery, View, page_of
 from backstory.api.deleting import DeletingView, DryRun, Forgotten
+from backstory.api.effects import Rehearsal, Rehearsed, change_or_rehearse
 from backstory.api.fields import OPTIONAL, ChunkId, Input, LocalTime, Prose, StringMap, Strings, Text, Time
 from backstory.api.filters import MetadataFilter, PeriodFilters, Repeatable, ScopedView, TagFilters, one_of
 from memory import limits
@@ -103,6 +104,10 @@ class MemoryFields(serializers.Serializer):
 class MemoryDetail(MemoryFields):
     type = serializers.CharField(source="fact_type")
     entities = Strings(source="entity_names")
+
+
+class MemoryChanged(Rehearsed, MemoryDetail):
+    pass
 
 
 class MemoryRow(MemoryFields):
@@ -225,19 +230,26 @@ class MemoryView(DeletingView):
         return Response(self.show(MemoryDetail, unit))
 
     @extend_schema(
-        operation_id="update_memory", parameters=[TagQuery], request=MemoryChange, responses=MemoryDetail
+        operation_id="update_memory",
+        parameters=[Rehearsal, TagQuery],
+        request=MemoryChange,
+        responses=MemoryChanged,
     )
     def patch(self, request: Request, bank_id: str, memory_id: str) -> Response:
         """Corrects, withdraws, restores or pins it. Nothing automatic will undo that."""
         given = self.body(MemoryChange)
         decision = {name: given.pop(name) for name in ("state", "valid_until", "reason") if name in given}
         pinned = given.pop("pinned", None)
-        with self.bank.locked():
-            by_id(MemoryUnit.objects.filter(self.within_tags, bank=self.bank), memory_id)
+
+        def change() -> None:
             curate(self.bank, memory_id, Correction(**given), **decision)
             if pinned is not None:
                 set_pinned(self.bank, memory_id, pinned)
-        return self.get(request, bank_id, memory_id)
+
+        with self.bank.locked():
+            units = MemoryUnit.objects.filter(self.within_tags, bank=self.bank)
+            preview = change_or_rehearse(self, units.filter(pk=by_id(units, memory_id).pk), change)
+        return Response(self.get(request, bank_id, memory_id).data | preview)
 
     @extend_schema(operation_id="delete_memory", parameters=[DryRun, TagQuery], responses={200: Forgotten})
     def delete(self, request: Request, bank_id: str, memory_id: str) -> Response:

@@ -1,14 +1,18 @@
 """One recall in several banks."""
 
+from functools import partial
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from backstory.api import examples
 from backstory.api.base import View
 from backstory.api.fields import OPTIONAL, Strings, Text
-from backstory.api.recall import RecallInput, RecallResult, recall_request, result_fields
+from backstory.api.recall import RecallInput, RecallResult, as_sent, recall_request, result_fields
 from memory import limits
+from recall import recall_log
 from recall.multi_bank import recall_in_banks
 
 
@@ -38,13 +42,21 @@ class AcrossView(View):
     only_reads = True
     keeps_to_tags = ("POST",)
 
-    @extend_schema(operation_id="recall_across_banks", request=AcrossInput, responses=AcrossReply)
+    @extend_schema(
+        operation_id="recall_across_banks",
+        examples=examples.QUESTION,
+        request=AcrossInput,
+        responses=AcrossReply,
+    )
     def post(self, request: Request) -> Response:
         """Recalls in several banks, and merges the results by score within one token budget."""
         given = self.body(AcrossInput)
         banks = self.access.banks_to_search(given.get("bank_ids"))
         self.audited_banks = [str(bank) for bank in banks]
-        found, warnings = recall_in_banks([recall_request(bank, given, self.access.tags) for bank in banks])
+        note = partial(recall_log.note, body=as_sent(request, given), key_tags=self.access.tags)
+        found, warnings = recall_in_banks(
+            [recall_request(one, given, self.access.tags) for one in banks], note
+        )
         results = [
             result_fields(bank, memory, scored, given.get("as_of")) | {"bank_id": str(bank)}
             for bank, memory, scored in found

@@ -16,6 +16,7 @@ from backstory.api.filters import one_of
 from memory import limits
 from memory.models import Operation, OperationKind, Status
 from memory.operations import queue
+from memory.providers.metering import usage_of
 
 
 class OperationDetail(serializers.Serializer):
@@ -91,6 +92,8 @@ class OperationView(View):
     def get(self, request: Request, bank_id: str, operation_id: str) -> Response:
         """An unknown operation has the status `not_found`."""
         if operation := Operation.objects.filter(bank__external_id=bank_id, external_id=operation_id).first():
+            if operation.status == Status.CANCELLED and (spent := usage_of(operation).total_tokens):
+                operation.result["total_tokens"] = spent  # its last calls ended after it could write
             return Response(OperationDetail(operation).data)
         unknown: dict[str, Any] = {
             "id": operation_id,

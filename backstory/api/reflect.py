@@ -7,6 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from backstory.api import examples
 from backstory.api.base import View
 from backstory.api.fields import OPTIONAL, Input, Prose, Text, TokenUsage
 from backstory.api.recall import ScopeInput, Tokens, Types, add_attachments, memory_fields, scope_from
@@ -59,7 +60,9 @@ class ReflectView(View):
     only_reads = may_lack_bank = True
     keeps_to_tags = ("POST",)
 
-    @extend_schema(operation_id="reflect", request=ReflectInput, responses=ReflectReply)
+    @extend_schema(
+        operation_id="reflect", examples=examples.QUESTION, request=ReflectInput, responses=ReflectReply
+    )
     def post(self, request: Request, bank_id: str) -> Response:
         """Answers a question from memory, with the LLM. A read-only key forms no opinions."""
         given = self.body(ReflectInput)

@@ -10,6 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from backstory.api import examples
 from backstory.api.attachments import AttachmentBlock
 from backstory.api.base import TagQuery
 from backstory.api.deleting import DeletingView, DryRun, Forgotten
@@ -216,7 +217,9 @@ def item_from(given: dict[str, Any], document_tags: list[str], key_tags: Sequenc
 class RetainView(DeletingView):
     keeps_to_tags = ("POST", "DELETE")
 
-    @extend_schema(operation_id="retain_memories", request=RetainInput, responses=RetainReply)
+    @extend_schema(
+        operation_id="retain_memories", examples=examples.ITEMS, request=RetainInput, responses=RetainReply
+    )
     def post(self, request: Request, bank_id: str) -> Response:
         """Stores text, and makes the bank if need be. Once this answers 200, the text cannot be lost."""
         given = self.body(RetainInput)

@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from itertools import takewhile
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import BigIntegerField, F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
 from backstory.observability import health
 from backstory.observability.health import Finding
-from memory.models import Bank, LlmRequest, Operation, Status
+from memory.models import Bank, LlmRequest, Operation, Status, TokenDay
 from memory.providers import llm
 from memory.reports.workload import Backlog, Queue
 
 FAILURES_IN_A_ROW = 3
 LLM_NEWS_FOR = timedelta(hours=1)
+CALLS_READ = 50
+HANGING_AFTER = timedelta(minutes=1)
 OVERDUE_AFTER = timedelta(minutes=5)
 WAITING_LONG = timedelta(minutes=2)
 
@@ -27,15 +31,40 @@ def parts(banks: QuerySet[Bank]) -> list[Finding]:
 
 
 def llm_lately(banks: QuerySet[Bank]) -> Finding:
-    """Judges the LLM by recent calls, since a page that polls must not spend tokens."""
+    """Judges the LLM by its latest calls, since a page that polls must not spend tokens."""
     if not llm.is_configured():
-        return Finding("llm", _("None is set, so text is kept as passages."))
-    ended = LlmRequest.objects.filter(bank__in=banks, ended_at__isnull=False).order_by("-pk")
-    calls = list(ended.values_list("error", "ended_at")[:FAILURES_IN_A_ROW])
-    if calls and all(error and timezone.now() - (at or timezone.now()) < LLM_NEWS_FOR for error, at in calls):
-        remedy = _("Check the LLM's server and BACKSTORY_LLM_*. Text is still stored and found meanwhile.")
-        return Finding("llm", calls[0][0], remedy)
-    return Finding("llm", settings.BACKSTORY.llm_model)
+        return Finding("llm", _("None is set, so text is kept as passages."), state="off")
+    now, model = timezone.now(), settings.BACKSTORY.llm_model
+    calls = LlmRequest.objects.filter(bank__in=banks, model=model).only("error", "started_at", "ended_at")
+    latest = list(calls.order_by("-pk")[:CALLS_READ])
+    ended = [call for call in latest if call.ended_at][:FAILURES_IN_A_ROW]
+    remedy = _("Check the LLM's server and BACKSTORY_LLM_*. Text is still stored and found meanwhile.")
+    if ended and ended[0].error:
+        return Finding("llm", ended[0].error, remedy, serious=all(call.error for call in ended))
+    unanswered = list(takewhile(lambda call: not call.ended_at, latest))
+    if unanswered and now - unanswered[-1].started_at > HANGING_AFTER:
+        waited = {"time": timesince(unanswered[-1].started_at)}
+        return Finding("llm", _("A call has had no answer for %(time)s.") % waited, remedy, serious=False)
+    if capped := next(iter(at_their_cap(banks)), None):
+        detail = _("“%(bank)s” has spent its tokens for today.") % {"bank": capped}
+        return Finding(
+            "llm", detail, _("Raise its daily token cap, or wait until midnight UTC."), serious=False
+        )
+    if not ended:
+        return Finding("llm", _("%(model)s has not answered a call yet.") % {"model": model}, state="unknown")
+    if now - ended[0].started_at > LLM_NEWS_FOR:
+        since = {"time": timesince(ended[0].started_at)}
+        return Finding("llm", _("It last answered %(time)s ago.") % since, state="unknown")
+    return Finding("llm", model)
+
+
+def at_their_cap(banks: QuerySet[Bank]) -> list[Bank]:
+    today = TokenDay.objects.filter(bank_key=OuterRef("pk"), day=timezone.now().date())
+    spent = Subquery(today.values(tokens=F("input_tokens") + F("output_tokens")))
+    capped = banks.filter(overrides__has_key="llm_daily_token_cap").annotate(
+        spent=Coalesce(spent, 0, output_field=BigIntegerField())
+    )
+    return [one for one in capped if (cap := one.config.llm_daily_token_cap) is not None and one.spent >= cap]
 
 
 def of_the_work(banks: QuerySet[Bank], queue: Queue, backlogs: Sequence[Backlog]) -> Iterator[Finding]:
@@ -49,9 +78,9 @@ def of_the_work(banks: QuerySet[Bank], queue: Queue, backlogs: Sequence[Backlog]
         )
     if queue.failed:
         yield Finding(
-            "operations",
+            "failures",
             _("Failed: %(count)d.") % {"count": queue.failed},
-            _("Each shows its cause below. Fix that, then retry it."),
+            _("Each shows its cause below. Fix that and retry it, or dismiss it."),
         )
     held_up = Operation.objects.filter(bank__in=banks, status=Status.PENDING, due_at__gt=now + WAITING_LONG)
     if operation := held_up.exclude(error="").select_related("bank").order_by("pk").first():

@@ -1,6 +1,7 @@
 """What every page has: a login, a role, its bank, fragments for htmx, and errors as pages."""
 
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, partial
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
@@ -10,17 +11,19 @@ from django.core.paginator import Paginator
 from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.middleware.csrf import get_token
 from django.shortcuts import render, resolve_url
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 from django.views import View
-from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
 from backstory.api.errors import retry_seconds
 from backstory.auth.roles import Rights, RoleNeeded, rights_of
+from backstory.dashboard.once import once
 from backstory.models import Role
 from memory.errors import BackstoryError, NotFound, Unavailable
 from memory.forgetting.expiry import ready_to_read
@@ -42,7 +45,7 @@ class Page(View):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         try:
-            response = self.admit() or super().dispatch(request)
+            response = self.admit() or once(request, partial(super().dispatch, request))
         except (PermissionDenied, BadRequest) as error:
             response = problem(request, 400 if isinstance(error, BadRequest) else 403, str(error))
         except BackstoryError as error:
@@ -89,9 +92,11 @@ class Page(View):
 
     def show(self, context: Context) -> HttpResponse:
         template = self.fragments.get(self.htmx.target or "", self.template)
-        return render(self.request, f"dashboard/{template}.html", {"view": self} | context)
+        is_last_poll = template != self.template and context.get("busy") is False
+        status = HTMX_STOP_POLLING if is_last_poll else 200
+        return render(self.request, f"dashboard/{template}.html", {"view": self} | context, status=status)
 
-    def page_of(self, rows: QuerySet, size: int = ROWS_PER_PAGE) -> PageOfRows:
+    def page_of(self, rows: QuerySet | Sequence[Any], size: int = ROWS_PER_PAGE) -> PageOfRows:
         return Paginator(rows, size).get_page(self.request.GET.get("page"))
 
     def go_to(self, url: str) -> HttpResponse:
@@ -125,7 +130,11 @@ def problem(request: HttpRequest, status: int, message: str) -> HttpResponse:
     """
     if HtmxDetails(request):
         return HttpResponse(message, "text/plain; charset=utf-8", status)
-    context = {"status": status, "message": message}
+    context = {
+        "status": status,
+        "message": message,
+        "csrf_token": get_token(request) if status == 403 else "",
+    }
     return HttpResponse(render_to_string("dashboard/problem.html", context), status=status)
 
 

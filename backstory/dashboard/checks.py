@@ -10,6 +10,7 @@ from backstory.auth.roles import RoleNeeded
 from backstory.dashboard.base import BankPage, Context, whole_number
 from backstory.dashboard.options import RecallForm, form_data
 from backstory.models import Role
+from memory.models import SavedCheck
 
 MAX_WITHIN = 10_000
 
@@ -22,11 +23,20 @@ class Checks(BankPage):
         checks = list(saved_checks.checks_of(self.bank))
         return {
             "checks": [
-                (check, check.unit or check.passage, form_data(check.request).urlencode())
+                (check, check.unit or check.passage, *self.options_of(check))
                 for check in sorted(checks, key=lambda check: check.passed)
             ],
             "missed": sum(not check.passed for check in checks),
         }
+
+    def options_of(self, check: SavedCheck) -> tuple[dict[str, str], str]:
+        """Returns a check's options in words, and as the explorer's query string."""
+        if not check.request:
+            return {}, ""
+        data = form_data(check.request)
+        data["check"] = str(check.pk)
+        form = RecallForm(self.bank, data)
+        return form.in_use, form.address_of(form.options())
 
     def post(self, request: HttpRequest) -> HttpResponse:
         if "run" in request.POST:
@@ -41,6 +51,7 @@ class Checks(BankPage):
             for check in saved_checks.checks_of(self.bank).filter(pk=whole_number(request.POST["remove"])):
                 admin_log.record(request, check, "Removed.", admin_log.DELETION)
                 check.delete()
+                messages.success(request, _("The check is removed."))
         else:
             self.pin(request.POST)
         return self.go_to(self.url("checks"))
@@ -49,6 +60,10 @@ class Checks(BankPage):
         form = RecallForm(self.bank, QueryDict(sent.get("options", "")))
         if not form.is_valid():
             raise BadRequest(" ".join(form.problems) or _("A check needs a query."))
+        if form.cleaned_data["without"] or form.cleaned_data["also"]:
+            messages.warning(
+                self.request, _("A check runs with the bank's own arms, as a client's recall does.")
+            )
         within = min(whole_number(sent.get("within")), MAX_WITHIN) or None
         check = saved_checks.pin(self.bank, form.body, sent.get("memory", ""), within)
         admin_log.record(self.request, check, "Saved.", admin_log.ADDITION)

@@ -1,26 +1,21 @@
-"""A bank's memories, documents and entities, listed and one by one."""
+"""A bank's memories and documents, listed and one by one."""
 
-from datetime import UTC, date, datetime, time
-
-from django import forms
-from django.db.models import F, Min, OuterRef, Prefetch, Q
-from django.utils import timezone
+from django.db.models import F, Min, OuterRef, Prefetch
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from backstory.dashboard.base import BankPage, Context
-from backstory.dashboard.charts import percent
 from backstory.dashboard.filters import MemoryFilters
+from backstory.dashboard.outcomes import unfinished_work_on
 from memory.errors import NotFound
 from memory.language.terms import terms
-from memory.models import FACTS, Document, DocumentItem, Entity, MemoryUnit, Origin, SourceRole, UnitSource
+from memory.models import FACTS, Document, DocumentItem, Entity, MemoryUnit, Origin, UnitSource
 from memory.models.managers import by_id, count_of
-from memory.models.units import state_at
-from memory.reports import graphs, lists
-from memory.units.validity import holds_from
+from memory.reports import lists
+from memory.units.withholding import corrections_of
 
 CHUNKS_PER_PAGE = 5
 MAX_RELATED = 50
-PARTNERS = 12
 
 
 class Memories(BankPage):
@@ -34,8 +29,18 @@ class Memories(BankPage):
             "filters": filters.form,
             "page": self.page_of(filters.qs.order_by("-mentioned_at", "-pk").prefetch_related("document")),
             "entity": given.get("entity") and entities.filter(uuid=given["entity"]).first(),
+            "document": given.get("of_document")
+            and Document.objects.filter(bank=self.bank, pk=given["of_document"]).first(),
+            "in_admin": self.in_admin(filters),
             "terms": set(terms(given.get("q", ""))),
         }
+
+    def in_admin(self, filters: MemoryFilters) -> str:
+        """Returns the admin's list of the same memories."""
+        given = {name: value for name in filters.filters if (value := self.request.GET.get(name))}
+        query = {"in_bank": self.bank, "state": "standing"} | given
+        query |= {"fact_type": query.pop("type")} if "type" in query else {}
+        return reverse("admin:memory_memoryunit_changelist", query=query)
 
 
 def relatives(unit: MemoryUnit) -> Context:
@@ -47,6 +52,7 @@ def relatives(unit: MemoryUnit) -> Context:
         "expires_at": DocumentItem.objects.filter(chunks=unit.chunk_id or 0).aggregate(at=Min("expires_at"))[
             "at"
         ],
+        "corrections": corrections_of(unit) if unit.curated_at and unit.origin == Origin.PASSAGE else [],
         "metadata": unit.metadata.items(),
         "document_page": unit.chunk and unit.chunk.position // CHUNKS_PER_PAGE + 1,
         "sources": unit.sources.select_related("source").order_by("pk")[:MAX_RELATED],
@@ -69,8 +75,10 @@ class Documents(BankPage):
 
     def context(self) -> Context:
         words = self.request.GET.get("q", "").strip()
-        found = lists.documents_containing(Document.objects.written().filter(bank=self.bank), words)
-        counted = found.annotate(memories=count_of(MemoryUnit.objects.filter(document=OuterRef("pk"))))
+        found = lists.documents_containing(Document.objects.with_text().filter(bank=self.bank), words)
+        counted = found.annotate(
+            memories=count_of(MemoryUnit.objects.filter(document=OuterRef("pk"), invalidated_at=None))
+        )
         return {"page": self.page_of(counted.order_by("-created_at", "-pk")), "q": words}
 
 
@@ -87,77 +95,10 @@ class OneDocument(BankPage):
             Prefetch("units", units.filter(origin=Origin.PASSAGE), "passages"),
             Prefetch("units", units.filter(origin__in=FACTS).prefetch_related(sources), "facts"),
         )
-        unread = document.chunks.filter(Q(has_passages=False) | Q(extraction="pending"))
+        work = unfinished_work_on(document)
         return {
             "document": document,
             "page": self.page_of(chunks, CHUNKS_PER_PAGE),
-            "busy": unread.exists() or document.items.filter(operation__isnull=False).exists(),
+            "work": work,
+            "busy": any(outcome.is_active for outcome in work),
         }
-
-
-class Entities(BankPage):
-    template, section = "entities", "entities"
-
-    def context(self) -> Context:
-        words = self.request.GET.get("q", "").strip()
-        found = lists.entities_named(Entity.objects.filter(bank=self.bank), words)
-        return {"page": self.page_of(found.order_by("-mention_count", "pk")), "q": words}
-
-
-class AsOf(forms.Form):
-    as_of = forms.DateField(required=False)
-
-
-class OneEntity(BankPage):
-    template, section = "entity", "entities"
-    fragments = {"timeline": "timeline"}
-
-    def context(self) -> Context:
-        entity = by_id(Entity.objects.filter(bank=self.bank), self.kwargs["entity_id"])
-        today = timezone.now().date()
-        first = min(entity.first_seen.date() if entity.first_seen else today, today)
-        last = max(entity.last_seen.date() if entity.last_seen else today, today)
-        form = AsOf(self.request.GET)
-        day = (form.is_valid() and form.cleaned_data["as_of"]) or last
-        moment = datetime.combine(day, time.max, UTC)
-        told = MemoryUnit.objects.shown(self.bank).filter(mentions__entity=entity, invalidated_at=None)
-        page = self.page_of(told.exclude(mentioned_at__gt=moment).order_by("-mentioned_at", "-pk"))
-        return {
-            "entity": entity,
-            "partners": graphs.around_entity(entity, least=1)[1 : PARTNERS + 1],
-            "form": form,
-            "first": first,
-            "last": last,
-            "days": (last - first).days,
-            "as_of": day,
-            "offset": (day - first).days,
-            "marker": along(day, first, last),
-            "periods": [self.period(unit, moment, first, last) for unit in self.observations(entity)],
-            "page": page,
-            "events": [(unit, state_at(moment, unit.valid_until, None)) for unit in page],
-        }
-
-    def observations(self, entity: Entity) -> list[MemoryUnit]:
-        about = UnitSource.objects.filter(source__mentions__entity=entity, role=SourceRole.SOURCE).values(
-            "unit"
-        )
-        found = MemoryUnit.objects.filter(bank=self.bank, fact_type="observation", pk__in=about)
-        changing = found.filter(invalidated_at=None).order_by("timeline", "-proof_count", "-pk")[:MAX_RELATED]
-        return sorted(changing, key=lambda unit: (not unit.timeline, str(unit.timeline), holds_from(unit)))
-
-    def period(self, unit: MemoryUnit, moment: datetime, first: date, last: date) -> Context:
-        begun = unit.valid_from or holds_from(unit)
-        start = along(begun.date(), first, last)
-        end = along(unit.valid_until.date(), first, last) if unit.valid_until else 100
-        state = "later" if begun > moment else state_at(moment, unit.valid_until, None)
-        return {
-            "unit": unit,
-            "begun": begun,
-            "state": state,
-            "start": min(start, 99),
-            "length": max(end - start, 1),
-        }
-
-
-def along(day: date, first: date, last: date) -> float:
-    return min(100, max(0, percent((day - first).days + (day >= last), (last - first).days + 1)))

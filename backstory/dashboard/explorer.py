@@ -3,17 +3,16 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
-from django.utils.translation import gettext as _
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from backstory.api.recall import recall_reply
 from backstory.dashboard import charts
-from backstory.dashboard.base import BankPage, Context, whole_number
+from backstory.dashboard.base import Context
 from backstory.dashboard.inspector import inspect
 from backstory.dashboard.options import RecallForm, form_data
-from memory.errors import NotFound
+from backstory.dashboard.typed_queries import QueryPage
 from memory.models import KeptRecall, MemoryUnit
-from memory.models.managers import by_id
 from memory.models.units import state_at
 from memory.reports import lists
 from recall.explaining import Explanation
@@ -74,34 +73,29 @@ def summary(recalled: Recalled) -> Context:
     }
 
 
-class Explorer(BankPage):
-    template, section = "explorer/page", "explorer"
+class Explorer(QueryPage):
+    template = "explorer/page"
     fragments = {"inspector": "explorer/inspector", "picks": "explorer/picks"}
 
     @cached_property
     def kept(self) -> KeptRecall | None:
-        if "kept" not in self.request.GET:
-            return None
-        if not (
-            kept := KeptRecall.objects.filter(
-                bank=self.bank, pk=whole_number(self.request.GET["kept"])
-            ).first()
-        ):
-            raise NotFound(_("That recall is no longer kept."))
-        return kept
+        return self.kept_recall(self.request.GET["kept"]) if "kept" in self.request.GET else None
 
     @cached_property
     def form(self) -> RecallForm:
         if not self.kept:
-            return RecallForm(self.bank, self.request.GET)
+            return RecallForm(self.bank, self.given)
         body = self.kept.request
         asked_at = body.get("query_timestamp") or self.kept.created_at.isoformat(timespec="seconds")
-        return RecallForm(self.bank, form_data(body | {"query_timestamp": asked_at}))
+        data = form_data(body | {"query_timestamp": asked_at})
+        data["asked"] = str(self.kept.pk)
+        return RecallForm(self.bank, data)
 
     @cached_property
     def query_string(self) -> str:
         """Returns the query string of this recall, to which a link adds its own part."""
-        return f"kept={self.kept.pk}" if self.kept else only_options(self.form).urlencode()
+        own = f"kept={self.kept.pk}" if self.kept else self.form.address_of(self.form.options())
+        return f"{own}&all=1" if "all" in self.request.GET else own
 
     def get(self, request: HttpRequest) -> HttpResponse:
         if request.GET.get("format") == "json" and self.form.is_valid():
@@ -112,25 +106,29 @@ class Explorer(BankPage):
     def context(self) -> Context:
         context: Context = {"form": self.form, "options": self.query_string}
         if words := self.request.GET.get("pick", "").strip():
-            units = lists.containing(MemoryUnit.objects.filter(bank=self.bank), words)
-            context |= {"pick": words, "picks": units.order_by("-pk")[:PICKS]}
+            context |= self.picks(words)
         closing = self.htmx.target == "inspector" and "memory" not in self.request.GET
         if closing or self.htmx.target == "picks" or not self.form.is_valid():
             return context
         explained, chosen = Explanation(recall(self.form.request)), None
         if memory_id := self.request.GET.get("memory"):
-            chosen = by_id(MemoryUnit.objects.filter(bank=self.bank), memory_id)
-            context |= inspect(explained, chosen) | {"filled_in": only_options(self.form).urlencode()}
+            chosen = lists.with_id(MemoryUnit.objects.filter(bank=self.bank), memory_id).first()
+            context |= inspect(self.form, explained, chosen) if chosen else {"is_gone": True}
         if self.htmx.target == "inspector":
             return context
         return context | summary(explained.recalled) | self.working(explained, chosen.pk if chosen else 0)
 
+    def picks(self, words: str) -> Context:
+        """Returns the memories with these words. One that is half typed may not begin any stem."""
+        units = MemoryUnit.objects.filter(bank=self.bank).order_by("-pk")
+        if not (found := lists.containing(units, words)).exists():
+            found = units.filter(*(Q(text__icontains=word) for word in words.split()[: lists.MAX_WORDS]))
+        return {"pick": words, "picks": found[:PICKS], "more_picks": max(found.count() - PICKS, 0)}
+
     def working(self, explained: Explanation, chosen: int) -> Context:
         recalled, memories = explained.recalled, explained.recalled.memories
         courses = [course for unit, course in explained.courses.items() if unit in memories]
-        missed = [
-            c.unit for c in courses if c.unit not in explained.places and c.boosts >= (explained.cut or 0)
-        ]
+        missed = [unit for unit in explained.line if unit not in explained.places]
         chart = charts.rank_chart(courses, explained.places, explained.cut, chosen) if courses else None
         weights, now = recalled.query.term_weights, {memory.uuid for memory, _scored in recalled.results}
         return {
@@ -147,7 +145,7 @@ class Explorer(BankPage):
             ],
             "kept": self.kept,
             "still_returned": self.kept and len(now.intersection(map(str, self.kept.results))),
-            "compare": only_options(self.form, also_as=SIDE_B).urlencode(),
+            "compare": self.form.address_of(self.form.options(also_as=SIDE_B)),
         }
 
     def arm(self, explained: Explanation, arm: str) -> Context:
@@ -155,6 +153,7 @@ class Explorer(BankPage):
         hits = recalled.evidence.hits.get(arm, ())
         return {
             "name": arm,
+            "is_off": arm in explained.arms_off,
             "ran": arm in recalled.evidence.hits,
             "skipped": recalled.report.skipped.get(arm),
             "count": len(hits),
@@ -167,24 +166,13 @@ class Explorer(BankPage):
         }
 
 
-def only_options(form: RecallForm, also_as: str = "") -> QueryDict:
-    """Returns the form's filled-in fields, under their names without a prefix."""
-    data = QueryDict(mutable=True)
-    for field in form:
-        if values := [value for value in form.data.getlist(field.html_name) if value]:  # type: ignore[attr-defined]
-            data.setlist(field.name, values)
-            if also_as and field.name != "query":
-                data.setlist(f"{also_as}-{field.name}", values)
-    return data
-
-
-class Compare(BankPage):
-    template, section = "explorer/compare", "explorer"
+class Compare(QueryPage):
+    template = "explorer/compare"
 
     def context(self) -> Context:
-        forms = [RecallForm(self.bank, self.request.GET, prefix) for prefix in (None, SIDE_B)]
+        forms = [RecallForm(self.bank, self.given, prefix) for prefix in (None, SIDE_B)]
         sides: list[Context] = [
-            {"name": name, "form": form, "options": only_options(form).urlencode()}
+            {"name": name, "form": form, "options": form.address_of(form.options())}
             for name, form in zip("AB", forms, strict=True)
         ]
         context = {"form": forms[0], "sides": sides}

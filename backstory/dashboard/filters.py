@@ -1,5 +1,6 @@
 """The filters of the list of memories and of their graph. The charts' bars link to them."""
 
+from datetime import date
 from typing import Any
 
 import django_filters as filters
@@ -8,8 +9,9 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from backstory.dashboard import labels
-from memory.models import LinkType, MemoryLink
+from memory.models import LinkType
 from memory.reports import lists
+from memory.reports.standing import day_said
 
 
 def one_of(label: Any, choices: dict[str, Any], **options: Any) -> filters.ChoiceFilter:
@@ -17,10 +19,18 @@ def one_of(label: Any, choices: dict[str, Any], **options: Any) -> filters.Choic
     return filters.ChoiceFilter(label=label, choices=list(choices.items()), **options)
 
 
-def a_day(label: Any, lookup: str) -> filters.DateTimeFilter:
-    return filters.DateTimeFilter(
-        "mentioned_at", lookup, label=label, widget=forms.DateInput({"type": "date"})
-    )
+class DayFilter(filters.DateFilter):
+    """Filters by the day that the rows show, which is on their speakers' calendars."""
+
+    def __init__(self, label: Any, lookup: str) -> None:
+        super().__init__("day_said", lookup, label=label, widget=forms.DateInput({"type": "date"}))
+
+    def filter(self, units: QuerySet, day: date | None) -> QuerySet:
+        return (
+            units.alias(day_said=day_said()).filter(**{f"day_said__{self.lookup_expr}": day})
+            if day
+            else units
+        )
 
 
 class MemoryFilters(filters.FilterSet):
@@ -29,12 +39,13 @@ class MemoryFilters(filters.FilterSet):
     origin = one_of(_("Origin"), labels.ORIGINS)
     state = one_of(_("State"), labels.STATES, method="later")
     tag = filters.CharFilter(label=_("Tag"), method="tagged", strip=False)
-    since = a_day(_("Since"), "gte")
-    before = a_day(_("Before"), "lt")
+    since = DayFilter(_("Since"), "gte")
+    before = DayFilter(_("Before"), "lt")
     link_type = one_of(
         _("Has a link"), {kind: labels.LINKS[kind] for kind in LinkType.values}, method="linked"
     )
     entity = filters.UUIDFilter("mentions__entity__uuid", widget=forms.HiddenInput)
+    of_document = filters.NumberFilter("document", widget=forms.HiddenInput, max_digits=18, decimal_places=0)
 
     def filter_queryset(self, queryset: QuerySet) -> QuerySet:
         found: QuerySet = super().filter_queryset(queryset)
@@ -50,4 +61,4 @@ class MemoryFilters(filters.FilterSet):
         return units.filter(tags__contains=[tag])
 
     def linked(self, units: QuerySet, name: str, kind: str) -> QuerySet:
-        return units.filter(pk__in=MemoryLink.objects.filter(link_type=kind).values("from_unit"))
+        return units.filter(lists.has_link(kind))

@@ -1,10 +1,9 @@
 """Form fields that the pages and the admin share."""
 
-import csv
-import io
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import regex
 from django import forms
 from django.core.validators import ProhibitNullCharactersValidator
 from django.utils.translation import gettext_lazy as _
@@ -15,9 +14,11 @@ from backstory.api.parsing import validated
 from backstory.api.problems import InvalidInput
 from memory import limits
 
+CELL = regex.compile(r'\s*+"(?P<quoted>(?:[^"]|"")++)"\s*+(?=[,，]|$)|(?P<plain>[^,，\r\n]++)')
+
 
 class ListField(forms.CharField):
-    """Separated by commas, as in CSV, so that a value with a comma can be given in quotes."""
+    """Separated by commas. A value that has a comma, or a space at either end, is given in quotes."""
 
     def __init__(self, longest: int = limits.TAG, required: bool = False, **options: Any) -> None:
         self.longest = longest
@@ -27,12 +28,15 @@ class ListField(forms.CharField):
         return joined(value) if isinstance(value, list) else value
 
     def to_python(self, value: Any) -> Any:
-        text = " ".join((super().to_python(value) or "").splitlines())
+        text = super().to_python(value) or ""
         ProhibitNullCharactersValidator()(text)
-        if len(text) > csv.field_size_limit():
+        if len(text) > 2 * limits.TAGS * self.longest:
             raise forms.ValidationError(self.too_much())
-        cells = next(csv.reader([text if '"' in text else text.replace("，", ",")], skipinitialspace=True))
-        values = list(dict.fromkeys(filter(None, map(str.strip, cells))))
+        cells = (
+            cell["quoted"].replace('""', '"') if cell["quoted"] else cell["plain"].strip()
+            for cell in CELL.finditer(text)
+        )
+        values = list(dict.fromkeys(filter(None, cells)))
         if len(values) > limits.TAGS or any(len(value) > self.longest for value in values):
             raise forms.ValidationError(self.too_much())
         return values
@@ -46,10 +50,11 @@ class ListField(forms.CharField):
 
 
 def joined(values: Sequence[str]) -> str:
-    quoting: Any = csv.QUOTE_ALL if "，" in "".join(values) else csv.QUOTE_MINIMAL
-    line = io.StringIO()
-    csv.writer(line, lineterminator="", quoting=quoting).writerow(values)
-    return line.getvalue()
+    def cell(value: str) -> str:
+        is_plain = value == value.strip() and not set(value) & set(',，"\r\n')
+        return value if is_plain else '"{}"'.format(value.replace('"', '""'))
+
+    return ",".join(map(cell, values))
 
 
 class IsoTimeField(TimeField):

@@ -8,9 +8,10 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from backstory.dashboard import labels
 from backstory.dashboard.base import BankPage, Context, whole_number
 from backstory.dashboard.filters import MemoryFilters
-from memory.models import Entity, MemoryUnit
+from memory.models import MemoryUnit
 from memory.models.managers import by_id
 from memory.reports import graphs, lists
+from memory.reports.standing import entities_in, mentioned_in
 
 FIRST_NODES = 60
 LONGEST_TEXT = 400
@@ -67,21 +68,21 @@ class EntityGraph(GraphPage):
         return {"of_entities": True, "first_nodes": FIRST_NODES}
 
     def elements(self, around: str | None) -> tuple[list[Node], Iterable[lists.Edge]]:
-        every, least = Entity.objects.filter(bank=self.bank), whole_number(self.request.GET.get("least")) or 1
+        every, least = mentioned_in(self.bank), whole_number(self.request.GET.get("least")) or 1
         named = lists.entities_named(every, self.request.GET.get("q", "").strip())
-        entities = (
-            [by_id(every, around)] if around else list(named.order_by("-mention_count", "pk")[:FIRST_NODES])
+        entities: list[Any] = (
+            [by_id(entities_in([self.bank]), around)] if around else list(named[:FIRST_NODES])
         )
         if len(entities) == 1:
-            entities = graphs.around_entity(entities[0], least)
+            entities += graphs.partners_of(entities[0], least)
         nodes = [
             {
                 "id": entity.uuid,
                 "text": entity.name,
                 "kind": "entity",
-                "weight": entity.mention_count,
+                "weight": entity.memories,
                 "url": self.url("entity", entity.uuid),
             }
             for entity in entities
         ]
-        return nodes, graphs.entity_edges(entities, least)
+        return nodes, graphs.entity_edges(self.bank, entities, least)

@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.utils.safestring import SafeString
@@ -14,6 +13,8 @@ from markdown_it import MarkdownIt
 from backstory import admin_log
 from backstory.dashboard.base import BankPage, Context
 from backstory.dashboard.forms import ListField
+from backstory.dashboard.outcomes import unfinished_refresh_of
+from backstory.dashboard.stale_forms import EditForm
 from consolidation import mental_models
 from consolidation.knowledge import editing, markdown, searching, tree
 from memory import limits
@@ -33,7 +34,7 @@ def as_html(text: str) -> SafeString:
     return SafeString(RENDERER.render(text))
 
 
-class FolderForm(forms.Form):
+class FolderForm(EditForm, forms.Form):
     name = forms.CharField(label=_("Name"), max_length=limits.NAME)
     folder = forms.ChoiceField(label=_("Folder"), required=False)
 
@@ -127,6 +128,7 @@ class KnowledgeBase(KnowledgePage):
 
 class OneNode(KnowledgePage):
     template = "knowledge_node"
+    fragments = {"written": "knowledge_text"}
 
     @cached_property
     def node(self) -> KnowledgeNode:
@@ -148,7 +150,10 @@ class OneNode(KnowledgePage):
 
     def context(self) -> Context:
         model = self.node.model
+        work = unfinished_refresh_of(model) if model else []
         return {
+            "work": work,
+            "busy": any(outcome.is_active for outcome in work),
             "node": self.node,
             "text": as_html(markdown.text_of(model)) if model else "",
             "is_stale": bool(model and mental_models.stale_among([model])),
@@ -166,7 +171,6 @@ class OneNode(KnowledgePage):
             if not node.model:
                 raise BadRequest(_("There is no such folder or page."))
             mental_models.refresh(self.bank, node.model.external_id)
-            messages.success(request, _("A worker is about to write it again. Reload to see its text."))
             return self.go_to(self.url("knowledge-node", node.pk))
         if (form := self.form(request.POST)).is_valid():
             try:

@@ -84,7 +84,11 @@ SIGNALS = {
 }
 OUTCOMES = {
     "returned": _("Returned"),
-    **dict.fromkeys(["invalidated", "tags", "filters", "types", "as_of"], _("Out of scope")),
+    "invalidated": _("Never true"),
+    "corrected": _("Corrected"),
+    "superseded": _("No longer true"),
+    "arm_off": _("An arm was off"),
+    **dict.fromkeys(["tags", "filters", "types", "as_of"], _("Out of scope")),
     "no_arm": _("In no arm"),
     "not_fused": _("Lost in fusion"),
     "floor": _("Below a minimum score"),
@@ -142,7 +146,69 @@ PARTS = {
     "workers": _("Workers"),
     "disk": _("Disk"),
     "queue": _("Queue"),
-    "operations": _("Operations"),
+    **dict.fromkeys(["operations", "failures"], _("Operations")),
     "consolidation": _("Consolidation"),
     "banks": _("Banks"),
 }
+FLOORS = {"final": _("Final"), "reranker": _("Reranker"), "semantic": _("Semantic"), "keyword": _("Keyword")}
+TAG_MATCHES = {
+    "any": _("Any, or untagged"),
+    "all": _("All, or untagged"),
+    "any_strict": _("Any of them"),
+    "all_strict": _("All of them"),
+    "exact": _("Exactly these"),
+}
+TIME_FIELDS = {
+    "mentioned_at": _("Said at"),
+    "occurred_start": _("Happened from"),
+    "occurred_end": _("Happened until"),
+    "created_at": _("Created"),
+    "updated_at": _("Updated"),
+}
+CHOICES = {
+    "concise": _("Concise"),
+    "verbose": _("Every detail"),
+    "custom": _("By the instructions"),
+    "verbatim": _("In the same words"),
+    "chunks": _("No LLM"),
+    "show": _("Show it"),
+    "mark": _("Mark it"),
+    "omit": _("Omit it"),
+    "sum": _("Sum"),
+    "rrf": _("Reciprocal ranks"),
+    "interleave": _("Interleave"),
+}
+PURPOSES = {
+    "retain": _("Extract facts"),
+    "consolidation": _("Consolidate"),
+    "reflect": _("Reflect"),
+    "refresh_mental_model": _("Refresh a mental model"),
+    "dry_run_extract": _("A dry run"),
+    "health": _("A test"),
+}
+CALL_STATUSES = {"started": _("No answer yet"), "success": _("Answered"), "error": _("Failed")}
+PROGRESS = {
+    "storing": _("Chunks stored"),
+    "embedding": _("Memories embedded"),
+    "reembedding": _("Memories embedded"),
+    "extracting": _("Chunks read by the LLM"),
+    "consolidating": _("Facts read"),
+    "relinking": _("Memories linked again"),
+    "reindexing": _("Memories indexed again"),
+    "recutting": _("Documents cut again"),
+}
+RESULTS = {
+    "items_count": _("Items given"),
+    "unit_ids_count": _("Memories added"),
+    "facts_count": _("Facts drawn"),
+    "chunks_read": PROGRESS["extracting"],
+    "units_embedded": PROGRESS["embedding"],
+    "facts_read": PROGRESS["consolidating"],
+    "observations_created": _("Observations made"),
+    "observations_updated": _("Observations changed"),
+    "facts_set_aside": _("Facts set aside"),
+    "units_relinked": PROGRESS["relinking"],
+    "units_reindexed": PROGRESS["reindexing"],
+    "documents_recut": PROGRESS["recutting"],
+}
+PART_STATES = {"off": _("Off"), "unknown": _("Unknown")}

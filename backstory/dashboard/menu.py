@@ -21,6 +21,7 @@ IN_A_BANK = {
     "recalls": (_("Kept recalls"), "history"),
     "checks": (_("Saved checks"), "list-checks"),
     "retain": (_("Retain"), "plus"),
+    "forget": (_("Forget"), "x"),
     "reflect": (_("Reflect"), "sparkles"),
 }
 MODEL_ICONS = {
@@ -55,6 +56,7 @@ def sections(context: Context) -> Iterator[Section]:
     links = [Link(_("Banks"), "database", reverse("home"), current == "home")]
     if rights.can_operate:
         links.append(Link(_("Operations"), "activity", reverse("operations"), current == "operations"))
+        links.append(Link(_("Token spending"), "chart-column", reverse("tokens"), current == "tokens"))
     admin = reverse("admin:index")
     links.append(Link(_("Admin"), "pencil", admin, path == admin))
     yield Section("", [*links, Link("API", "braces", reverse("api-page"))])
@@ -66,7 +68,7 @@ def sections(context: Context) -> Iterator[Section]:
         links = [
             Link(title, icon, reverse(name, args=[bank.external_id]), name == current)
             for name, (title, icon) in IN_A_BANK.items()
-            if name != "retain" or rights.allow(Role.CURATOR, bank.external_id)
+            if name not in ("retain", "forget") or rights.allow(Role.CURATOR, bank.external_id)
         ]
         settings = reverse("admin:memory_bank_change", args=[bank.pk])
         yield Section(bank.external_id, [*links, Link(_("Settings"), "settings", settings)])

@@ -1,26 +1,32 @@
 """The operator's dashboard."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from datetime import timedelta
 
+from django.contrib import messages
 from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
 from django.db.models import Case, QuerySet, When
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django_htmx.http import reswap, retarget
 
 from backstory import admin_log
 from backstory.dashboard import alerts, labels
 from backstory.dashboard.base import Context, Page, whole_number
 from backstory.dashboard.charts import Bar, bars, percent
+from backstory.dashboard.operation import act_on
+from backstory.dashboard.outcomes import outcomes
+from backstory.dashboard.tokens import days_allowed
 from backstory.models import Role
 from consolidation.pipeline import recover
-from memory.errors import NotFound
+from memory.errors import Conflict, NotFound
 from memory.models import Bank, Operation, Status
-from memory.models.operations import ACTIVE
 from memory.operations import queue
-from memory.reports import workload
+from memory.providers import llm
+from memory.reports import spending, workload
+from memory.reports.spending import Spent
 from recall.recall_log import TOTAL, latencies
 
 OPERATIONS_PER_PAGE = 10
@@ -44,13 +50,14 @@ class Dashboard(Page):
         return {
             "alerts": sorted((f for f in findings if not f.ok), key=lambda finding: not finding.serious),
             "parts": parts,
+            "is_all_known": all(part.state != "unknown" for part in parts),
             "queue": waiting,
             "oldest_seconds": waiting.oldest and int((timezone.now() - waiting.oldest).total_seconds()),
-            "backlogs": backlogs[:MAX_BANKS],
+            "backlogs": Paginator(backlogs, MAX_BANKS).get_page(self.request.GET.get("behind")),
             "facts_waiting": sum(backlog.waiting for backlog in backlogs),
             **self.operations(),
             **self.latency(),
-            **spending(workload.llm_spending(banks, DAYS)),
+            **self.spending(),
         }
 
     def operations(self) -> Context:
@@ -59,9 +66,10 @@ class Dashboard(Page):
         if (status := self.request.GET.get("status")) in Status.values:
             found = found.filter(status=status)
         urgent = [Status.PROCESSING, Status.FAILED, Status.PENDING]
-        urgency = Case(*(When(status=one, then=n) for n, one in enumerate(urgent)), default=len(urgent))
+        ranks = (When(status=one, is_dismissed=False, then=n) for n, one in enumerate(urgent))
+        urgency = Case(*ranks, default=len(urgent))
         page = self.page_of(found.order_by(urgency, "-pk"), OPERATIONS_PER_PAGE)
-        return {"page": page, "status": status, "statuses": labels.STATUSES, "active": ACTIVE}
+        return {"page": page, "status": status, "statuses": labels.STATUSES, "outcomes": outcomes(page)}
 
     def latency(self) -> Context:
         found = latencies(self.banks)
@@ -75,33 +83,48 @@ class Dashboard(Page):
             ],
         }
 
+    def spending(self) -> Context:
+        today = timezone.now().date()
+        days = [today - timedelta(ago) for ago in reversed(range(DAYS))]
+        week = days_allowed(self.rights, days[0], today)
+        daily, banks = spending.by_day(week), spending.by_bank(week)
+        of_today = dict(spending.by_bank(week.filter(day=today)))
+        return {
+            "tokens_by_day": bars(Bar(day.isoformat(), daily.get(day, Spent()).tokens) for day in days),
+            "spent_today": daily.get(today, Spent()),
+            "spent": spending.total(week),
+            "spending": [(bank, of_today.get(bank, Spent()), spent) for bank, spent in banks[:MAX_BANKS]],
+            "more_banks": len(banks[MAX_BANKS:]),
+            "first_day": days[0],
+        }
+
     def post(self, request: HttpRequest) -> HttpResponse:
         action, _colon, key = request.POST.get("do", "").partition(":")
-        if action == "recover" and (bank := self.banks.filter(pk=whole_number(key)).first()):
-            recover(bank)
-            admin_log.record(request, bank, "Recovered the facts that were set aside.")
-        elif action in ("retry", "cancel"):
-            if not (operation := Operation.objects.filter(bank__in=self.banks, pk=whole_number(key)).first()):
-                raise NotFound(_("That operation no longer exists."))
-            (queue.retry if action == "retry" else queue.cancel)(operation.bank, operation.external_id)
-            admin_log.record(request, operation, "Retried." if action == "retry" else "Cancelled.")
+        operations = Operation.objects.filter(bank__in=self.banks)
+        if action not in ("retry", "cancel", "dismiss"):
+            done = self.act_on_banks(action, whole_number(key))
+        elif not (operation := operations.filter(pk=whole_number(key)).select_related("bank").first()):
+            raise NotFound(_("That operation no longer exists."))
         else:
-            raise BadRequest(_("That cannot be done here."))
-        return self.get(request) if self.htmx else self.go_to(request.get_full_path())
+            done = act_on(request, operation, action)
+            if self.htmx:  # only its own row changes, so that no other row's button comes under the pointer
+                operation.refresh_from_db()
+                row = {"outcome": outcomes([operation])[0], "done": done}
+                response = render(request, "dashboard/operations/row.html", row)
+                return reswap(retarget(response, f"#operation-{operation.pk}"), "outerHTML")
+        messages.success(request, done)
+        return self.go_to(request.get_full_path())
 
-
-def spending(rows: Sequence[workload.Spending]) -> Context:
-    days = [timezone.now().date() - timedelta(ago) for ago in reversed(range(DAYS))]
-    by_bank: dict[str, dict[object, workload.Spending]] = defaultdict(dict)
-    for row in rows:
-        by_bank[row.bank_id][row.day] = row
-    dearest = sorted(
-        by_bank, key=lambda bank: -sum(row.tokens + row.errors for row in by_bank[bank].values())
-    )
-    daily = (Bar(day.isoformat(), sum(row.tokens for row in rows if row.day == day)) for day in days)
-    return {
-        "days": days,
-        "tokens_by_day": bars(daily),
-        "tokens_today": sum(row.tokens for row in rows if row.day == days[-1]),
-        "spending": [(bank, [by_bank[bank].get(day) for day in days]) for bank in dearest[:MAX_BANKS]],
-    }
+    def act_on_banks(self, action: str, key: int) -> str:
+        if action == "recover" and (bank := self.banks.filter(pk=key).first()):
+            recover(bank)
+            admin_log.record(self.request, bank, "Recovered the facts that were set aside.")
+            return _("The facts that “%(bank)s” had set aside are queued again.") % {"bank": bank}
+        if action == "dismiss-all":
+            count = queue.dismiss(Operation.objects.filter(bank__in=self.banks))
+            return _("Failures dismissed: %(count)d.") % {"count": count}
+        if action == "test-llm" and (bank := self.banks.order_by("-updated_at").first()):
+            if error := llm.probe(bank).error:
+                raise Conflict(error)
+            return _("The LLM answered.")
+        raise BadRequest(_("That cannot be done here."))

@@ -1,6 +1,7 @@
 """A recall's options as a form, and both ways between that and the body that a client would send."""
 
 from typing import Any
+from urllib.parse import quote
 
 from django import forms
 from django.http import QueryDict
@@ -20,15 +21,10 @@ from backstory.dashboard.forms import (
 from memory import limits
 from memory.errors import Invalid
 from memory.models import Bank
-from memory.scope import TAGS_MATCHES, TIME_FIELDS
+from recall.explaining import ARM_SETTINGS
 from recall.request import RecallRequest
 
-ARM_SETTINGS = {
-    "semantic": "enable_semantic_search",
-    "keyword": "enable_text_search",
-    "graph": "enable_graph_retrieval",
-    "temporal": "enable_temporal_retrieval",
-}
+LONGEST_IN_ADDRESS = 4000  # characters, once encoded; proxies refuse twice that
 AS_THEY_ARE = (
     "query",
     "budget",
@@ -38,6 +34,7 @@ AS_THEY_ARE = (
     "tags",
     "tags_match",
     "tag_groups",
+    "key_tags",
     "fusion",
     "metadata",
     "document_id",
@@ -50,12 +47,16 @@ JSON_FIELDS = ("tag_groups", "metadata")
 EDGES = ("start", "end")
 GROUPS = {
     _("Size"): ("budget", "max_tokens", "limit", "include"),
-    _("Scope"): ("tags", "tags_match", "tag_groups", "types", "prefer_observations"),
+    _("Scope"): ("tags", "tags_match", "tag_groups", "key_tags", "types", "prefer_observations"),
     _("Filters"): ("metadata", "document_id", "speaker", "role", "start_date", "end_date", "time_field"),
     _("Time"): ("query_timestamp", "as_of", "window_start", "window_end"),
-    _("Ranking"): ("fusion", "rerank", "without"),
+    _("Ranking"): ("fusion", "rerank", "without", "also"),
     _("Minimum scores"): tuple(f"min_{name}" for name in SCORES),
 }
+
+
+def is_long(query: str) -> bool:
+    return len(quote(query)) > LONGEST_IN_ADDRESS
 
 
 def score_floor(label: Any) -> forms.FloatField:
@@ -63,7 +64,7 @@ def score_floor(label: Any) -> forms.FloatField:
 
 
 class RecallForm(forms.Form):
-    query = forms.CharField(label=_("Query"), max_length=limits.QUERY)
+    query = forms.CharField(label=_("Query"), max_length=limits.QUERY, strip=False)
     budget = choice(_("Budget"), {"low": _("Low"), "mid": _("Middle"), "high": _("High")}, _("Default"))
     max_tokens = forms.IntegerField(
         label=_("Token budget"), required=False, min_value=0, widget=forms.NumberInput({"placeholder": 4096})
@@ -71,28 +72,34 @@ class RecallForm(forms.Form):
     limit = forms.IntegerField(label=_("Most results"), required=False, min_value=0)
     include = several(_("Add to the reply"), {"chunks": _("Chunks"), "source_facts": _("Source facts")})
     tags = ListField(label=_("Tags"), widget=forms.TextInput({"placeholder": "user:ana, work"}))
-    tags_match = choice(_("Tag match"), TAGS_MATCHES, _("Default"))
+    tags_match = choice(_("Tag match"), labels.TAG_MATCHES, _("Default"))
     tag_groups = OptionalJsonField(
         label=_("Tag groups"), required=False, widget=forms.TextInput({"placeholder": '[{"tags": ["a"]}]'})
     )
+    key_tags = ListField(label=_("The key's own tags"))
     types = several(_("Types"), labels.TYPES)
     prefer_observations = forms.BooleanField(label=_("Prefer observations"), required=False)
     metadata = OptionalJsonField(
         label=_("Metadata"), required=False, widget=forms.TextInput({"placeholder": '{"team": "ops"}'})
     )
-    document_id = ListField(label=_("Documents"))
+    document_id = ListField(limits.DOCUMENT_ID, label=_("Documents"))
     speaker = ListField(label=_("Speakers"))
     role = several(_("Said by"), labels.SPEAKER_ROLES)
     start_date = IsoTimeField(label=_("Only from"))
     end_date = IsoTimeField(label=_("Only before"))
-    time_field = choice(_("Time to filter by"), TIME_FIELDS, _("Default"))
+    time_field = choice(_("Time to filter by"), labels.TIME_FIELDS, _("Default"))
     query_timestamp = IsoTimeField(label=_("Asked at"))
     as_of = IsoTimeField(label=_("As of"))
     window_start = IsoTimeField(label=_("Window start"))
     window_end = IsoTimeField(label=_("Window end"))
-    fusion = choice(_("Fusion"), {"sum": _("Sum"), "rrf": "RRF", "interleave": _("Interleave")}, _("Default"))
+    fusion = choice(
+        _("Fusion"),
+        {"sum": _("Sum"), "rrf": _("Reciprocal ranks"), "interleave": _("Interleave")},
+        _("Default"),
+    )
     rerank = choice(_("Reranker"), {"on": _("On"), "off": _("Off")}, _("Default"))
     without = several(_("Leave out an arm"), {arm: labels.ARMS[arm] for arm in ARM_SETTINGS})
+    also = several(_("Add an arm that the bank has off"), {arm: labels.ARMS[arm] for arm in ARM_SETTINGS})
     min_final = score_floor(_("Final"))
     min_reranker = score_floor(_("Reranker"))
     min_semantic = score_floor(_("Semantic"))
@@ -114,8 +121,32 @@ class RecallForm(forms.Form):
         return [(title, [self[name] for name in names]) for title, names in GROUPS.items()]
 
     @property
-    def in_use(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name != "query" and field.data]
+    def in_use(self) -> dict[str, str]:
+        """Returns the label of each option that is set, with its value in words."""
+        return {str(field.label): in_words(field) for field in self if field.name != "query" and field.data}
+
+    def options(self, also_as: str = "") -> QueryDict:
+        """Returns the filled-in fields, under their names without a prefix."""
+        data = QueryDict(mutable=True)
+        for field in self:
+            if values := [value for value in self.data.getlist(field.html_name) if value]:  # type: ignore[attr-defined]
+                data.setlist(field.name, values)
+                if also_as and field.name != "query":
+                    data.setlist(f"{also_as}-{field.name}", values)
+        return data
+
+    def address_of(self, options: QueryDict) -> str:
+        """Returns options as a query string. A long query is named by the kept recall that has it."""
+        options = options.copy()
+        if is_long(options.get("query", "")) and (
+            source := next(filter(self.data.get, ("asked", "check")), "")
+        ):
+            options[source] = self.data[source]
+            del options["query"]
+        return options.urlencode()
+
+    def clean_query(self) -> str:
+        return str(self.cleaned_data["query"]).replace("\r\n", "\n")
 
     @property
     def problems(self) -> list[str]:
@@ -134,11 +165,14 @@ class RecallForm(forms.Form):
         bank = Bank(
             **{field.attname: getattr(self.bank, field.attname) for field in Bank._meta.concrete_fields}
         )
-        bank.overrides = bank.overrides | {ARM_SETTINGS[arm]: False for arm in self.cleaned_data["without"]}
+        for name, is_on in (("also", True), ("without", False)):
+            bank.overrides = bank.overrides | {ARM_SETTINGS[arm]: is_on for arm in self.cleaned_data[name]}
         try:
-            self.request = recall_request(bank, self.given | {"trace": True})
+            self.request = recall_request(bank, self.given | {"trace": True}, self.cleaned_data["key_tags"])
         except Invalid as error:
-            raise forms.ValidationError(f"{'.'.join(map(str, error.field))}: {error}") from None
+            self.add_error(
+                str(error.field[0]) if error.field and error.field[0] in self.fields else None, str(error)
+            )
 
     @property
     def body(self) -> dict[str, Any]:
@@ -155,6 +189,14 @@ class RecallForm(forms.Form):
         return {name: value for name, value in body.items() if value not in (None, "", [], {})}
 
 
+def in_words(field: forms.BoundField) -> str:
+    if field.data is True:
+        return "✓"
+    names = dict(getattr(field.field, "choices", ()))
+    values = field.data if isinstance(field.data, list) else [field.data]
+    return ", ".join(str(names.get(value, value)) for value in values)
+
+
 def form_data(body: dict[str, Any]) -> QueryDict:
     """Returns the form's data for a request body that the API has accepted."""
     given = RecallInput(data=body)
@@ -165,6 +207,7 @@ def form_data(body: dict[str, Any]) -> QueryDict:
         **{name: asked[name].isoformat() for name in TIMES if name in asked},
         **{name: joined(asked.get(name, ())) for name in ("tags", "document_id", "speaker")},
         **{name: forms.JSONField().prepare_value(asked[name]) for name in JSON_FIELDS if asked.get(name)},
+        "key_tags": joined(body.get("key_tags", ())),
         "prefer_observations": "on" if asked.get("prefer_observations") else None,
         "rerank": {True: "on", False: "off"}.get(asked.get("rerank")),
         "include": [

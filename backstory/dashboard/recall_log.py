@@ -19,7 +19,9 @@ class KeptRecalls(BankPage):
     def context(self) -> Context:
         order = asked if (asked := self.request.GET.get("order", "")) in ORDERS else "newest"
         return {
-            "page": self.page_of(KeptRecall.objects.filter(bank=self.bank).order_by(*ORDERS[order])),
+            "page": self.page_of(
+                KeptRecall.objects.filter(bank=self.bank, is_typed=False).order_by(*ORDERS[order])
+            ),
             "order": order,
             "orders": dict(zip(ORDERS, (_("Newest"), _("Slowest"), _("Emptiest")), strict=True)),
             "first_days": FIRST_RETENTION_DAYS,

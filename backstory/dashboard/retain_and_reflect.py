@@ -11,11 +11,11 @@ from backstory import admin_log
 from backstory.api.retain import ItemInput, item_from
 from backstory.dashboard.base import BankPage, Context
 from backstory.dashboard.forms import IsoTimeField, ListField, as_the_api_would, choice
+from backstory.dashboard.outcomes import outcomes
 from backstory.models import Role
 from memory import limits
 from memory.errors import BackstoryError, Invalid
 from memory.models import Document, Operation, OperationKind
-from memory.models.operations import ACTIVE
 from memory.providers import llm
 from memory.retain.pipeline import retain, retain_later
 from memory.retain.uploads import retain_files
@@ -41,6 +41,9 @@ class RetainForm(forms.Form):
     tags = ListField(label=_("Tags"), help_text=_("Separated by commas."))
     context = forms.CharField(label=_("Context"), required=False)
     timestamp = IsoTimeField(label=_("Said at"), help_text=_("By default, now."))
+    expires_at = IsoTimeField(
+        label=_("Expires"), help_text=_("It is erased then. By default, as the bank says.")
+    )
 
     def clean(self) -> None:
         if not self.errors:
@@ -48,7 +51,7 @@ class RetainForm(forms.Form):
             body = given | {
                 "document_id": given["document_id"] or str(uuid4()),
                 "content": given["content"].replace("\r\n", "\n"),
-                "timestamp": given["timestamp"] and given["timestamp"].isoformat(),
+                **{name: given[name] and given[name].isoformat() for name in ("timestamp", "expires_at")},
                 "update_mode": "append",
             }
             self.item = item_from(as_the_api_would(ItemInput, body), [])
@@ -60,13 +63,14 @@ class Retain(BankPage):
     role = Role.CURATOR
 
     def context(self) -> Context:
-        uploads = Operation.objects.filter(bank=self.bank, kind=OperationKind.RETAIN_FILE).order_by("-pk")
-        documents = Document.objects.in_bulk([one.payload["document"] for one in uploads[:UPLOADS_SHOWN]])
+        every = Operation.objects.filter(bank=self.bank, kind=OperationKind.RETAIN_FILE).order_by("-pk")
+        uploads = outcomes(every[:UPLOADS_SHOWN])
+        documents = Document.objects.in_bulk([one.operation.payload["document"] for one in uploads])
         return {
             "form": RetainForm(label_suffix=""),
             "upload": UploadForm(prefix="upload", label_suffix=""),
-            "uploads": [(one, documents.get(one.payload["document"])) for one in uploads[:UPLOADS_SHOWN]],
-            "busy": uploads.filter(status__in=ACTIVE).exists(),
+            "uploads": [(one, documents.get(one.operation.payload["document"])) for one in uploads],
+            "busy": any(one.is_active for one in uploads),
         }
 
     def post(self, request: HttpRequest) -> HttpResponse:
@@ -79,7 +83,7 @@ class Retain(BankPage):
             return self.show(self.context() | {"form": form})
         if len(form.item.content) > AT_ONCE or llm.is_configured():
             retain_later(self.bank.external_id, [form.item])
-            messages.success(request, _("The text is stored. A worker is reading it now."))
+            messages.success(request, _("The text is saved, and queued for a worker."))
         else:
             for warning in retain(self.bank.external_id, [form.item]).warnings:
                 messages.warning(request, warning)

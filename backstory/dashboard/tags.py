@@ -8,15 +8,20 @@ from django import template
 from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
+from backstory.admin_log import in_words
 from backstory.dashboard import labels
+from backstory.dashboard.field_names import FIELD_NAMES
 from backstory.dashboard.menu import Section, sections
+from memory.curation.effects import Change
 from memory.language import marking
 from memory.language.times import at_offset
 
 CHANGES = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 
 register = template.Library()
+register.filter(in_words)
 
 
 @register.simple_tag
@@ -46,6 +51,37 @@ def marked(text: str, terms: Collection[str]) -> SafeString:
 def diff(before: str, after: str) -> SafeString:
     pieces = ([format_html(CHANGES[change], run)] for run, change in marking.changes(before, after))
     return format_html_join("", "{}", pieces)
+
+
+@register.filter
+def differences(change: Change) -> list[tuple[Any, Any, Any]]:
+    """Returns each field of a memory that would change, but for its text, with both of its values."""
+
+    def shown(name: str, value: Any) -> Any:
+        if name in ("state", "fact_type"):
+            return label(value, "STATES" if name == "state" else "TYPES")
+        if isinstance(value, bool):
+            return _("Yes") if value else _("No")
+        if isinstance(value, datetime):
+            return minute(value, change.unit.utc_offset)
+        return ", ".join(value) or "–" if isinstance(value, list) else str(value or "–")
+
+    return [
+        (
+            FIELD_NAMES[name],
+            shown(name, getattr(change.before, name)),
+            shown(name, getattr(change.after, name)),
+        )
+        for name in change.changed
+        if name != "text"
+    ]
+
+
+@register.simple_tag(takes_context=True)
+def page_address(context: template.Context, number: int) -> str:
+    query = context["request"].GET.copy()
+    query[context.get("parameter") or "page"] = number
+    return f"?{query.urlencode()}"
 
 
 @register.filter

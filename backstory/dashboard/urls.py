@@ -9,12 +9,16 @@ from backstory.dashboard import (
     checks,
     contents,
     context,
+    entities,
     explorer,
+    forget,
     graphs,
     knowledge,
+    operation,
     operations,
     recall_log,
     retain_and_reflect,
+    tokens,
 )
 from backstory.dashboard.login import LoginForm
 
@@ -49,8 +53,10 @@ in_bank = [
     path("memories/<uuid:memory_id>/", contents.OneMemory.as_view(), name="memory"),
     path("documents/", contents.Documents.as_view(), name="documents"),
     path("documents/<int:key>/", contents.OneDocument.as_view(), name="document"),
-    path("entities/", contents.Entities.as_view(), name="entities"),
-    path("entities/<uuid:entity_id>/", contents.OneEntity.as_view(), name="entity"),
+    path("entities/", entities.Entities.as_view(), name="entities"),
+    path("entities/<uuid:entity_id>/", entities.OneEntity.as_view(), name="entity"),
+    path("forget/", forget.Forget.as_view(), name="forget"),
+    path("operations/<int:key>/", operation.OneOperation.as_view(), name="operation"),
     path("graph/", graphs.MemoryGraph.as_view(), name="memory-graph"),
     path("graph/entities/", graphs.EntityGraph.as_view(), name="entity-graph"),
 ]
@@ -63,5 +69,6 @@ urlpatterns = [
     path("logout/", LogoutView.as_view(next_page="login"), name="logout"),
     path("language/", set_language, name="language"),
     path("operations/", operations.Dashboard.as_view(), name="operations"),
+    path("operations/tokens/", tokens.Tokens.as_view(), name="tokens"),
     path("banks/<bank:bank_id>/", include(in_bank)),
 ]

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from backstory.auth import rate_limits
+from backstory.dashboard import once
 from memory import audit
 from memory.models import (
     Bank,
@@ -29,7 +30,7 @@ ROWS_PER_COMMIT = 1000
 
 def run() -> None:
     run_each(
-        *(module.drop_expired for module in (audit, delivery, stored_files, recall_log, rate_limits)),
+        *(module.drop_expired for module in (audit, delivery, stored_files, recall_log, rate_limits, once)),
         SessionStore.clear_expired,
         drop_admin_log,
         drop_operations,

@@ -1,6 +1,7 @@
 """Checks of the parts that recall and retain depend on, for `/health` and `backstory doctor`."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from django.conf import settings
 from django.db import Error, connection, connections
@@ -27,6 +28,7 @@ class Finding:
     detail: str
     remedy: str = ""  # empty when all is well
     serious: bool = True
+    state: Literal["", "off", "unknown"] = ""  # of a part that is neither known to work nor failing
 
     @property
     def ok(self) -> bool:
@@ -100,7 +102,7 @@ def check_embeddings(wait: float | None = 0) -> Finding:
 
 def check_reranker(wait: float | None = 0) -> Finding:
     if not (model := reranker()):
-        return Finding("reranker", _("Off"))
+        return Finding("reranker", _("Off"), state="off")
     try:
         model.check(wait)
     except Unavailable as error:
@@ -154,11 +156,11 @@ def check_bank_models(banks: QuerySet[Bank]) -> Finding | None:
 def check_banks() -> Finding:
     if finding := check_bank_models(Bank.objects.all()):
         return finding
-    if failed := Operation.objects.filter(status=Status.FAILED).count():
+    if failed := Operation.objects.filter(status=Status.FAILED, is_dismissed=False).count():
         return Finding(
             "banks",
             f"{failed} operation(s) failed",
-            "The dashboard shows each one's cause; retry it there.",
+            "The dashboard shows each one's cause; retry or dismiss it there.",
             False,
         )
     if waiting := Embedding.objects.filter(vector__isnull=True).count():

@@ -173,7 +173,7 @@ class Calls:
         reply = yield Request("DELETE", "memories", query=self.scope)
         return replies.Deleted.model_validate(reply).deleted_count
 
-    def configure(self, **settings: Any) -> Steps[None]:
+    def configure(self, /, **settings: Any) -> Steps[None]:
         """Changes the bank's settings, and makes the bank if need be."""
         if ignored := (yield Request("PATCH", "config", {"updates": settings}))["ignored_settings"]:
             raise BackstoryError(f"The server has no such setting: {', '.join(ignored)}")

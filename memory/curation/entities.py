@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Max, Min, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from memory.curation.memories import derived_from, facts_of
 from memory.errors import Conflict, Invalid, NotFound
+from memory.forgetting.targets import keys_of
 from memory.language.lookalikes import Likeness, lookalikes
 from memory.language.names import name_key
-from memory.models import Bank, Entity, EntityAlias, MemoryUnit, UnitEntity
+from memory.models import FACTS, Bank, Entity, EntityAlias, MemoryUnit, Origin, UnitEntity
 from memory.models.managers import by_id
-from memory.units.sources import passages_behind
+from memory.reports.standing import mentioned_in
+from memory.units.entities import date_again
+from memory.units.sources import passages_behind, sources_of
 
 MAX_COMPARED = 5000
 MAX_PAIRS = 100
@@ -21,9 +26,9 @@ def likely_duplicates(bank: Bank) -> list[tuple[Entity, Entity, Likeness]]:
 
     Those with the same letters come first, and then the pairs that matter most.
     """
-    every = Entity.objects.filter(bank=bank)
-    rows = list(every.order_by("-mention_count", "pk").values_list("pk", "name")[:MAX_COMPARED])
-    found = lookalikes([name for _, name in rows])
+    every = mentioned_in(bank)
+    rows = list(every.values_list("pk", "name")[:MAX_COMPARED])
+    found = lookalikes([name for _key, name in rows])
     pairs = sorted(found, key=lambda pair: (found[pair] != "spelling", found[pair] == "typo", pair))[
         :MAX_PAIRS
     ]
@@ -42,7 +47,10 @@ def check_free(entity: Entity, name: str) -> str:
     owner = Entity.objects.filter(bank=entity.bank_id, key=key).first()
     owner = owner or Entity.objects.filter(bank=entity.bank_id, aliases__key=key).first()
     if owner and owner != entity:
-        raise Conflict(f"'{name}' already means the entity {owner.uuid}. Merge the two if they are one")
+        raise Conflict(
+            _("“%(name)s” already means the entity “%(owner)s”. Merge the two if they are one")
+            % {"name": name, "owner": owner}
+        )
     return key
 
 
@@ -70,27 +78,32 @@ def merge(bank: Bank, entity_id: str, other_ids: Sequence[str]) -> None:
 
 
 def split(bank: Bank, entity_id: str, name: str, memory_ids: Sequence[str]) -> Entity:
-    """Moves these memories' mentions to a new entity, with those of their passages and facts."""
+    """Moves these memories' mentions to a new entity."""
     with bank.locked():
         entity = entity_in(bank, entity_id)
         if (key := check_free(entity, name)) == entity.key:
-            raise Invalid("The new entity needs a name of its own.", "name")
+            raise Invalid(_("The new entity needs a name of its own."), "name")
         named = MemoryUnit.objects.filter(bank=bank, uuid__in=memory_ids, mentions__entity=entity)
         if named.count() < len(set(memory_ids)):
-            raise Invalid("Each must be a memory that mentions the entity.", "memory_ids")
-        passages = passages_behind(named)
-        units = named.values("pk").union(
-            passages.values("pk"), MemoryUnit.objects.filter(sources__source__in=passages).values("pk")
-        )
+            raise Invalid(_("Each must be a memory that mentions the entity."), "memory_ids")
         entity.aliases.filter(key=key).delete()
         new = Entity.objects.create(bank=bank, name=name, key=key, kind=entity.kind, renamed=True)
-        move(entity.mentions.filter(unit__in=units), new)
-        passages.update(curated_at=timezone.now())  # so that reprocessing leaves them and their facts alone
-        seen = entity.mentions.aggregate(
-            first_seen=Min("unit__mentioned_at"), last_seen=Max("unit__mentioned_at")
+        move(entity.mentions.filter(unit__in=saying_the_same(named, entity)), new)
+        # Reprocessing then leaves these passages and their facts alone.
+        passages_behind(MemoryUnit.objects.filter(uuid__in=memory_ids, bank=bank)).update(
+            curated_at=timezone.now()
         )
-        Entity.objects.filter(pk=entity.pk).update(**seen)
+        date_again([entity.pk])
         return new
+
+
+def saying_the_same(named: QuerySet[MemoryUnit], entity: Entity) -> set[int]:
+    """Returns these memories with their facts and translations, and the passages whose facts all move."""
+    facts = {key for unit in named for key in keys_of(facts_of(unit))}
+    moving = MemoryUnit.objects.filter(pk__in=facts)
+    staying = MemoryUnit.objects.filter(origin__in=FACTS, mentions__entity=entity).exclude(pk__in=facts)
+    passages = sources_of(moving).exclude(derived__unit__in=staying)
+    return keys_of(named) | facts | keys_of(passages) | keys_of(derived_from(moving, Origin.TRANSLATION))
 
 
 def rename(bank: Bank, entity_id: str, name: str) -> None:

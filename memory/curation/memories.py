@@ -6,25 +6,27 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from memory.banks import without_secrets
-from memory.errors import Invalid
+from memory.errors import Conflict, Invalid
 from memory.forgetting.outdated import remake_after_rewording
 from memory.forgetting.repair import repair_after_delete
-from memory.forgetting.targets import Targets, conclusions_of
+from memory.forgetting.targets import keys_of
 from memory.language.names import evident_names, is_named
 from memory.language.terms import fold
-from memory.language.times import at_offset
+from memory.language.times import at_offset, zone_at
 from memory.models import FACTS, Bank, FactType, MemoryUnit, OperationKind, Origin, Repair
 from memory.models.managers import by_id
 from memory.operations.queue import enqueue_once
 from memory.reading.passages import context_with_heading
 from memory.units import events
 from memory.units.derived import drop_conclusions
-from memory.units.entities import Name, set_mentions
+from memory.units.entities import Name, date_again, names_of, set_mentions
 from memory.units.saving import Draft, relink_in_time, save_unit
 from memory.units.sources import pass_on_pins, sources_of
-from memory.units.validity import REWORDED, State, follow_facts, hold, record, settle
+from memory.units.validity import State, hold, holds_from, record, settle
+from memory.units.withholding import corrections_of, facts_from, follow_facts, wrong_claim
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +56,7 @@ def curate(
         if state:
             kind = events.Kind.FACT_RESTORED if state == "valid" else events.Kind.FACT_INVALIDATED
             with events.noting(bank, unit.document_id, kind, unit.uuid):
-                decide(unit, state, valid_until if state == "superseded" else None, reason)
+                decide(bank, unit, state, valid_until if state == "superseded" else None, reason)
             if unit.chunk_id is None:
                 record(unit, "restored" if state == "valid" else state, reason=reason)
         repair_after_delete(bank)
@@ -74,16 +76,16 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
     if given.occurred_start and not given.occurred_end and (not end or end < given.occurred_start):
         end = start
     if end and (not start or end < start):
-        raise Invalid("It needs an occurred_start that is not after it.", "occurred_end")
+        raise Invalid(_("It needs a start that is not after it."), "occurred_end")
     this, text = MemoryUnit.objects.filter(pk=unit.pk), without_secrets(bank, given.text or "") or unit.text
     reworded = text != unit.text
     drop_conclusions(this)
     if reworded:
-        withheld_for_them = derived_from(this, *FACTS).filter(REWORDED, invalidated_at=None).exists()
+        withheld_for_them = bool(corrections_of(unit))
         pass_on_pins(derived_from(this, *FACTS))
         derived_from(this, Origin.TRANSLATION, *FACTS).delete()
         if withheld_for_them:
-            follow_facts(this)
+            follow_facts(bank, this)
     unit.refresh_from_db()
     names = names_after(unit, text, given.entities)
     unit.original_text = unit.original_text or unit.text
@@ -106,8 +108,9 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
     set_mentions(bank, {unit.pk: names}, replacing=True)
     if given.mentioned_at:
         relink_in_time([unit.pk])
+        date_again(keys_of(unit.mentions.all(), "entity"))
     Repair.objects.get_or_create(bank=bank, unit=unit)
-    follow_facts(sources_of(this))
+    follow_facts(bank, sources_of(this))
     if reworded:
         remake_after_rewording(bank, unit)
     enqueue_once(bank, OperationKind.INDEX)
@@ -121,12 +124,8 @@ def names_after(unit: MemoryUnit, text: str, given: Sequence[str] | None) -> tup
     if given is not None:
         return tuple(map(Name, given))
     before, after = fold(unit.text), fold(text)
-    kept = [
-        n
-        for n in unit.mentions.values_list("name", flat=True)
-        if is_named(n, after) or not is_named(n, before)
-    ]
-    return tuple(map(Name, [*kept, *(evident_names(text) if text != unit.text else [])]))
+    kept = [name for name in names_of(unit) if is_named(name.text, after) or not is_named(name.text, before)]
+    return (*kept, *map(Name, evident_names(text) if text != unit.text else []))
 
 
 def facts_of(unit: MemoryUnit) -> QuerySet[MemoryUnit]:
@@ -139,24 +138,40 @@ def facts_of(unit: MemoryUnit) -> QuerySet[MemoryUnit]:
     return this if unit.origin in FACTS else sources_of(this)
 
 
-def family_of(unit: MemoryUnit) -> QuerySet[MemoryUnit]:
+def family_of(unit: MemoryUnit, state: State) -> QuerySet[MemoryUnit]:
+    """Returns the memories that take this one's new state. An earlier decision on a relative stands."""
     facts = facts_of(unit)
-    return MemoryUnit.objects.filter(pk=unit.pk) | facts | derived_from(facts, Origin.TRANSLATION)
+    relatives = facts | derived_from(facts, Origin.TRANSLATION)
+    if not unit.invalidated_at:
+        relatives = relatives.filter(invalidated_at=None)
+    if state == "superseded" and not unit.valid_until:
+        relatives = relatives.filter(valid_until=None)
+    return MemoryUnit.objects.filter(pk__in={unit.pk, *keys_of(relatives)})
 
 
-def taken_by_invalidating(unit: MemoryUnit) -> Targets:
-    """Returns the conclusions that go when this memory is invalidated, and its passages are withheld."""
-    return conclusions_of(family_of(unit) | sources_of(facts_of(unit)), sparing=unit)
+def check_decision(unit: MemoryUnit, state: State, since: datetime | None) -> None:
+    start = unit.valid_from or holds_from(unit)
+    if state == "superseded" and since and since < start:
+        advice = _("It held only from %(time)s. Give a later time, correct its date, or invalidate it.")
+        local = start.astimezone(zone_at(unit.utc_offset))
+        raise Invalid(advice % {"time": local.isoformat(timespec="minutes")}, "valid_until")
+    if state != "invalidated" and unit.invalidated_at and corrections_of(unit):
+        raise Conflict(_("This passage says what a curator has corrected. Change the corrected fact instead"))
 
 
-def decide(unit: MemoryUnit, state: State, since: datetime | None, reason: str) -> None:
+def decide(bank: Bank, unit: MemoryUnit, state: State, since: datetime | None, reason: str) -> None:
     """Keeps the decision on the facts and passages, from which everything else can be derived again.
 
     An observation that was decided on stays, so that the decision can be undone.
     """
-    family, passages = family_of(unit), sources_of(facts_of(unit)).exclude(pk=unit.pk)
+    check_decision(unit, state, since)
+    family, passages = family_of(unit, state), sources_of(facts_of(unit)).exclude(pk=unit.pk)
     timelines = set(family.values_list("timeline", flat=True))
     drop_conclusions(family, sparing=unit)
     hold(family, state, since, reason)
-    follow_facts(passages)
+    follow_facts(bank, passages)
+    if unit.origin == Origin.PASSAGE and state != "invalidated":
+        facts = facts_from(unit)
+        if facts and (unit.original_text or any(map(wrong_claim, facts))):
+            follow_facts(bank, family.filter(pk=unit.pk))
     settle(timelines)

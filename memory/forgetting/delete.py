@@ -6,7 +6,7 @@ Cascades and triggers take whatever was derived from a text, in the same transac
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
 from memory.db import sql
@@ -18,12 +18,13 @@ from memory.forgetting.plan import Plan, plan_delete
 from memory.forgetting.redact import drop_hidden_text, erase_passages
 from memory.forgetting.repair import repair_after_delete
 from memory.forgetting.targets import Targets, everything, keys_of
-from memory.models import FACTS, Bank, Chunk, DocumentItem, Operation
+from memory.models import FACTS, Bank, Chunk, DocumentItem, MemoryUnit, Operation, SavedCheck, UnitEntity
 from memory.models.operations import ACTIVE
 from memory.operations.job import LEASE
 from memory.operations.stored_files import drop_exports, drop_uploads
 from memory.units import events
 from memory.units.documents import recount
+from memory.units.entities import date_again
 
 LONG_DELETE = 2000  # memories; fewer go in well under a second
 
@@ -57,6 +58,8 @@ def carry_out(bank: Bank, plan: Plan) -> None:
     quoting = set() if plan.targets.everything else items_quoting(bank, plan.units)
     noted = [] if plan.targets.everything else events.of_delete(bank, plan.units, plan.targets.documents)
     events.save(noted)
+    blank_checks(bank, plan)
+    misdated = set() if plan.targets.everything else entities_dated_by(plan.units)
     plan.documents.delete()
     DocumentItem.objects.filter(pk__in=sql.among(plan.targets.items)).delete()
     drop_uploads(bank, Q() if plan.targets.everything else Q(pk__in=plan.targets.uploads))
@@ -70,6 +73,22 @@ def carry_out(bank: Bank, plan: Plan) -> None:
     plan.units.delete()
     plan.versions.delete()
     note_missing_facts(Chunk.objects.filter(pk__in=sql.among(losing_facts)))
+    date_again(misdated)
+
+
+def blank_checks(bank: Bank, plan: Plan) -> None:
+    """Leaves a stub of each saved check whose text is erased, with neither the query nor a trace of it."""
+    erased = Q(passage__in=plan.units) | Q(document__in=plan.documents)
+    if (checks := SavedCheck.objects.filter(bank=bank)).exists():
+        checks.filter(Q() if plan.targets.everything else erased).update(
+            request={}, fingerprint=0, document=None, unit=None, passage=None, rank=None
+        )
+
+
+def entities_dated_by(units: QuerySet[MemoryUnit]) -> set[int]:
+    """Returns the entities that were first or last seen in one of these memories."""
+    at_an_end = Q(entity__first_seen=F("unit__mentioned_at")) | Q(entity__last_seen=F("unit__mentioned_at"))
+    return keys_of(UnitEntity.objects.filter(at_an_end, unit__in=units).distinct(), "entity")
 
 
 def delete_bank(bank_id: str) -> Deleted:

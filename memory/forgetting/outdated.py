@@ -25,7 +25,7 @@ from memory.models import FACTS, Bank, BorrowedWord, Chunk, MemoryUnit, Operatio
 from memory.units.derived import drop_conclusions, extract_again
 from memory.units.reindexing import drop_mentions
 from memory.units.sources import pass_on_pins, sources_of
-from memory.units.validity import follow_facts
+from memory.units.withholding import follow_facts
 
 
 def may_have_been_shown(bank: Bank, document: int) -> bool:
@@ -107,7 +107,7 @@ def remove_outdated(bank: Bank, outdated: Outdated, operation: Operation | None 
     reworded = sources_of(facts.filter(origin=Origin.CURATED, held=False)).filter(edited_at=None)
     pass_on_pins(facts)
     facts.delete()
-    follow_facts(reworded)
+    follow_facts(bank, reworded)
     reworded.filter(held=False).exclude(derived__unit__curated_at__isnull=False).update(curated_at=None)
     note_missing_facts(chunks)
     extract_again(bank, chunks, operation)

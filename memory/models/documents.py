@@ -22,6 +22,10 @@ class DocumentQuerySet(models.QuerySet["Document"]):
         """Leaves out the documents whose first write still waits in the queue."""
         return self.filter(version__gt=0)
 
+    def with_text(self) -> "DocumentQuerySet":
+        """Also leaves out those whose text was all erased, which stay so that it is not stored again."""
+        return self.written().filter(text_length__gt=0)
+
     def named(self, bank: Bank, external_id: str) -> "Document":
         try:
             return self.get(bank=bank, external_id=external_id)

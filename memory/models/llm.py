@@ -64,3 +64,21 @@ class LlmRequestSource(BankRow):
 
     def __str__(self) -> str:
         return f"Source of {self.request_id}"
+
+
+class TokenDay(models.Model):
+    """The sums of one bank's LLM calls on one UTC day. They outlive the LLM log, and the bank."""
+
+    bank_key = models.BigIntegerField()
+    day = models.DateField()
+    calls = models.IntegerField()
+    errors = models.IntegerField()
+    input_tokens = models.BigIntegerField()
+    output_tokens = models.BigIntegerField()
+
+    class Meta:
+        db_table = "token_days"
+        constraints = [models.UniqueConstraint(fields=["day", "bank_key"], name="token_days_unique")]
+
+    def __str__(self) -> str:
+        return self.day.isoformat()

@@ -88,6 +88,7 @@ class Operation(BankRow):
     passages_left_out = models.IntegerField(db_default=0)
     reading_warnings = ArrayField(models.TextField(), db_default=[], blank=True)
     error = models.TextField(blank=True)
+    is_dismissed = models.BooleanField(db_default=False)  # an operator has seen its failure
     attempts = models.IntegerField(default=0)  # claims since it last made progress
     retry_count = models.IntegerField(default=0)
     # While pending, when it may next run. While processing, when its lease ends, which is the same thing.

@@ -3,6 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from memory.models.banks import BankRow
+from memory.models.documents import Document
 from memory.models.units import MemoryUnit
 
 
@@ -14,6 +15,8 @@ class KeptRecall(BankRow):
     results = ArrayField(models.UUIDField())
     milliseconds = models.FloatField()
     warnings = ArrayField(models.TextField(), default=list)
+    # A query that was typed in the explorer and is too long for an address. It is kept for a day, unlisted.
+    is_typed = models.BooleanField(db_default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -37,14 +40,21 @@ class RecallTiming(BankRow):
 
 
 class SavedCheck(BankRow):
-    """A saved recall, with the memory that it must find."""
+    """A saved recall, with the memory that it must find. If that is gone, it fails until it is removed."""
 
-    request = models.JSONField()
-    # Reprocessing replaces facts, and then whatever rests on the passage will do. It goes with the passage.
+    request = models.JSONField()  # empty once its text was erased, since a query repeats what it looks for
+    # Reprocessing replaces facts, and then whatever rests on the passage will do.
     unit = models.ForeignKey(
         MemoryUnit, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="+"
     )
-    passage = models.ForeignKey(MemoryUnit, models.DO_NOTHING, db_constraint=False, related_name="+")
+    passage = models.ForeignKey(
+        MemoryUnit, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="+"
+    )
+    # Of the passage. They find its words if those come back, and the check if that document is erased.
+    fingerprint = models.BigIntegerField(db_default=0)
+    document = models.ForeignKey(
+        Document, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="+"
+    )
     within = models.PositiveIntegerField(null=True, blank=True)  # the first so many results; None is all
     rank = models.PositiveIntegerField(null=True, blank=True)  # in the last run
     ran_at = models.DateTimeField(null=True, blank=True)
@@ -58,4 +68,4 @@ class SavedCheck(BankRow):
 
     @property
     def passed(self) -> bool:
-        return self.rank is not None and self.rank <= (self.within or self.rank)
+        return bool(self.passage_id) and self.rank is not None and self.rank <= (self.within or self.rank)

@@ -103,7 +103,7 @@ class MemoryUnit(BankRow):
     curated_at = models.DateTimeField(null=True, blank=True)
     held = models.BooleanField(db_default=False)  # its validity is the curator's, not its timeline's
     edited_at = models.DateTimeField(null=True, blank=True)
-    original_text = models.TextField(blank=True, db_default="")
+    original_text = models.TextField(blank=True, db_default="")  # before an edit, or before a claim was cut
     curator_reason = models.TextField(blank=True, db_default="")
 
     created_at = models.DateTimeField(default=timezone.now)
@@ -170,6 +170,11 @@ class MemoryUnit(BankRow):
                 fields=["bank"],
                 condition=Q(consolidation_failed_at__isnull=False),
                 name="memory_units_set_aside",
+            ),
+            models.Index(
+                fields=["bank", "id"],
+                condition=Q(invalidated_at__isnull=False),
+                name="memory_units_withdrawn",
             ),
             models.Index(fields=["document", "position"], name="memory_units_in_order"),
             models.Index(fields=["bank", "mentioned_at", "id"], name="memory_units_mentioned"),

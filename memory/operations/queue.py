@@ -4,12 +4,13 @@ from datetime import timedelta
 from typing import Any
 from uuid import uuid4
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Now
+from django.utils.translation import gettext as _
 from django_q.tasks import async_task
 
 from memory.errors import Conflict, NotFound
-from memory.models import Bank, Chunk, DocumentItem, Extraction, Operation, OperationKind, Status
+from memory.models import Bank, Chunk, DocumentItem, Extraction, Operation, OperationKind, Status, StoredFile
 from memory.models.operations import ACTIVE, FIRST_QUEUES, Queue
 from memory.operations.job import LEASE
 
@@ -80,15 +81,31 @@ def cancel(bank: Bank, operation_id: str) -> None:
             enqueue_once(bank, OperationKind.INDEX)
 
 
+def is_unreadable_file(operation: Operation) -> bool:
+    """Returns whether it is an upload that has nothing to try again."""
+    if operation.kind != OperationKind.RETAIN_FILE:
+        return False
+    if "documents" in operation.payload:
+        return "problem" in operation.payload
+    return not StoredFile.objects.filter(operation=operation).exists()
+
+
+def dismiss(operations: QuerySet[Operation]) -> int:
+    """Stops these failures from raising an alert. They stay on record, and can still be retried."""
+    return operations.filter(status=Status.FAILED, is_dismissed=False).update(is_dismissed=True)
+
+
 def retry(bank: Bank, operation_id: str) -> None:
     with bank.locked():
         operation = locked_in(bank, operation_id, (Status.FAILED, Status.CANCELLED), "retried")
+        if is_unreadable_file(operation):
+            raise Conflict(_("Its file could not be read, and is not kept. Mend it, and upload it again"))
         newer = DocumentItem.objects.filter(
             document=OuterRef("document"), operation=None, pk__gt=OuterRef("pk")
         )
         if operation.staged_items.filter(Exists(newer), replaces=True).exists():
             raise Conflict(
-                "Its document was written to since, and it would replace that. Retain it again instead"
+                _("Its document was written to since, and it would replace that. Retain it again instead")
             )
         Chunk.objects.filter(operation=operation, extraction=Extraction.FAILED).update(
             extraction=Extraction.PENDING, extraction_error=""
@@ -99,6 +116,7 @@ def retry(bank: Bank, operation_id: str) -> None:
             attempts=0,
             retry_count=F("retry_count") + 1,
             error="",
+            is_dismissed=False,
             due_at=Now(),
             completed_at=None,
             updated_at=Now(),

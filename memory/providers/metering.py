@@ -10,8 +10,18 @@ from django.conf import settings
 from django.db.models import Case, Max, QuerySet, Sum, TextField, Value, When
 from django.utils import timezone
 
+from memory.db import sql
 from memory.errors import Conflict, Unavailable
 from memory.models import Bank, Chunk, LlmRequest, LlmRequestSource, MemoryUnit, Operation
+
+ADD_TO_DAY = """
+INSERT INTO token_days AS sums (bank_key, day, calls, errors, input_tokens, output_tokens)
+VALUES (%(bank)s, %(day)s, 1, %(errors)s, %(input_tokens)s, %(output_tokens)s)
+ON CONFLICT (day, bank_key) DO UPDATE
+SET calls = sums.calls + 1, errors = sums.errors + excluded.errors,
+    input_tokens = sums.input_tokens + excluded.input_tokens,
+    output_tokens = sums.output_tokens + excluded.output_tokens
+"""
 
 
 class CapReached(Unavailable):
@@ -105,6 +115,9 @@ def finish(request: LlmRequest, output: str, error: str = "", **columns: Any) ->
         ),
         **columns,
     )
+    tokens = {name: columns.get(name, 0) for name in ("input_tokens", "output_tokens")}
+    call = {"bank": request.bank_id, "day": request.started_at.date(), "errors": int(bool(error))}
+    sql.run(ADD_TO_DAY, call | tokens)
 
 
 def check_pause() -> None:

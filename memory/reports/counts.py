@@ -46,7 +46,7 @@ PERIODS = {
 }
 
 
-def tally(rows: QuerySet, field: str) -> dict[str, int]:
+def tally(rows: QuerySet, field: str) -> dict[Any, int]:
     return dict(rows.order_by().values_list(field).annotate(Count("pk")))
 
 

@@ -1,18 +1,21 @@
 """How a bank's memories divide by type, origin, tag, entity and time, and its links by type."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from dateutil.relativedelta import relativedelta
-from django.db.models import Count, DateField, Func, TextField
-from django.db.models.functions import Cast
+from django.db.models import Count, Func, TextField
 
-from memory.models import Bank, Entity, LinkType, MemoryLink, MemoryUnit
+from memory.models import Bank, LinkType, MemoryUnit
+from memory.reports.lists import has_link
+from memory.reports.standing import day_said, mentioned_in
 
 MAX_BARS = 10
 MAX_PERIODS = 62
+PERIOD_NAMES = {"days": 10, "months": 7, "years": 4}  # characters of an ISO date
 
 Step = Literal["days", "months", "years"]
 
@@ -20,7 +23,7 @@ Step = Literal["days", "months", "years"]
 class Period(NamedTuple):
     start: date
     end: date  # the next one's start
-    memories: int
+    amount: int
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Distributions:
     types: Counter[str]
     origins: Counter[str]
     tags: list[tuple[str, int]]
-    entities: list[Entity]
+    entities: list[Any]  # each with its number of `memories`
     step: Step
     periods: list[Period]
 
@@ -37,7 +40,7 @@ def distributions(bank: Bank) -> Distributions:
     """Returns the distributions of the bank's memories that are not invalidated."""
     units = MemoryUnit.objects.filter(bank=bank, invalidated_at=None)
     types, origins, days = Counter[str](), Counter[str](), Counter[date]()
-    grouped = units.values_list("fact_type", "origin", Cast("mentioned_at", DateField()))
+    grouped = units.values_list("fact_type", "origin", day_said())
     for fact_type, origin, day, count in grouped.annotate(count=Count("*")):
         types[fact_type] += count
         origins[origin] += count
@@ -47,12 +50,12 @@ def distributions(bank: Bank) -> Distributions:
         types,
         origins,
         list(tags.annotate(count=Count("*")).order_by("-count", "tag")[:MAX_BARS]),
-        list(Entity.objects.filter(bank=bank).order_by("-mention_count", "pk")[:MAX_BARS]),
+        list(mentioned_in(bank)[:MAX_BARS]),
         *periods(days),
     )
 
 
-def periods(days: Counter[date]) -> tuple[Step, list[Period]]:
+def periods(days: Mapping[date, int]) -> tuple[Step, list[Period]]:
     """Groups days by the finest step that gives few enough periods.
 
     Empty ones between are kept, except among years.
@@ -78,5 +81,6 @@ def periods(days: Counter[date]) -> tuple[Step, list[Period]]:
 
 
 def links_by_type(bank: Bank) -> dict[str, int]:
-    """Counts links by type. A count for each is a scan of one index, which takes half as long as grouping."""
-    return {kind: MemoryLink.objects.filter(bank=bank, link_type=kind).count() for kind in LinkType.values}
+    """Counts the memories that have a link of each type."""
+    units = MemoryUnit.objects.filter(bank=bank, invalidated_at=None)
+    return {kind: units.filter(has_link(kind)).count() for kind in LinkType.values}

@@ -17,6 +17,7 @@ from django.db.models import (
     BooleanField,
     Case,
     Count,
+    Exists,
     F,
     Func,
     Max,
@@ -64,6 +65,16 @@ def in_state(state: str | None) -> Q:
     ended = Q(valid_until__lte=timezone.now())
     holding = {"valid": ~ended, "superseded": ended}.get(state or "", Q())
     return holding & Q(invalidated_at__isnull=state != "invalidated")
+
+
+def has_link(kind: str) -> Exists:
+    return Exists(MemoryLink.objects.filter(from_unit=OuterRef("pk"), link_type=kind))
+
+
+def with_id(units: QuerySet[MemoryUnit], memory_id: str) -> QuerySet[MemoryUnit]:
+    with suppress(ValueError):
+        return units.filter(uuid=UUID(memory_id))
+    return units.none()
 
 
 def containing(units: QuerySet[MemoryUnit], words: str) -> QuerySet[MemoryUnit]:

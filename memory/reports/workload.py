@@ -1,14 +1,13 @@
-"""What waits to be done in some banks, and what their LLM calls have cost."""
+"""What waits to be done in some banks."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Min, Q, QuerySet, Sum
-from django.db.models.functions import Now, TruncDate
-from django.utils import timezone
+from django.db.models import Count, Min, Q, QuerySet
+from django.db.models.functions import Now
 
-from memory.models import BACKLOG, Bank, Embedding, LlmRequest, MemoryUnit, Operation, Status
+from memory.models import BACKLOG, Bank, Embedding, MemoryUnit, Operation, Status
 from memory.models.operations import ACTIVE
 from memory.reports.counts import tally
 
@@ -17,7 +16,7 @@ from memory.reports.counts import tally
 class Queue:
     pending: int
     running: int
-    failed: int
+    failed: int  # and not dismissed
     oldest: datetime | None  # when the oldest one that has not ended was asked for
     overdue_since: datetime | None  # the longest that one has been ready, with no worker taking it
 
@@ -28,7 +27,7 @@ def queue_of(banks: QuerySet[Bank]) -> Queue:
         **open_or_failed.aggregate(
             pending=Count("pk", filter=Q(status=Status.PENDING)),
             running=Count("pk", filter=Q(status=Status.PROCESSING)),
-            failed=Count("pk", filter=Q(status=Status.FAILED)),
+            failed=Count("pk", filter=Q(status=Status.FAILED, is_dismissed=False)),
             oldest=Min("created_at", filter=Q(status__in=ACTIVE)),
             overdue_since=Min("due_at", filter=Q(status__in=ACTIVE, due_at__lte=Now())),
         )
@@ -53,23 +52,3 @@ def backlogs(banks: QuerySet[Bank]) -> list[Backlog]:
     behind = Bank.objects.filter(pk__in={bank for count in counts for bank in count})
     found = [Backlog(bank, *(count.get(bank.pk, 0) for count in counts)) for bank in behind]
     return sorted(found, key=lambda backlog: (-backlog.set_aside, -backlog.waiting, backlog.bank.pk))
-
-
-class Spending(NamedTuple):
-    bank_id: str
-    day: date
-    calls: int
-    errors: int
-    tokens: int
-
-
-def llm_spending(banks: QuerySet[Bank], days: int) -> list[Spending]:
-    """Returns the tokens spent by bank and UTC day, today's included."""
-    start = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(days - 1)
-    recent = LlmRequest.objects.filter(bank__in=banks, started_at__gte=start)
-    rows: QuerySet[Any, Any] = recent.values_list("bank__external_id", TruncDate("started_at")).annotate(
-        calls=Count("pk"),
-        errors=Count("pk", filter=Q(status=LlmRequest.Status.ERROR)),
-        tokens=Sum(F("input_tokens") + F("output_tokens")),
-    )
-    return [Spending(*row) for row in rows]

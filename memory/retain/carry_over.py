@@ -23,7 +23,7 @@ Successors = dict[int, str]  # by a memory's key, the text of the new passage th
 
 
 def worth_keeping(passages: QuerySet[MemoryUnit], bank: int) -> QuerySet[MemoryUnit]:
-    checked = SavedCheck.objects.filter(bank=bank).values("passage")
+    checked = SavedCheck.objects.filter(bank=bank, passage__isnull=False).values("passage")
     pinned = MemoryUnit.objects.filter(bank=bank, pinned_at__isnull=False)
     behind_a_pin = UnitSource.objects.filter(unit__in=pinned).values("source")
     is_pinned = Q(pinned_at__isnull=False) | Q(pk__in=behind_a_pin)
@@ -60,7 +60,7 @@ def find_successors(text: ItemText, old: Sequence[Passage], units: dict[int, Mem
         return successors
     asked: dict[int, set[str]] = defaultdict(set)
     for check in SavedCheck.objects.filter(bank=text.item.bank_id):
-        asked[check.passage_id].update(terms(check.request.get("query", "")))
+        asked[check.passage_id or 0].update(terms(check.request.get("query", "")))
     for index, stretches in overlaps(old, text.passages, changed).items():
         wanted = asked[units[index].pk]
         ranked = [
@@ -75,7 +75,9 @@ def find_successors(text: ItemText, old: Sequence[Passage], units: dict[int, Mem
 def carry_over(bank: Bank, dropped: list[Chunk], added: list[Chunk], successors: Successors) -> None:
     """Moves memories, with their facts, from chunks that are about to go to their places in the new ones."""
     passages = MemoryUnit.objects.filter(chunk__in=dropped, origin=Origin.PASSAGE).order_by("position")
-    moving = list(worth_keeping(passages, bank.pk) | passages.filter(pk__in=successors))
+    kept = worth_keeping(passages, bank.pk) | passages.filter(pk__in=successors)
+    # A kept recall goes with any passage that it resembles, so none may go just to be stored again.
+    moving = list(passages if bank.config.keep_recalls_days else kept)
     places: dict[str, list[tuple[Chunk, int]]] = defaultdict(list)
     for chunk in added if moving else ():
         for position, text in enumerate(chunk.passage_texts(), chunk.first_passage):

@@ -11,7 +11,7 @@ from django.db.models import Q
 
 from memory import limits
 from memory.errors import Invalid
-from memory.models import Bank, Operation, OperationKind, StoredFile
+from memory.models import Bank, Document, Operation, OperationKind, StoredFile
 from memory.models.operations import Queue
 from memory.operations import capacity, stored_files
 from memory.operations.job import Failed, Job
@@ -47,7 +47,7 @@ def retain_files(
     if bank.config.on_secrets != "allow":
         return read_at_once(bank, given)
     stored = [store(bank, file, own) for file, own in given]
-    addresses = [Address(document_id_of(file, own), own.tags, own.key_tags) for file, own in given]
+    addresses = [Address(document_id_of(bank, file, own), own.tags, own.key_tags) for file, own in given]
 
     operations = []
     with bank.locked():
@@ -73,10 +73,23 @@ def with_tags(bank: Bank, options: FileOptions, tags: Sequence[str]) -> FileOpti
     )
 
 
-def document_id_of(file: File, options: FileOptions) -> str:
-    """Returns the caller's id, or else one that the same file always gets, and no other file does."""
-    name = short_name(file.name or "file")
-    return options.document_id or f"{name}@{digest_of(file.chunks(), options)[:DIGEST_IN_ID]}"
+def document_id_of(bank: Bank, file: File, options: FileOptions) -> str:
+    """Returns the caller's id, or else one that the same file always gets, and no other file does.
+
+    Of the tags, only those such as `user:ana` count, so that two users' copies stay apart.
+    """
+
+    def id_with(tags: list[str]) -> str:
+        digest = digest_of(file.chunks(), options.model_copy(update={"tags": tags}))
+        return f"{short_name(file.name or 'file')}@{digest[:DIGEST_IN_ID]}"
+
+    if options.document_id:
+        return options.document_id
+    owners, earlier = [tag for tag in options.tags if ":" in tag], id_with(options.tags)
+    # In the first release every tag counted, and such a document keeps its id.
+    if owners == options.tags or Document.objects.filter(bank=bank, external_id=earlier).exists():
+        return earlier
+    return id_with(owners)
 
 
 def store(bank: Bank, file: Any, options: FileOptions) -> StoredFile:
@@ -95,7 +108,7 @@ def read_at_once(bank: Bank, files: Sequence[tuple[File, FileOptions]]) -> list[
     """Reads the files in the request, for a bank that must never hold a secret, even while a file waits."""
     readings = []
     for file, options in files:
-        name, document_id = short_name(file.name or "file"), document_id_of(file, options)
+        name, document_id = short_name(file.name or "file"), document_id_of(bank, file, options)
         try:
             data = b"".join(file.chunks())
             found, warnings = changed_items(str(bank), name, data, document_id, options, own_ids=True)

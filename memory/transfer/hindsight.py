@@ -127,7 +127,7 @@ class HindsightLoader:
             self.facts[document.id] = [became[id(f)].pk if id(f) in became else 0 for f in document.facts]
             for fact in withdrawn[document.id]:
                 if unit := became.get(id(fact)):
-                    decide(unit, "invalidated", fact.invalidated_at, fact.invalidation_reason)
+                    decide(bank, unit, "invalidated", fact.invalidated_at, fact.invalidation_reason)
                     counts["invalidated_memories_imported"] += 1
             counts["facts_imported"] += sum(map(bool, self.facts[document.id]))
         counts["documents_imported"] += len(batch)

@@ -1,13 +1,15 @@
 """Decides which entity each name means. In doubt it keeps two: a merge is easy later, a split is not."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+
+from django.db.models import Max, Min, OuterRef, Subquery
 
 from memory.db import sql
 from memory.db.bulk_insert import bulk_insert
 from memory.language.names import is_respelling, is_short_form, name_key
-from memory.models import Bank, Entity, UnitEntity
+from memory.models import Bank, Entity, MemoryUnit, UnitEntity
 from memory.models.managers import Alike
 
 VAGUE_KINDS = {"", "concept", "other"}
@@ -18,6 +20,12 @@ class Name:
     text: str
     kind: str = ""
     resolve: bool = False  # whether it may mean an entity that is spelled otherwise
+    entity: int | None = None  # the one that it means, where that is settled, as after a split
+
+
+def names_of(unit: MemoryUnit) -> list[Name]:
+    mentions = unit.mentions.order_by("pk").values_list("name", "entity")
+    return [Name(name, entity=entity) for name, entity in mentions]
 
 
 def set_mentions(bank: Bank, names: Mapping[int, Sequence[Name]], replacing: bool = False) -> None:
@@ -37,7 +45,7 @@ def set_mentions(bank: Bank, names: Mapping[int, Sequence[Name]], replacing: boo
     for unit, found in keyed.items():
         company = {ids[key] for key in found if key in ids}
         for key, name in found.items():
-            meant[unit, key] = ids.get(key) or decide(name, proposed[key], company)
+            meant[unit, key] = name.entity or ids.get(key) or decide(name, proposed[key], company)
     ids |= create(bank, {key: every[key] for (_, key), entity in meant.items() if entity is None})
 
     wanted = {(unit, entity or ids[key]): key for (unit, key), entity in meant.items()}
@@ -73,3 +81,14 @@ def decide(name: Name, proposed: Sequence[Alike], company: set[int]) -> int | No
     if len(fuller) == 1 and fuller[0].kind == "person" and company.intersection(fuller[0].company):
         return fuller[0].id
     return None
+
+
+def date_again(entities: Collection[int]) -> None:
+    """Works out when these entities were first and last seen. A trigger only ever widens that."""
+    if not entities:
+        return
+    mentions = UnitEntity.objects.filter(entity=OuterRef("pk")).values("entity")
+    first, last = (
+        Subquery(mentions.annotate(at=edge("unit__mentioned_at")).values("at")) for edge in (Min, Max)
+    )
+    Entity.objects.filter(pk__in=sql.among(entities)).update(first_seen=first, last_seen=last)

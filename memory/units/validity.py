@@ -10,17 +10,15 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID, uuid4
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from memory.db import sql
 from memory.language.sentences import sentences
-from memory.models import FACTS, FactType, MemoryUnit, ObservationHistory
+from memory.models import FactType, MemoryUnit, ObservationHistory
 from memory.models.units import VAGUE_LENGTHS
-from memory.units.derived import drop_conclusions
 
 State = Literal["valid", "superseded", "invalidated"]
-REWORDED = Q(edited_at__isnull=False) & ~Q(text=F("original_text"))
 
 
 def holds_from(unit: MemoryUnit) -> datetime:
@@ -97,19 +95,17 @@ def hold(units: QuerySet[MemoryUnit], state: State, since: datetime | None, reas
     units.exclude(fact_type=FactType.OBSERVATION).update(timeline=None)
 
 
-def follow_facts(passages: Iterable[MemoryUnit]) -> None:
-    """Withholds each passage while a fact from it stands reworded or withdrawn: it has the old claim."""
-    for passage in passages:
-        facts = MemoryUnit.objects.filter(sources__source=passage, origin__in=FACTS)
-        withheld = facts.filter(REWORDED | Q(held=True, invalidated_at__isnull=False)).exists()
-        passage.curated_at, passage.held = timezone.now(), withheld
-        passage.invalidated_at = timezone.now() if withheld else None
-        ends = list(facts.values_list("valid_until", flat=True))
-        has_ended = None not in ends and len(ends) >= len(sentences(passage.text))
-        passage.valid_until = max(filter(None, ends), default=None) if has_ended else None
-        passage.save(update_fields=["curated_at", "held", "invalidated_at", "valid_until"])
-        if withheld:
-            drop_conclusions(MemoryUnit.objects.filter(pk=passage.pk))
+def follow_ends(passage: MemoryUnit, facts: Sequence[MemoryUnit], withheld: bool) -> None:
+    """Withholds a passage or lets it stand. It ends when all that it says has, or when a curator said so."""
+    now, ends = timezone.now(), [fact.valid_until for fact in facts]
+    was_ended_whole = passage.held and passage.valid_until is not None
+    has_ended = (
+        not withheld and None not in ends and (was_ended_whole or len(ends) >= len(sentences(passage.text)))
+    )
+    passage.curated_at, passage.held = now, withheld or (was_ended_whole and has_ended)
+    passage.invalidated_at = passage.invalidated_at or now if withheld else None
+    passage.valid_until = max(filter(None, ends), default=passage.valid_until) if has_ended else None
+    passage.save(update_fields=["curated_at", "held", "invalidated_at", "valid_until"])
 
 
 def members_of(timeline: UUID) -> list[MemoryUnit]:

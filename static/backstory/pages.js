@@ -20,9 +20,35 @@ on("htmx:responseError", ({ detail: { xhr } }) => {
   const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   complain(isOurs ? xhr.responseText : `${xhr.status} ${xhr.statusText}`);
 });
+
+// A refresh waits while it could move a button that the person is about to press, or has just pressed.
+const AIMING_MS = 10_000;
+const AFTER_A_PRESS_MS = 3000;
+let aimedAt = -Infinity;
+let pressedAt = -Infinity;
+on("pointermove", ({ target, timeStamp }) => (aimedAt = target.closest?.("[data-polls] button") ? timeStamp : -Infinity));
 on("htmx:beforeRequest", (event) => {
-  const paused = document.hidden || document.querySelector("#polling")?.checked === false;
-  if (isPoll(event) && (paused || getSelection().type === "Range")) event.preventDefault();
+  const now = performance.now();
+  if (!isPoll(event)) return ([pressedAt, aimedAt] = [now, -Infinity]);
+  const isPaused = document.hidden || document.querySelector("#polling")?.checked === false;
+  const isInUse = now - aimedAt < AIMING_MS || now - pressedAt < AFTER_A_PRESS_MS || getSelection().type === "Range";
+  if (isPaused || isInUse) event.preventDefault();
+});
+
+// A query that is too long for an address is posted, and the server names it by a key.
+const LONGEST_IN_ADDRESS = 4000;
+for (const form of document.querySelectorAll("[data-asks]")) {
+  form.addEventListener("submit", () => {
+    const isLong = encodeURIComponent(form.elements.query.value.toWellFormed()).length > LONGEST_IN_ADDRESS;
+    form.method = isLong ? "post" : "get";
+    form.elements.csrfmiddlewaretoken?.remove();
+    if (isLong) form.append(document.querySelector("[name=csrfmiddlewaretoken]").cloneNode());
+  });
+}
+on("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing || !event.target.matches("[data-enter-submits]")) return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
 });
 
 // Short URLs: an option that is left blank is not sent.

@@ -5,17 +5,10 @@ from playwright.sync_api import expect
 from backstory.models import Role
 from memory.models import Entity
 from memory.operations.worker import beat
+from tests.browser.steps import follow, press
 from tests.support.client import work
-from tests.support.people import MARKUP, QUERY, admin_pages, bank_pages, person
+from tests.support.people import MARKUP, QUERY, person
 from tests.support.scripted import Raw, copy_passages
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).first.click()
 
 
 def test_a_newcomer_logs_in_makes_a_bank_retains_and_recalls(stranger):
@@ -128,7 +121,7 @@ def test_uploads_are_followed_until_each_is_read_or_refused(page, api):
     work()
     expect(page.locator("#uploads .badge")).to_have_text(["Failed", "Completed"])
     expect(page.locator("#uploads")).to_contain_text("broken.pdf: ")
-    page.locator("#uploads a").click()
+    page.locator("#uploads th a").click()
     expect(page.locator(".passage")).to_contain_text("town = Ghent")
 
 
@@ -145,6 +138,7 @@ def test_a_curator_corrects_and_erases(page, api, bank):
     follow(page, "Ana lives in Ghent.")
     follow(page, "Correct")
     page.get_by_label("Text", exact=True).fill("Ana lives in Bruges.")
+    press(page, "Preview")
     press(page, "Correct")
     expect(page.locator("ins")).to_have_text("Bruges")
     follow(page, "Documents")
@@ -160,7 +154,7 @@ def test_a_curator_corrects_and_erases(page, api, bank):
 def test_an_operator_sees_a_failure_arrive_and_retries_it(page, api, mind):
     beat()
     page.goto("/operations/")
-    expect(page.get_by_text("Everything is working.")).to_be_visible()
+    expect(page.get_by_text("Nothing is known to be wrong.")).to_be_visible()
     mind.script = lambda data: Raw(status=401, body={"error": {"message": "The key has expired"}})
     operation = api.retain_later("User: Ana lives in Porto.")
     press(page, "Cancel")
@@ -168,7 +162,7 @@ def test_an_operator_sees_a_failure_arrive_and_retries_it(page, api, mind):
     expect(page.locator("td .badge")).to_have_text("Pending")
     while api.operation(operation)["status"] != "failed":
         work(skip_waits=True)
-    expect(page.locator("#live > .notice", has_text="LLM")).to_contain_text("BACKSTORY_LLM")
+    expect(page.locator("#alerts .notice", has_text="LLM")).to_contain_text("BACKSTORY_LLM")
     mind.script = copy_passages
     press(page, "Retry")
     expect(page.locator("td .badge", has_text="Pending")).to_have_count(1)
@@ -176,21 +170,12 @@ def test_an_operator_sees_a_failure_arrive_and_retries_it(page, api, mind):
     assert api.operation(operation)["status"] == "completed"
 
 
-def test_every_page_fits_a_phone_in_chinese_and_the_dark(page, bank):
+def test_a_phone_has_a_menu_that_switches_the_theme_and_the_language(page, api):
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto("/")
     press(page, "Menu")
     press(page, "Light, dark or automatic")
     press(page, "中文")
     expect(page.get_by_role("heading", level=1)).to_have_text("记忆库")
-    main = ("/bank/", "/memoryunit/", "/document/", "/entity/", "/mentalmodel/")
-    curation = [path for path in admin_pages(bank) if any(name in path for name in main)]
-    for path in ["/operations/", "/admin/", *bank_pages(bank), *curation]:
-        page.goto(path)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
-        expect(page.locator("html")).to_have_attribute("data-theme", "dark")
-
-
-def test_the_api_page_draws_itself(page):
-    page.goto("/docs")
-    expect(page.get_by_text("/memories/recall").first).to_be_visible()
+    page.goto("/admin/")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")

@@ -46,9 +46,8 @@ def test_tags_keep_users_apart_in_every_call(memory, mind):
     ana, ben = (memory.using(tags=[f"user:{name}"]) for name in ("ana", "ben"))
     ana.retain("Ana lives in Porto.", document_id="d")
     ben.retain("Ben lives in Ghent.", document_id="d")
-    assert "Porto" not in str(
-        [ben.recall("Porto"), ben.context("Porto"), ben.memories(), ben.reflect("Porto?")]
-    )
+    asked = "Where does Ana live?"
+    assert "Porto" not in str([ben.recall(asked), ben.context(asked), ben.memories(), ben.reflect(asked)])
     assert ben.forget([ana.memories()[-1].id]) == 0
     assert ben.forget_everything() and "Ana lives in Porto." in texts(ana.memories())
 

@@ -85,7 +85,11 @@ def test_the_chat_goes_on_while_the_server_is_down_but_a_wrong_key_raises(api, m
 
 @pytest.mark.parametrize("page", ["README.md", "docs/quickstart.md", "docs/many-users.md"])
 def test_the_code_in_the_docs_runs(api, worker, model, page, tmp_path):
-    variables = environment({"url": api.url}) | {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": "k", "OPENAI_MODEL": "m"}
+    variables = environment({"url": api.url}) | {
+        "OPENAI_BASE_URL": model.url,
+        "OPENAI_API_KEY": "k",
+        "OPENAI_MODEL": "m",
+    }
     examples = re.findall(
         r"```python\n(.*?)```(?:\s+It prints:\s+```\n(.*?)```)?", (ROOT / page).read_text(), re.S
     )

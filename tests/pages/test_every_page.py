@@ -7,12 +7,13 @@ from django.urls import reverse
 
 from memory.models import Bank
 from tests.support.client import work
-from tests.support.people import MARKUP, admin_pages, bank_pages
+from tests.support.people import MARKUP, admin_pages, bank_pages, other_pages
 
 MAX_QUERIES = 25
 ODD = ["x", "-1", "9" * 30, "0001-01-01", "9999-12-31", "'\"\\%_:*&|!", "\0", " ", "a" * 5000]
 PARAMETERS = (
     "page q query memory kept pick order as_of since before entity tag type around least status limit"
+    " asked check of_document until bank behind"
 )
 
 
@@ -21,7 +22,7 @@ def test_every_table_is_in_the_admin():
 
 
 def test_users_text_is_never_markup_and_no_script_is_inline(bank, owner):
-    for page in ["/", "/operations/", "/admin/", *bank_pages(bank), *admin_pages(bank)]:
+    for page in [*other_pages(), *bank_pages(bank), *admin_pages(bank)]:
         reply = owner.get(page)
         assert reply.status_code == 200 and MARKUP not in reply.text, page
         assert "default-src 'self'" in reply["Content-Security-Policy"]
@@ -53,7 +54,7 @@ def test_no_page_asks_more_of_the_database_as_a_bank_grows(api, bank, owner):
 
 
 def test_odd_parameters_never_give_a_server_error(bank, owner):
-    for page in ["/", "/operations/", *bank_pages(bank)[:20]]:
+    for page in ["/", "/operations/", "/operations/tokens/", *bank_pages(bank)[:22]]:
         for value in ODD:
             every = dict.fromkeys(PARAMETERS.split(), value)
             for query in (every, every | {"format": "json"}):

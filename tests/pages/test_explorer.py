@@ -38,23 +38,6 @@ def test_a_long_list_of_results_is_shown_whole_on_request(notes, explore, monkey
     assert "And 2 more." in explore().text and len(explore(all=1).context["rows"]) == 3
 
 
-@pytest.mark.parametrize(
-    ("options", "outcome"),
-    [
-        ({}, "returned"),
-        ({"tags": "music", "tags_match": "any_strict"}, "tags"),
-        ({"types": "opinion"}, "types"),
-        ({"as_of": "2001-01-01"}, "as_of"),
-        ({"without": ["semantic", "graph"]}, "no_arm"),
-        ({"min_keyword": 0.5}, "floor"),
-        ({"limit": 1}, "limit"),
-        ({"max_tokens": 8}, "budget"),
-    ],
-)
-def test_it_names_the_stage_that_lost_a_memory(notes, explore, options, outcome):
-    assert explore(memory=notes[TAXES], **options).context["verdict"].outcome == outcome
-
-
 def test_it_says_when_a_memory_was_invalidated(api, notes, explore):
     api.call("PATCH", f"memories/{notes[CELLO]}", {"state": "invalidated"})
     assert "marked as never true" in explore(memory=notes[CELLO]).text

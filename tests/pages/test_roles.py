@@ -42,7 +42,9 @@ def test_a_role_in_one_bank_shows_nothing_of_another(api, bank):
 def test_a_viewer_looks_and_changes_nothing(api, bank):
     viewer, before = logged_in(person(Role.VIEWER)), api.memories()
     for page in [*bank_pages(bank), *admin_pages(bank)]:
-        assert viewer.get(page).status_code == (403 if page.endswith(("/retain/", "/worker/")) else 200), page
+        assert viewer.get(page).status_code == (
+            403 if page.endswith(("/retain/", "/forget/", "/worker/", "/tokenday/")) else 200
+        ), page
     unit = MemoryUnit.objects.filter(bank=bank).first()
     writes = {
         f"/banks/{bank}/retain/": {"content": "More."},
@@ -84,7 +86,7 @@ def test_an_operator_of_one_bank_issues_no_wider_key(api):
     assert api.but(key=secret).retain("One.")["success"]
     assert secret not in operator.get("/admin/backstory/apikey/").text
     key = ApiKey.objects.get(name="narrow")
-    operator.post("/admin/backstory/apikey/", {"action": "revoke", "_selected_action": key.pk})
+    operator.post("/admin/backstory/apikey/do/revoke/", {"ids": key.pk})
     assert api.but(key=secret).send("GET", "stats").status == 401
     assert operator.get("/admin/auth/user/").status_code == 403
 

@@ -13,7 +13,7 @@ from backstory.hosting.pools import use_pools
 from backstory.hosting.postgres import EmbeddedPostgres
 from backstory.management.commands.web import warm_up
 from backstory.observability import health
-from memory.models import Bank
+from memory.models import Bank, TokenDay
 from tests.support.client import Client, eventually, work
 from tests.support.people import fill, logged_in, person
 from tests.support.scripted import ScriptedEmbeddings, ScriptedLlm, copy_passages
@@ -57,6 +57,7 @@ def api(url):
         assert_all_is_in_order()
     finally:
         Bank.objects.all().delete()
+        TokenDay.objects.all().delete()
         LogEntry.objects.all().delete()  # it names documents, and outlives their bank
 
 

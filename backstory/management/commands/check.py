@@ -54,9 +54,10 @@ class SavedChecks(BankCommand):
         for saved in checks:
             self.warn(saved_checks.run(saved))
             word = self.style.SUCCESS("ok  ") if saved.passed else self.style.ERROR("MISS")
-            rank = f"rank {saved.rank}" if saved.rank else "not returned"
+            missing = "not returned" if saved.passage_id else "its text is gone; remove it under Saved checks"
+            rank = f"rank {saved.rank}" if saved.rank else missing
             wanted = f", wanted in the first {saved.within}" if saved.within and not saved.passed else ""
-            asked = printable(f"{saved.bank}: {saved.request['query'][:200]}")
+            asked = printable(f"{saved.bank}: {saved.request.get('query', '[erased]')[:200]}")
             self.stdout.write(f"{word}  {asked}  ({rank}{wanted})")
         if missed := sum(not saved.passed for saved in checks):
             raise CommandError(f"{missed} of {len(checks)} check(s) missed.")

@@ -1,0 +1,41 @@
+"""Takes the sentences that make a claim out of a text, and leaves those that say something else."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from memory.language.sentences import SENTENCE_END, cut_after
+from memory.language.terms import terms
+
+RESTATES = 0.6  # of a claim's terms, in one sentence
+
+
+class Claim(NamedTuple):
+    wrong: str
+    right: str = ""  # what it was corrected to, if it was
+
+
+def without_claims(text: str, claims: Iterable[Claim], speaker: str = "") -> str:
+    """Returns the rest of the text. It is empty if any claim cannot be traced to a sentence."""
+    parts = [part for line in text.splitlines(keepends=True) for part in cut_after(SENTENCE_END, line)]
+    said, gone = [set(terms(part)) for part in parts], set[int]()
+    for claim in claims:
+        if not (found := sentences_with(claim, said, ignoring=set(terms(speaker)))):
+            return ""
+        gone |= found
+    rest = "".join(part for index, part in enumerate(parts) if index not in gone).strip()
+    return rest if terms(rest) else ""
+
+
+def sentences_with(claim: Claim, said: list[set[str]], ignoring: set[str]) -> set[int]:
+    """Returns the closest sentence, those with more of the claim or the same again, and any with a word
+    that the correction took out."""
+    own = set(terms(claim.wrong)) - ignoring
+    shared = [own & sentence for sentence in said]
+    if not (closest := max(shared, key=len, default=set())):
+        return set()
+    taken_out = own.difference(terms(claim.right)) if claim.right else set()
+    return {
+        index
+        for index, common in enumerate(shared)
+        if common == closest or common - closest or common & taken_out or len(common) >= RESTATES * len(own)
+    }
