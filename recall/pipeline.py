@@ -12,12 +12,12 @@ from memory.db.concurrency import limit_for_cores
 from memory.errors import Unavailable
 from memory.forgetting.expiry import without_expired
 from memory.language.tokens import last_tokens
-from memory.models import Bank
+from memory.models import Bank, MemoryUnit
 from memory.providers.reranking import reranker
 from memory.reading.passages import with_heading
 from recall.memories import Memory, load_memories
 from recall.query import QUESTION_TOKENS, Query, read_query
-from recall.ranking.candidates import Evidence, wall_clock_days
+from recall.ranking.candidates import Evidence
 from recall.ranking.fusion import Fused, fuse
 from recall.ranking.scoring import Scored, score
 from recall.ranking.selection import Fate, Offer, fold_copies, select, with_room_for_others
@@ -86,8 +86,11 @@ def recall_once(request: RecallRequest) -> Recalled:
 
 
 def still_true(request: RecallRequest, ranked: Sequence[Scored]) -> list[Scored]:
-    time = wall_clock_days(request.scope.as_of or request.now)
-    return [one for one in ranked if (until := one.fused.candidate.valid_until) is None or until > time]
+    """Leaves out what has ended. A candidate's times are on its writer's clock, so the instants are read."""
+    ending = [one.id for one in ranked if one.fused.candidate.valid_until is not None]
+    ended = MemoryUnit.objects.filter(pk__in=ending, valid_until__lte=request.scope.as_of or request.now)
+    gone = set(ended.values_list("pk", flat=True))
+    return [one for one in ranked if one.id not in gone]
 
 
 def rerank(

@@ -88,7 +88,7 @@ class Outcome:
         if status == Status.COMPLETED:
             return _("It is done.")
         if not self.can_retry:
-            return _("Nothing of the file is stored. Mend it, and upload it again.")
+            return _("Nothing of the file is stored, so it must be uploaded again.")
         if status == Status.CANCELLED:
             return _("It was cancelled. A retry does what it left undone.")
         return _("Fix the cause, and then retry it. Only what it left undone is done.")

@@ -63,6 +63,16 @@ def escaped(name: str) -> str:
     return quote(name, safe="").replace(".", "%2E")  # or `..` would be a step of the path
 
 
+def unless_no_bank(request: Request, empty: dict[str, Any]) -> Steps[Any]:
+    """Returns the reply, or `empty` for a bank that nothing has been written to yet."""
+    try:
+        return (yield request)
+    except BackstoryError as error:
+        if error.status != 404 or not str(error).startswith("Bank '"):
+            raise
+        return empty | {"warnings": [str(error)]}
+
+
 class Calls:
     """The calls to one bank. With tags, every write has them, and every read is of what has them all."""
 
@@ -120,14 +130,8 @@ class Calls:
         self, query: str, *, limit: int | None = None, **options: Unpack[SearchOptions]
     ) -> Steps[replies.Recalled]:
         """Returns the memories that best answer a query. A bank that does not exist yet has none."""
-        try:
-            reply = yield Request(
-                "POST", "memories/recall", {"query": query, "limit": limit, **self.scope, **options}
-            )
-        except BackstoryError as error:
-            if not str(error).startswith("Bank '") or error.status != 404:
-                raise
-            return replies.Recalled(results=[], warnings=[str(error)])
+        body = {"query": query, "limit": limit, **self.scope, **options}
+        reply = yield from unless_no_bank(Request("POST", "memories/recall", body), {"results": []})
         return replies.Recalled.model_validate(reply)
 
     def reflect(
@@ -144,7 +148,8 @@ class Calls:
         query = {"limit": limit, "offset": offset, **self.scope} | (
             {} if pinned is None else {"pinned": pinned}
         )
-        return replies.MemoryPage.model_validate((yield Request("GET", "memories/list", query=query))).items
+        reply = yield from unless_no_bank(Request("GET", "memories/list", query=query), {"items": []})
+        return replies.MemoryPage.model_validate(reply).items
 
     def pin(self, memory_id: str, pinned: bool = True) -> Steps[replies.Memory]:
         """Puts a memory in every context, or with `pinned=False` takes it out again."""
@@ -156,11 +161,14 @@ class Calls:
     ) -> Steps[replies.ForgetPreview]:
         """Lists what fits a description, and all that would go with it. Nothing is erased."""
         body = {"query": query, "entity": entity, **self.scope, **filters}
-        return replies.ForgetPreview.model_validate((yield Request("POST", "memories/forget/preview", body)))
+        nothing = {"memory_ids": [], "memories": [], "is_complete": True}
+        reply = yield from unless_no_bank(Request("POST", "memories/forget/preview", body), nothing)
+        return replies.ForgetPreview.model_validate(reply)
 
     def forget(self, memory_ids: Sequence[str]) -> Steps[int]:
         """Erases these memories for good, with all that was drawn from them, and returns how many went."""
-        reply = yield Request("POST", "memories/forget", {"memory_ids": memory_ids, **self.scope})
+        body = {"memory_ids": memory_ids, **self.scope}
+        reply = yield from unless_no_bank(Request("POST", "memories/forget", body), {})
         return replies.Deleted.model_validate(reply).deleted_count
 
     def delete_document(self, document_id: str) -> Steps[int]:
@@ -170,7 +178,7 @@ class Calls:
 
     def forget_everything(self) -> Steps[int]:
         """Erases all of the bank's memories or, if the client has tags, all that have those tags."""
-        reply = yield Request("DELETE", "memories", query=self.scope)
+        reply = yield from unless_no_bank(Request("DELETE", "memories", query=self.scope), {})
         return replies.Deleted.model_validate(reply).deleted_count
 
     def configure(self, /, **settings: Any) -> Steps[None]:

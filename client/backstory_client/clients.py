@@ -7,7 +7,9 @@ from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import wraps
+from types import EllipsisType
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from uuid import UUID
 
 import httpx2
 from pydantic_core import to_json
@@ -27,6 +29,7 @@ USUAL_URL = "http://127.0.0.1:8888"
 LONGEST_PAUSE = 60  # seconds
 BACK_OFF = wait_random_exponential(multiplier=0.5, max=8)
 
+BankId = str | int | UUID
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
@@ -36,10 +39,17 @@ def pause_before_retry(state: RetryCallState) -> float:
     return min(max(asked, BACK_OFF(state)), LONGEST_PAUSE)
 
 
+def name_of(bank: BankId) -> str:
+    """Refuses a missing id, since all the users who lack one would share a memory."""
+    if not isinstance(bank, BankId) or bank == "":
+        raise ValueError(f"A bank's id is a string that is not empty, a number or a UUID, and not {bank!r}")
+    return str(bank)
+
+
 class BaseClient:
     def __init__(
         self,
-        bank: str,
+        bank: BankId,
         *,
         tags: Sequence[str] = (),
         url: str | None = None,
@@ -48,28 +58,34 @@ class BaseClient:
         retries: int = 3,
     ) -> None:
         """The address and the key are by default those in BACKSTORY_URL and BACKSTORY_API_KEY."""
-        self.bank, self.calls = bank, Calls(tags)
-        self.url = (url or os.environ.get("BACKSTORY_URL") or USUAL_URL).rstrip("/")
+        self.bank, self.calls = name_of(bank), Calls(tags)
+        self.url = (
+            (url or os.environ.get("BACKSTORY_URL") or USUAL_URL).strip().rstrip("/").removesuffix("/v1")
+        )
+        if not self.url.startswith(("http://", "https://")):
+            raise ValueError(
+                f"Backstory's address begins with http:// or https://, and '{self.url}' does not"
+            )
         self.retrying: dict[str, Any] = {
             "retry": retry_if_exception(is_transient),
             "stop": stop_after_attempt(retries + 1),
             "wait": pause_before_retry,
             "reraise": True,
         }
-        key = api_key or os.environ.get("BACKSTORY_API_KEY")
+        key = (api_key or os.environ.get("BACKSTORY_API_KEY") or "").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise ValueError("The API key has a character that no key has")
         headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
         self.connect(headers, timeout)
 
     def connect(self, headers: dict[str, str], timeout: float) -> None:
         raise NotImplementedError
 
-    def using(self, bank: str | None = None, *, tags: Sequence[str] | None = None) -> Self:
-        """Returns a client for another bank or other tags, which shares this one's connections."""
+    def using(self, bank: BankId | EllipsisType = ..., *, tags: Sequence[str] = ()) -> Self:
+        """Returns a client for another bank, or with more tags, which shares this one's connections."""
         other = copy(self)
-        other.bank, other.calls = (
-            self.bank if bank is None else bank,
-            self.calls if tags is None else Calls(tags),
-        )
+        other.bank = self.bank if bank is ... else name_of(bank)
+        other.calls = Calls([*self.calls.tags, *Calls(tags).tags])
         return other
 
     def arguments_for(self, request: Request) -> dict[str, Any]:

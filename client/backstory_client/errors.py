@@ -29,5 +29,7 @@ def refusal_of(response: httpx2.Response) -> BackstoryError:
             detail = " ".join(f"{'.'.join(map(str, one['loc'][1:]))}: {one['msg']}" for one in detail)
     except (ValueError, LookupError, TypeError):  # a proxy's page, or another server
         detail = f"{response.url.host} answered {response.status_code}, and not as Backstory does"
+    if response.status_code == 401:
+        detail = f"{str(detail).rstrip('.')}. The client takes its key from api_key or BACKSTORY_API_KEY"
     wait = response.headers.get("Retry-After", "")
     return BackstoryError(detail, response.status_code, float(wait) if wait.isdecimal() else 0)

@@ -26,20 +26,28 @@ def with_memory(
     conversation: str = "",
     max_tokens: int = 2000,
 ) -> OpenAIClient:
-    """Returns a copy of an `OpenAI` or `AsyncOpenAI` client whose `chat.completions.create` remembers.
+    """Returns a copy of an `OpenAI` or `AsyncOpenAI` client whose chat completions remember.
 
     Each exchange is added to the document with the id `conversation`, which is by default a new one.
     """
-    wrapped: Any = client.copy()  # type: ignore[attr-defined]
-    if iscoroutinefunction(wrapped.close) != isinstance(memory, AsyncBackstory):
+    plain: Any = client
+    if iscoroutinefunction(plain.close) != isinstance(memory, AsyncBackstory):
         raise TypeError("Give OpenAI with Backstory, or AsyncOpenAI with AsyncBackstory")
-    kind = AsyncChat if isinstance(memory, AsyncBackstory) else Chat
-    completions = wrapped.chat.completions
-    completions.create = kind(
-        completions.create, memory, conversation or f"chat-{uuid4()}", max_tokens
-    ).create
-    result: OpenAIClient = wrapped
-    return result
+    kind, document = (
+        AsyncChat if isinstance(memory, AsyncBackstory) else Chat,
+        conversation or f"chat-{uuid4()}",
+    )
+
+    def remembering(**options: Any) -> OpenAIClient:
+        wrapped = plain.copy(**options)
+        completions = wrapped.chat.completions
+        completions.create = kind(completions.create, memory, document, max_tokens).create
+        completions.parse = kind(completions.parse, memory, document, max_tokens).create
+        wrapped.copy = wrapped.with_options = lambda **more: remembering(**options | more)
+        result: OpenAIClient = wrapped
+        return result
+
+    return remembering()
 
 
 @contextmanager
@@ -58,7 +66,7 @@ class Exchange:
         self.messages = list(messages)
         plain = (one.model_dump() if hasattr(one, "model_dump") else one for one in self.messages)
         self.said = [{"role": one["role"], "content": text_of(one.get("content"))} for one in plain]
-        self.answer = ""
+        self.answer, self.is_finished, self.is_retained = "", False, False
 
     def latest(self) -> list[Message] | str:
         spoken = [one for one in self.said if one["role"] in ("user", "assistant") and one["content"]]
@@ -78,9 +86,13 @@ class Exchange:
         for choice in (choice for choice in reply.choices if not choice.index):
             part = choice.delta if hasattr(choice, "delta") else choice.message
             self.answer += (part and part.content) or ""
+            self.is_finished |= bool(getattr(choice, "finish_reason", None))
 
-    def new_messages(self) -> list[Message]:
-        """Returns the answer, and the user's messages that came after the assistant's last."""
+    def take_new_messages(self) -> list[Message]:
+        """Returns the answer, and the user's messages that came after the assistant's last, only once."""
+        if self.is_retained:
+            return []
+        self.is_retained = True
         start = len(self.said)
         while start and self.said[start - 1]["role"] != "assistant":
             start -= 1
@@ -117,11 +129,13 @@ class Chat(BaseChat):
     def streamed(self, chunks: Iterator[Any], exchange: Exchange) -> Iterator[Any]:
         for chunk in chunks:
             exchange.hear(chunk)
+            if exchange.is_finished:  # the caller may stop reading here
+                self.retain(exchange)
             yield chunk
         self.retain(exchange)
 
     def retain(self, exchange: Exchange) -> None:
-        if new := exchange.new_messages():
+        if new := exchange.take_new_messages():
             with through_an_outage():
                 self.memory.retain(new, wait=False, **self.place)
 
@@ -141,10 +155,12 @@ class AsyncChat(BaseChat):
     async def streamed(self, chunks: AsyncIterator[Any], exchange: Exchange) -> AsyncIterator[Any]:
         async for chunk in chunks:
             exchange.hear(chunk)
+            if exchange.is_finished:
+                await self.retain(exchange)
             yield chunk
         await self.retain(exchange)
 
     async def retain(self, exchange: Exchange) -> None:
-        if new := exchange.new_messages():
+        if new := exchange.take_new_messages():
             with through_an_outage():
                 await self.memory.retain(new, wait=False, **self.place)

@@ -99,7 +99,9 @@ def retry(bank: Bank, operation_id: str) -> None:
     with bank.locked():
         operation = locked_in(bank, operation_id, (Status.FAILED, Status.CANCELLED), "retried")
         if is_unreadable_file(operation):
-            raise Conflict(_("Its file could not be read, and is not kept. Mend it, and upload it again"))
+            raise Conflict(
+                _("Its file is no longer stored: it was unreadable, deleted or too old. Upload it again")
+            )
         newer = DocumentItem.objects.filter(
             document=OuterRef("document"), operation=None, pk__gt=OuterRef("pk")
         )

@@ -4,7 +4,9 @@ from pathlib import Path
 from shutil import copytree
 
 import pytest
+from django.contrib import admin
 
+from backstory.admin.tables import TableAdmin
 from memory.models import Entity, MemoryUnit
 from tests.support.people import MARKUP, admin_pages, bank_pages, other_pages
 
@@ -47,6 +49,14 @@ def every_page(bank):
     ]
 
 
+def is_like_other_tables(path):
+    """The tables that are only shown share two templates, which the pages of chunks stand for."""
+    plain = (
+        model._meta.model_name for model, own in admin.site._registry.items() if isinstance(own, TableAdmin)
+    )
+    return any(f"/memory/{name}/" in path for name in plain if name != "chunk")
+
+
 def serious_violations(page, axe):
     page.evaluate(axe)
     found = page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")["violations"]
@@ -69,7 +79,8 @@ def test_every_page_is_accessible_and_in_chinese_has_no_english_label_and_fits_a
         for text in page.evaluate(LABELS):
             if re.search("[A-Za-z]{3}", NAMES.sub("", users_words.sub("", text))):
                 english[" ".join(text.split())[:80]] = path
-        violations |= dict.fromkeys(serious_violations(page, axe), path)
+        if not is_like_other_tables(path):
+            violations |= dict.fromkeys(serious_violations(page, axe), path)
         page.set_viewport_size({"width": 375, "height": 700})
         too_wide += [path] if page.evaluate("document.documentElement.scrollWidth") > 375 else []
     faults = [*english.items(), *violations.items(), *too_wide]

@@ -102,3 +102,17 @@ def test_an_error_names_its_cause(api, memory):
 def test_a_retain_does_not_wait_out_an_llm_that_is_down(memory, llm):
     llm.script = lambda data: Raw(429, headers={"Retry-After": "900"})
     assert "429" in memory.retain("One heron.").warnings[0] and texts(memory.memories()) == ["One heron."]
+
+
+def test_a_user_who_never_wrote_has_nothing_to_list_or_forget(api):
+    new = Backstory("default", url=f"{api.url}/v1/", api_key=f"{api.key}\n").using(42)
+    assert (new.bank, new.memories(), new.preview_forget("tea").memories) == ("42", [], [])
+    assert new.forget([]) == new.forget_everything() == 0
+
+
+def test_a_missing_id_or_a_mistyped_address_is_refused_and_tags_are_never_dropped():
+    ana = Backstory("chats", tags=["user:ana"])
+    assert ana.using(tags=["topic:tea"]).calls.tags == ["user:ana", "topic:tea"]
+    for mistake in (lambda: ana.using(None), lambda: ana.using(""), lambda: Backstory("a", url="host:8888")):
+        with pytest.raises(ValueError, match=r"id is|http://"):
+            mistake()

@@ -23,6 +23,7 @@ class Chatbot(Scripted):
         if not request.get("stream"):
             return completion("Noted.")
         chunks = [{"choices": [{"index": 0, "delta": {"content": part}}]} for part in ("No", "ted.")]
+        chunks.append({"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]})
         events = [*map(json.dumps, [*chunks, {"choices": []}]), "[DONE]"]
         return Raw(
             body=(f"data: {event}\n\n" for event in events), headers={"Content-Type": "text/event-stream"}
@@ -70,6 +71,19 @@ def test_each_call_gets_the_context_and_retains_only_what_is_new(api, model, is_
     said = [memory["text"] for memory in api.memories() if memory["role"] == "user"]
     assert said == [f"user: {text}" for text in (ALLERGY["content"], "Thanks.", "What shall I cook?")]
     assert "assistant: Noted." in [memory["text"] for memory in api.memories()]
+
+
+def test_memory_outlives_with_options_and_a_stream_that_is_left_at_its_last_chunk(api, model):
+    memory = Backstory(api.bank, url=api.url, api_key=api.key)
+    client = with_memory(OpenAI(base_url=model.url, api_key="k"), memory).with_options(timeout=20)
+    for chunk in client.chat.completions.create(model="m", messages=[ALLERGY], stream=True):
+        if chunk.choices[0].finish_reason:
+            break
+    work()
+    client.chat.completions.parse(model="m", messages=[{"role": "user", "content": "What shall I cook?"}])
+    work()
+    assert "shellfish" in str(model.requests[-1]) and client.timeout == 20
+    assert len(api.memories()) == 4 and api.get("documents")["total"] == 1
 
 
 def test_the_chat_goes_on_while_the_server_is_down_but_a_wrong_key_raises(api, model):

@@ -1,6 +1,9 @@
-import pytest
-from django.core.management import CommandError
+import json
 
+import pytest
+from django.core.management import CommandError, call_command
+
+from tests.support import exports
 from tests.support.documents import chatgpt_export, pdf, word
 from tests.support.processes import command
 
@@ -61,3 +64,20 @@ def test_a_later_export_at_the_same_path_leaves_the_earlier_days(api, tmp_path):
         (tmp_path / "WhatsApp Chat with Mo.txt").write_text(f"{day}/2024, 09:15 - Mo: {words}")
         command("retain", tmp_path, "--bank", api.bank)
     assert sorted(row["text"] for row in api.memories()) == ["Mo: The glaze ran.", "Mo: The kiln is hot."]
+
+
+def test_only_one_projects_sessions_are_read(api, tmp_path):
+    said = {"type": "message", "role": "user", "content": [{"type": "input_text", "text": "Use yarn."}]}
+    sessions = {
+        "a": [exports.claude_code_row(1, "user", "Use pnpm.", cwd="/code/shop/web")],
+        "b": [exports.claude_code_row(1, "user", "Use npm.", cwd="/code/shop-blog", sessionId="b")],
+        "c": [
+            {"type": "session_meta", "payload": {"id": "c", "cwd": "/code/shop"}},
+            {"type": "response_item", "payload": said},
+        ],
+        "d": [{"type": "summary", "summary": "Bun"}, ["no", "object"]],
+    }
+    for name, rows in sessions.items():
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    call_command("retain", tmp_path, "--project", "/code/shop/", "--bank", api.bank)
+    assert sorted(row["text"] for row in api.memories()) == ["user: Use pnpm.", "user: Use yarn."]

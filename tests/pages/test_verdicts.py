@@ -28,7 +28,7 @@ def follow_advice(explore, page, memory):
 
 def test_each_verdicts_advice_brings_the_memory_back(api, explore):
     api.retain(*NOTES, tags=["music"])
-    api.retain(TAXES, tags=["home"], timestamp="2026-01-01T00:00:00Z", document_id="t")
+    api.retain(TAXES, tags=["home"], timestamp="2026-01-01T00:00:00+08:00", document_id="t")
     memory = api.memory(TAXES, "passage")["id"]
     cases = {
         "tags": {"tags": "music", "limit": 1},

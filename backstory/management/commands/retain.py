@@ -15,6 +15,7 @@ from memory.errors import Invalid
 from memory.reading.cutting.source_code import is_source_file
 from memory.reading.files import suffix_of
 from memory.reading.folders import list_files, read_bytes
+from memory.reading.projects import is_session_in
 from memory.reading.text import Section, decode
 from memory.retain.files import FileOptions, batches, changed_items
 from memory.retain.pipeline import retain
@@ -53,6 +54,12 @@ class Command(BankCommand):
         parser.add_argument(
             "--code", action="store_true", help="also read a folder's source and configuration files"
         )
+        parser.add_argument(
+            "--project",
+            type=Path,
+            metavar="FOLDER",
+            help="read only coding agents' sessions from this folder",
+        )
 
     def handle(
         self, *args: Any, bank: str, paths: list[Path], text: str | None, append: bool, **options: Any
@@ -62,7 +69,9 @@ class Command(BankCommand):
             raise CommandError("Give either files or --text.")
         if paths:
             given = validated(FileInput, dict(encoding=options["encoding"], **shared))
-            return self.retain_files(bank, paths, options_from(given), append, options["code"])
+            return self.retain_files(
+                bank, paths, options_from(given), append, options["code"], options["project"]
+            )
         if text is None and sys.stdin.isatty():
             raise CommandError("Give --text, a file, or text on standard input.")
         read = decode(read_bytes(Path("/dev/stdin")), options["encoding"]) if text is None else Section(text)
@@ -75,7 +84,13 @@ class Command(BankCommand):
         return None
 
     def retain_files(
-        self, bank: str, paths: list[Path], options: FileOptions, append: bool, code: bool = False
+        self,
+        bank: str,
+        paths: list[Path],
+        options: FileOptions,
+        append: bool,
+        code: bool = False,
+        project: Path | None = None,
     ) -> None:
         if missing := next((path for path in paths if not path.exists()), None):
             hint = " To retain these words themselves, use --text." if " " in str(missing) else ""
@@ -91,6 +106,12 @@ class Command(BankCommand):
             for path, name in listing.files.items():
                 try:
                     data = read_bytes(path)
+                    if project and not any(
+                        is_session_in(data, one) for one in (project.absolute(), project.resolve())
+                    ):
+                        counts["of other projects"] += 1
+                        bar.update()
+                        continue
                     items, noted = changed_items(bank, path.name, data, name, options, append, own_ids=True)
                     for batch in batches(items, DOCUMENTS_AT_ONCE):
                         noted += retain(bank, batch).warnings
@@ -105,6 +126,8 @@ class Command(BankCommand):
         kinds = ", ".join(sorted({suffix_of(path.name) or "no suffix" for path in listing.other_kinds}))
         if kinds:
             warnings.append(f"Left out {len(listing.other_kinds)} file(s) of other kinds: {kinds}")
+        if others := counts["of other projects"]:
+            warnings.append(f"Left out {others} file(s) that are not sessions from {project}")
         if not code and any(is_source_file(path.name) for path in listing.other_kinds):
             warnings.append("--code reads source and configuration files too")
         self.warn(warnings)

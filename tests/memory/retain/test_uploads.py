@@ -109,10 +109,9 @@ def test_a_cancelled_upload_can_be_retried_for_a_day(api):
     Operation.objects.filter(external_id=second).update(completed_at=timezone.now() - timedelta(hours=25))
     retention.run()
     assert tables_holding("Zanzibar") == set()
-    for queued in (first, second):
-        api.call("POST", f"operations/{queued}/retry")
+    retried, refused = (api.send("POST", f"operations/{queued}/retry") for queued in (first, second))
     work()
-    assert api.found("one") == ["One."] and "Upload it again" in api.operation(second)["error_message"]
+    assert retried.status == 200 and api.found("one") == ["One."] and "Upload it again" in refused.text
 
 
 @pytest.mark.parametrize(
