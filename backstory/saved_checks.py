@@ -10,6 +10,7 @@ from backstory.api.recall import RecallInput, recall_request
 from memory.errors import Conflict
 from memory.models import Bank, MemoryUnit, Origin, SavedCheck
 from memory.models.managers import by_id
+from memory.reading.chunking import without_label
 from memory.units.sources import passages_behind
 from recall.pipeline import recall
 
@@ -63,9 +64,15 @@ def run(check: SavedCheck) -> list[str]:
 
 
 def acceptable(check: SavedCheck) -> set[int]:
-    if check.unit_id:
-        return {check.unit_id}
+    """Returns the keys of the memories that pass a check.
+
+    Recall gives only one of a passage, a fact and an observation that are in the same words, so any will do.
+    """
     found = {check.passage_id or 0}
     for _step in ("facts", "observations"):
         found |= set(MemoryUnit.objects.filter(sources__source__in=found).values_list("pk", flat=True))
-    return found
+    if not (unit := check.unit):
+        return found
+    words = without_label(unit.text, unit.speaker)
+    kin = MemoryUnit.objects.filter(pk__in=found).values_list("pk", "text", "speaker")
+    return {unit.pk, *(key for key, text, speaker in kin if without_label(text, speaker) == words)}

@@ -16,6 +16,7 @@ from memory.forgetting.targets import Targets, keys_of
 from memory.language.names import is_named, name_key
 from memory.language.terms import fold
 from memory.models import Bank, Entity, FactType, MemoryUnit, Origin, UnitSource
+from memory.models.units import WAS_EDITED
 from memory.reports import lists
 from memory.scope import Scope, Where
 from recall.pipeline import recall
@@ -68,6 +69,7 @@ def about(units: QuerySet[MemoryUnit], scope: Scope, query: str) -> QuerySet[Mem
     found = units.filter(pk__in=[memory.pk for memory, _ in recalled.results])
     copies = units.filter(fingerprint__in=keys_of(found, "fingerprint") - {0})
     keys = keys_of(found) | keys_of(copies) | keys_of(lists.containing(units, query))
+    keys |= lists.once_containing(units, query)
     return units.filter(pk__in=among(keys))
 
 
@@ -80,7 +82,8 @@ def mentioning(units: QuerySet[MemoryUnit], bank: Bank, entity: str) -> QuerySet
     entities = Entity.objects.filter(named, bank=bank)
     # Without an LLM, not every name becomes an entity.
     spelled = lists.containing(units, entity).values_list("pk", "text")
-    naming = among(key for key, text in spelled if is_named(entity, fold(text)))
+    earlier = units.filter(WAS_EDITED).values_list("pk", "original_text")
+    naming = among(key for key, text in (*spelled, *earlier) if is_named(entity, fold(text)))
     return units.filter(
         Q(mentions__entity__in=entities) | Q(mentions__key=name_key(entity)) | Q(pk__in=naming)
     )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 from operator import or_
 from typing import TYPE_CHECKING, Any
@@ -24,9 +24,10 @@ from backstory.admin.previews import Previews
 from backstory.auth.roles import RoleNeeded
 from backstory.dashboard.stale_forms import EditForm
 from backstory.models import Role
-from memory.curation.effects import watch
+from memory.curation.effects import Effects, rehearse, watch
 from memory.errors import BackstoryError, Invalid
-from memory.forgetting.preview import preview
+from memory.forgetting.delete import delete
+from memory.forgetting.preview import EXAMPLES, preview
 from memory.forgetting.targets import Targets
 from memory.models import Bank, MemoryUnit
 
@@ -89,17 +90,25 @@ class Attempt:
             found[self.owner.bank_of(row)].append(row)
         return sorted(found.items(), key=lambda pair: pair[0].pk if pair[0] else 0)
 
-    def deletes(self) -> list[tuple[Bank, Any]]:
-        if not (takes := self.action.takes):
-            return []
-        return [(bank, preview(bank, reduce(or_, map(takes, own)))) for bank, own in self.by_bank()]
+    def going(self) -> Previews:
+        """Returns what a delete takes, and what then holds again because its replacement has gone."""
+        deletes, effects = [], []
+        for bank, own in self.by_bank() if self.action.takes else ():
+            targets = reduce(or_, map(self.action.takes, own))  # type: ignore[arg-type]
+            deletes.append((bank, found := preview(bank, targets)))
+            if len(found.examples) < EXAMPLES and any(unit.timeline for unit in found.examples):
+                units = MemoryUnit.objects.filter(pk__in=[unit.pk for unit in found.examples])
+                changes = rehearse(bank, units, partial(delete, bank, partial(replace, targets))).changes
+                if staying := [change for change in changes if change.after]:
+                    effects.append((bank, Effects(staying, 0)))
+        return Previews(deletes, effects)
 
     @transaction.atomic
     def carry_out(self, form: ActionForm, seen: str | None) -> Previews | None:
         """Makes the change and returns None, if it is the one that was seen. Otherwise it previews it."""
         # A bank that is in use never holds still, and typing its id has confirmed that all of it goes.
         if self.action.takes and seen is not None and not isinstance(self.rows[0], Bank):
-            going = Previews(self.deletes())
+            going = self.going()
             if going.mark != seen:
                 return going
         effects = []
@@ -127,7 +136,7 @@ class Attempt:
         """Returns what the action would do with its form left empty, if that can be said."""
         action = self.action
         if not action.touches:
-            return Previews(self.deletes())
+            return self.going()
         if action.needs_input or not (form := action.form(self.rows, {})).is_valid():
             return None
         try:
@@ -144,16 +153,16 @@ class Attempt:
 
     def way_back(self) -> str:
         """Returns the page that the person came from, or the list if their row has gone."""
-        if "action" in self.request.POST:  # they ticked rows in the list
-            return self.request.get_full_path()
-        asked, listed = (
-            self.request.POST.get("next") or self.request.GET.get("next") or "",
-            self.address("changelist"),
+        request, listed = self.request, self.address("changelist")
+        own = self.address("change", self.rows[0].pk) if self.rows else listed
+        # A request with `action` comes from the list, where the rows were ticked.
+        usual = (
+            request.get_full_path() if "action" in request.POST else own if len(self.rows) == 1 else listed
         )
-        is_ours = url_has_allowed_host_and_scheme(asked, None)
-        if len(self.rows) == 1 and as_it_is(self.rows[0]):
-            return asked if is_ours else self.address("change", self.rows[0].pk)
-        return asked if is_ours and urlsplit(asked).path == urlsplit(listed).path else listed
+        asked = request.POST.get("next") or request.GET.get("next") or ""
+        chosen = asked if url_has_allowed_host_and_scheme(asked, None) else usual
+        has_gone = self.rows and urlsplit(chosen).path == urlsplit(own).path and not as_it_is(self.rows[0])
+        return listed if has_gone else chosen
 
 
 def as_it_is(row: Any) -> Any:

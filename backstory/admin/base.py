@@ -199,7 +199,6 @@ class ScopedAdmin(admin.ModelAdmin):
             context |= {
                 "tasks": offered,
                 "panel_template": self.panel_template,
-                "subtitle": None,
                 "heading": self.describe(row),
                 "list_filters": self.filters_of(request, [row]),
             } | self.panel(row)

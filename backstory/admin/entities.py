@@ -97,7 +97,10 @@ def aliases(entity: Entity) -> str:
     return commas(alias_names(entity))
 
 
-NAME, KIND = column("name", _("Name")), column("kind", _("Kind"))
+NAME, KIND = (
+    column("name", _("Name")),
+    column("kind", _("Kind"), show=lambda kind: label(kind, "ENTITY_KINDS")),
+)
 MENTIONS = column("memories", _("Mentions"), show=number)
 DETAILS: Any = [NAME, aliases, KIND, MENTIONS, BANK]
 

@@ -123,7 +123,7 @@ TASKS = [
         explanation=_("Every context for its tags will have it, whatever the query."),
         run=lambda unit, given: set_pinned(unit.bank, str(unit.uuid), pinned=True),
         touches=themselves,
-        suits=lambda unit: not unit.pinned_at and unit.fact_type != FactType.OPINION,
+        suits=lambda unit: not (unit.pinned_at or unit.invalidated_at) and unit.fact_type != FactType.OPINION,
     ),
     Action(
         name="unpin",

@@ -1,5 +1,6 @@
 """What every view has: decoded ids, its bank, validated input, pages, and a word on what it ignored."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import Any, NoReturn
@@ -12,6 +13,8 @@ from django_filters import FilterSet
 from django_filters.utils import translate_validation
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
+from rest_framework.fields import BooleanField
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -56,6 +59,7 @@ class View(APIView):
     only_reads = False  # for a POST that a read-only key may make
     shows_secrets = False  # for a GET that it may not
     keeps_to_tags: tuple[str, ...] = ()  # the methods that a key bound to tags may call
+    dry_runs: tuple[str, ...] = ()  # the methods that take `dry_run`
     hides_expired = False  # otherwise, what has expired is erased before the view reads its bank
     may_lack_bank = False  # with BACKSTORY_UNKNOWN_BANK_IS_EMPTY, it reads an unknown bank as an empty one
     filterset_class: type[FilterSet] | None = None
@@ -79,6 +83,23 @@ class View(APIView):
             if "bank_id" in self.kwargs:
                 self.find_bank(self.kwargs["bank_id"])
         super().check_permissions(request)
+        self.refuse_false_dry_run(request)
+
+    def refuse_false_dry_run(self, request: Request) -> None:
+        """Keeps a write from being made when its caller believes that it is only a trial."""
+        if request.method in SAFE_METHODS or self.only_reads:
+            return
+        for name, value in request.query_params.items():
+            is_meant = (
+                re.sub(r"[\W_]", "", name).lower() == "dryrun" and value not in BooleanField.FALSE_VALUES
+            )
+            if is_meant and not (name == "dry_run" and request.method in self.dry_runs):
+                problem = (
+                    "Its name is dry_run."
+                    if request.method in self.dry_runs
+                    else "This route has no dry run."
+                )
+                raise InvalidInput(f"{problem} Nothing was changed.", "query", name)
 
     def find_bank(self, name: str) -> None:
         """Puts the bank's own id in the place of an alias, so that nothing after this knows of aliases."""

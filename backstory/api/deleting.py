@@ -37,6 +37,8 @@ class Forgotten(fields.Deleted):
 
 
 class DeletingView(View):
+    dry_runs: tuple[str, ...] = ("DELETE",)
+
     def forget(self, what: str, find: Callable[[], Targets]) -> dict[str, Any]:
         """Deletes what `find` returns, or previews that for a dry run, and returns the reply."""
         return reply_for(what, self.delete_or_preview(find))

@@ -131,6 +131,7 @@ class DocumentChanged(Rehearsed, Done):
 
 
 class DocumentView(DeletingView):
+    dry_runs = ("PATCH", "DELETE")
     keeps_to_tags = ("GET", "PATCH", "DELETE")
 
     @extend_schema(operation_id="get_document", parameters=[TagQuery], responses=DocumentDetail)

@@ -104,6 +104,8 @@ class EntityView(OneEntityView):
 
 
 class MergeView(OneEntityView):
+    dry_runs = ("POST",)
+
     @extend_schema(
         operation_id="merge_entities", parameters=[Rehearsal], request=MergeInput, responses=EntityChanged
     )
@@ -117,6 +119,8 @@ class MergeView(OneEntityView):
 
 
 class SplitView(OneEntityView):
+    dry_runs = ("POST",)
+
     @extend_schema(
         operation_id="split_entity", parameters=[Rehearsal], request=SplitInput, responses=EntityChanged
     )

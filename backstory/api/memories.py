@@ -219,6 +219,7 @@ class MemoriesView(MemoryListView):
 
 
 class MemoryView(DeletingView):
+    dry_runs = ("PATCH", "DELETE")
     keeps_to_tags = ("GET", "PATCH", "DELETE")
 
     @extend_schema(operation_id="get_memory", parameters=[TagQuery], responses=MemoryDetail)

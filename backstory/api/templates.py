@@ -58,6 +58,8 @@ class ExportTemplateView(View):
 
 
 class ImportTemplateView(View):
+    dry_runs = ("POST",)
+
     @extend_schema(
         operation_id="import_bank_template",
         parameters=[TemplateParameters],

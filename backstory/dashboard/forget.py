@@ -1,41 +1,61 @@
 """Finds what fits a description. The admin's action then shows all that would go with it, and erases it."""
 
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
 from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import Q
+from django.db.models.lookups import GreaterThanOrEqual, LessThan
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from backstory.api.forgetting import DescriptionInput
-from backstory.api.recall import where_from
 from backstory.dashboard.base import BankPage, Context
-from backstory.dashboard.forms import IsoTimeField, ListField, as_the_api_would
+from backstory.dashboard.forms import ListField
 from backstory.models import Role
 from memory import limits
 from memory.language.names import LONGEST_NAME
-from memory.scope import Scope, tags_filter
+from memory.language.times import YEARS
+from memory.models import Bank
+from memory.reports.standing import day_said
+from memory.scope import Scope, Where, tags_filter
 from recall import forgetting
 
-TIMES = ("start_date", "end_date")
+MAX_PASSAGES = 200
+DAY = timedelta(days=1)
+
+
+def a_day(label: Any) -> forms.DateField:
+    bounds = [MinValueValidator(date(YEARS[1], 1, 1)), MaxValueValidator(date(YEARS[-2], 1, 1))]
+    return forms.DateField(
+        label=label, required=False, widget=forms.DateInput({"type": "date"}), validators=bounds
+    )
 
 
 class DescriptionForm(forms.Form):
     query = forms.CharField(label=_("Words or a subject"), required=False, max_length=limits.QUERY)
     entity = forms.CharField(label=_("Entity"), required=False, max_length=LONGEST_NAME)
-    start_date = IsoTimeField(label=_("Only from"))
-    end_date = IsoTimeField(label=_("Only before"))
+    since, before = a_day(_("Since")), a_day(_("Before"))
     tags = ListField(label=_("Tags"), help_text=_("It reads only memories that have all of these."))
 
-    def clean(self) -> dict[str, Any] | None:
-        if self.errors:
-            return None
-        given = {name: value for name, value in self.cleaned_data.items() if value}
-        if not given.keys() - {"tags"}:
+    def clean(self) -> None:
+        given = {name: value for name, value in self.cleaned_data.items() if value and name != "tags"}
+        if not given and not self.errors:
             raise forms.ValidationError(_("Give some words, an entity or a time."))
-        if all(map(given.get, TIMES)) and given["end_date"] <= given["start_date"]:
-            raise forms.ValidationError({"end_date": _("It needs a start that is not after it.")})
-        times = {name: given[name].isoformat() for name in TIMES if name in given}
-        return as_the_api_would(DescriptionInput, given | times)
+        if given.get("before", date.max) <= given.get("since", date.min):
+            self.add_error("before", _("It needs a start that is not after it."))
+
+    def scope(self, bank: Bank) -> Scope:
+        """Returns the memories to look among. Days are on their speakers' calendars, as in the rows."""
+        since, before = self.cleaned_data["since"], self.cleaned_data["before"]
+        within = tags_filter(self.cleaned_data["tags"], "all_strict")
+        within &= Q(GreaterThanOrEqual(day_said(), since)) if since else Q()
+        within &= Q(LessThan(day_said(), before)) if before else Q()
+        start, end = (
+            day and datetime.combine(day + margin, time.min, UTC)
+            for day, margin in ((since, -DAY), (before, DAY))
+        )
+        return Scope(bank, within, where=Where(start=start, end=end))
 
 
 class Forget(BankPage):
@@ -50,8 +70,7 @@ class Forget(BankPage):
         if not (form := DescriptionForm(request.POST, label_suffix="")).is_valid():
             return self.show({"form": form})
         given = form.cleaned_data
-        scope = Scope(self.bank, tags_filter(given.get("tags"), "all_strict"), where=where_from(given))
-        found = forgetting.select(scope, given.get("query", ""), given.get("entity", ""), given["limit"])
+        found = forgetting.select(form.scope(self.bank), given["query"], given["entity"], MAX_PASSAGES)
         return self.show(
             {"form": form, "found": found, "units": found.units.filter(pk__in=found.matched).order_by("pk")}
         )

@@ -54,7 +54,7 @@ def joined(values: Sequence[str]) -> str:
         is_plain = value == value.strip() and not set(value) & set(',，"\r\n')
         return value if is_plain else '"{}"'.format(value.replace('"', '""'))
 
-    return ",".join(map(cell, values))
+    return ", ".join(map(cell, values))
 
 
 class IsoTimeField(TimeField):

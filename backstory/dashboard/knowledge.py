@@ -1,9 +1,11 @@
 """The knowledge base: its tree and search, and the pages that read and edit a folder or a page."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.utils.safestring import SafeString
@@ -15,6 +17,7 @@ from backstory.dashboard.base import BankPage, Context
 from backstory.dashboard.forms import ListField
 from backstory.dashboard.outcomes import unfinished_refresh_of
 from backstory.dashboard.stale_forms import EditForm
+from backstory.models import digest
 from consolidation import mental_models
 from consolidation.knowledge import editing, markdown, searching, tree
 from memory import limits
@@ -32,6 +35,13 @@ RENDERER = MarkdownIt("js-default").disable(["image", "link", "autolink", "refer
 
 def as_html(text: str) -> SafeString:
     return SafeString(RENDERER.render(text))
+
+
+def contents_of(folder: KnowledgeNode, branches: Sequence[tree.Branch]) -> Sequence[tree.Branch]:
+    for branch in branches:
+        if inside := branch.children if branch.node == folder else contents_of(folder, branch.children):
+            return inside
+    return ()
 
 
 class FolderForm(EditForm, forms.Form):
@@ -155,15 +165,26 @@ class OneNode(KnowledgePage):
             "work": work,
             "busy": any(outcome.is_active for outcome in work),
             "node": self.node,
+            "inside": contents_of(self.node, self.roots),
             "text": as_html(markdown.text_of(model)) if model else "",
             "is_stale": bool(model and mental_models.stale_among([model])),
             "going": editing.with_contents(self.node).select_related("model").order_by("pk"),
+            "going_mark": self.mark_of_contents(),
             "form": self.form(),
         }
+
+    def mark_of_contents(self) -> str:
+        return digest(str(sorted(editing.with_contents(self.node).values_list("pk", flat=True))))
 
     def post(self, request: HttpRequest) -> HttpResponse:
         node = self.node
         if "delete" in request.POST:
+            if request.POST["delete"] not in ("", self.mark_of_contents()):
+                messages.warning(
+                    request,
+                    _("Nothing was changed yet. This differs from the last preview, so check it again."),
+                )
+                return self.go_to(self.url("knowledge-node", node.pk))
             admin_log.record(request, node, "Deleted.", admin_log.DELETION)
             editing.delete(self.bank, node.external_id)
             return self.go_to(self.url("knowledge"))

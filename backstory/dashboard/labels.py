@@ -130,8 +130,10 @@ KINDS = {
     "consolidation": _("Consolidate"),
     "graph_maintenance": _("Relink"),
     "file_convert_retain": _("Read a file"),
-    **dict.fromkeys(["export_bank", "export_documents"], _("Export")),
-    **dict.fromkeys(["import_bank", "import_documents"], _("Import")),
+    "export_bank": _("Export"),
+    "export_documents": _("Export documents"),
+    "import_bank": _("Import"),
+    "import_documents": _("Import documents"),
     "clone_bank": _("Clone"),
     "reembed": _("Embed again"),
     "reindex": _("Index again"),
@@ -212,3 +214,11 @@ RESULTS = {
     "documents_recut": PROGRESS["recutting"],
 }
 PART_STATES = {"off": _("Off"), "unknown": _("Unknown")}
+ENTITY_KINDS = {
+    "person": _("Person"),
+    "organisation": _("Organisation"),
+    "place": _("Place"),
+    "product": _("Product"),
+    "concept": _("Concept"),
+    "other": _("Other"),
+}

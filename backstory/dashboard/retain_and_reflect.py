@@ -5,6 +5,7 @@ from uuid import uuid4
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from backstory import admin_log
@@ -46,6 +47,8 @@ class RetainForm(forms.Form):
     )
 
     def clean(self) -> None:
+        if (end := self.cleaned_data.get("expires_at")) and end <= timezone.now():
+            self.add_error("expires_at", _("That time has passed, so nothing would be kept."))
         if not self.errors:
             given = self.cleaned_data
             body = given | {

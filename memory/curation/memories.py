@@ -25,8 +25,8 @@ from memory.units.derived import drop_conclusions
 from memory.units.entities import Name, date_again, names_of, set_mentions
 from memory.units.saving import Draft, relink_in_time, save_unit
 from memory.units.sources import pass_on_pins, sources_of
-from memory.units.validity import State, hold, holds_from, record, settle
-from memory.units.withholding import corrections_of, facts_from, follow_facts, wrong_claim
+from memory.units.validity import State, follow_ends, hold, holds_from, record, settle
+from memory.units.withholding import corrections_of, facts_from, follow_facts, outdated_by_edit, wrong_claim
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,12 +80,12 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
     this, text = MemoryUnit.objects.filter(pk=unit.pk), without_secrets(bank, given.text or "") or unit.text
     reworded = text != unit.text
     drop_conclusions(this)
+    # A passage that was withheld for what its facts say is in the curator's own words from now on.
+    is_released = reworded and unit.origin == Origin.PASSAGE and any(map(wrong_claim, facts_from(unit)))
     if reworded:
-        withheld_for_them = bool(corrections_of(unit))
-        pass_on_pins(derived_from(this, *FACTS))
-        derived_from(this, Origin.TRANSLATION, *FACTS).delete()
-        if withheld_for_them:
-            follow_facts(bank, this)
+        outdated = MemoryUnit.objects.filter(pk__in=outdated_by_edit(unit, text))
+        pass_on_pins(outdated)
+        (outdated | derived_from(this, Origin.TRANSLATION)).delete()
     unit.refresh_from_db()
     names = names_after(unit, text, given.entities)
     unit.original_text = unit.original_text or unit.text
@@ -110,6 +110,8 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
         relink_in_time([unit.pk])
         date_again(keys_of(unit.mentions.all(), "entity"))
     Repair.objects.get_or_create(bank=bank, unit=unit)
+    if is_released:
+        follow_ends(unit, [fact for fact in facts_from(unit) if not fact.invalidated_at], withheld=False)
     follow_facts(bank, sources_of(this))
     if reworded:
         remake_after_rewording(bank, unit)

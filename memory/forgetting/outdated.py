@@ -162,4 +162,7 @@ def remake_after_rewording(bank: Bank, unit: MemoryUnit) -> None:
     if unit.origin != Origin.PASSAGE:  # only the words that the curator took out count
         gone = words(unit.original_text) - words(text)
         outdated = outdated.filter(pk__in=[fact.pk for fact in outdated if gone & words(fact.text)])
+    else:  # the LLM will not read this passage again, so its own facts stay if they can
+        gone = words(unit.original_text) - words(unit.text)
+        outdated = outdated.exclude(pk__in=[fact.pk for fact in beside if gone.isdisjoint(words(fact.text))])
     remove_outdated(bank, Outdated(facts=keys_of(outdated)))

@@ -14,16 +14,31 @@ class Claim(NamedTuple):
     right: str = ""  # what it was corrected to, if it was
 
 
-def without_claims(text: str, claims: Iterable[Claim], speaker: str = "") -> str:
-    """Returns the rest of the text. It is empty if any claim cannot be traced to a sentence."""
-    parts = [part for line in text.splitlines(keepends=True) for part in cut_after(SENTENCE_END, line)]
-    said, gone = [set(terms(part)) for part in parts], set[int]()
+def without_claims(text: str, claims: Iterable[Claim], speaker: str = "", earlier: str = "") -> str:
+    """Returns the rest of the text. It is empty if any claim cannot be traced to a sentence.
+
+    A claim may also be traced to an earlier wording of the text, whose sentence may be gone already.
+    """
+    parts = parts_of(text)
+    said, gone = [set(terms(part)) for part in (*parts, *parts_of(earlier))], set[int]()
     for claim in claims:
         if not (found := sentences_with(claim, said, ignoring=set(terms(speaker)))):
             return ""
         gone |= found
     rest = "".join(part for index, part in enumerate(parts) if index not in gone).strip()
     return rest if terms(rest) else ""
+
+
+def survives_edit(claim: str, before: str, after: str, speaker: str = "", earlier: str = "") -> bool:
+    """Returns whether an edit of a text leaves alone every sentence that a claim was drawn from."""
+    parts = [part.strip() for part in (*parts_of(before), *parts_of(earlier))]
+    changed = {part.strip() for part in parts_of(before)}.difference(map(str.strip, parts_of(after)))
+    found = sentences_with(Claim(claim), [set(terms(part)) for part in parts], ignoring=set(terms(speaker)))
+    return bool(found) and changed.isdisjoint(parts[index] for index in found)
+
+
+def parts_of(text: str) -> list[str]:
+    return [part for line in text.splitlines(keepends=True) for part in cut_after(SENTENCE_END, line)]
 
 
 def sentences_with(claim: Claim, said: list[set[str]], ignoring: set[str]) -> set[int]:

@@ -90,6 +90,14 @@ class Migration(migrations.Migration):
                 name="memory_units_withdrawn",
             ),
         ),
+        migrations.AddIndex(
+            model_name="memoryunit",
+            index=models.Index(
+                condition=models.Q(("original_text", ""), _negated=True),
+                fields=["bank", "id"],
+                name="memory_units_edited",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="tokenday",
             constraint=models.UniqueConstraint(fields=("day", "bank_key"), name="token_days_unique"),

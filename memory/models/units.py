@@ -41,6 +41,7 @@ FACTS = (Origin.FACT, Origin.CURATED)
 IS_LASTING = Q(GreaterThan(F("traits").bitand(int(LASTING)), 0), role__in=("user", "other"))
 GIVES_NAME = Q(GreaterThan(F("traits").bitand(int(Trait.NAME)), 0))
 VAGUE_LENGTHS = ((timedelta(27.9), timedelta(31)), (timedelta(364.9), timedelta(366)))  # a month, and a year
+WAS_EDITED = ~Q(original_text="")
 HAS_METADATA = ~Q(metadata={})
 BACKLOG = Q(origin__in=FACTS, invalidated_at=None, consolidated_at=None, consolidation_failed_at=None)
 
@@ -176,6 +177,7 @@ class MemoryUnit(BankRow):
                 condition=Q(invalidated_at__isnull=False),
                 name="memory_units_withdrawn",
             ),
+            models.Index(fields=["bank", "id"], condition=WAS_EDITED, name="memory_units_edited"),
             models.Index(fields=["document", "position"], name="memory_units_in_order"),
             models.Index(fields=["bank", "mentioned_at", "id"], name="memory_units_mentioned"),
             GistIndex(

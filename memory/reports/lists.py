@@ -34,7 +34,7 @@ from django.db.models.functions import Cast, Coalesce, JSONObject
 from django.utils import timezone
 
 from memory.language.names import name_key
-from memory.language.terms import quoted
+from memory.language.terms import quoted, terms
 from memory.language.tokenisers import readings
 from memory.models import (
     Bank,
@@ -54,6 +54,7 @@ from memory.models import (
 )
 from memory.models.documents import DocumentQuerySet
 from memory.models.managers import SHOWN, count_of
+from memory.models.units import WAS_EDITED
 from memory.scope import EVERYTHING
 
 MAX_ABOUT = 50
@@ -93,12 +94,19 @@ def containing(units: QuerySet[MemoryUnit], words: str) -> QuerySet[MemoryUnit]:
     )
 
 
+def once_containing(units: QuerySet[MemoryUnit], words: str) -> set[int]:
+    """Returns the memories that had all of the words before a curator's change. Their documents still do."""
+    wanted, earlier = set(terms(words)), units.filter(WAS_EDITED).values_list("pk", "original_text")
+    return {key for key, text in earlier if wanted <= set(terms(text))} if wanted else set()
+
+
 def documents_containing(found: QuerySet[Document], words: str) -> QuerySet[Document]:
     if not words:
         return found
     # Read once, since a list asks twice: for its count and for its page.
-    holding = containing(MemoryUnit.objects.filter(bank__in=found.values("bank")), words)
-    keys = holding.aggregate(keys=ArrayAgg("document", distinct=True))["keys"] or []
+    units = MemoryUnit.objects.filter(bank__in=found.values("bank"))
+    keys = containing(units, words).aggregate(keys=ArrayAgg("document", distinct=True))["keys"] or []
+    keys.extend(units.filter(pk__in=once_containing(units, words)).values_list("document", flat=True))
     return found.filter(Q(external_id__icontains=words) | Q(pk__in=keys))
 
 

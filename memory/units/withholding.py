@@ -7,7 +7,7 @@ decision can be undone. If nothing else is left, it is invalidated. The caller h
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from memory.language.claims import Claim, without_claims
+from memory.language.claims import Claim, survives_edit, without_claims
 from memory.language.names import evident_names, is_named
 from memory.language.terms import fold
 from memory.models import FACTS, Bank, MemoryUnit, OperationKind, UnitEntity
@@ -43,21 +43,39 @@ def follow_facts(bank: Bank, passages: Iterable[MemoryUnit]) -> None:
     """Gives each passage the text, the entities and the validity that its facts now leave it."""
     for passage in passages:
         facts = facts_from(passage)
-        is_curators_wording = passage.edited_at and not facts
-        whole = passage.text if is_curators_wording else passage.original_text or passage.text
-        claims = list(filter(None, map(wrong_claim, facts)))
+        wrong = [fact for fact in facts if wrong_claim(fact)]
+        # A curator's own wording stands in for the retained text, and has dealt with earlier decisions.
+        whole = passage.text if passage.edited_at else passage.original_text or passage.text
         # One that is invalidated stays so, since a curator may have meant all of it.
-        rest = whole if not claims else "" if passage.invalidated_at else rest_of(passage, whole, claims)
+        rest = "" if wrong and passage.invalidated_at else rest_of(passage, whole, wrong)
         set_text(bank, passage, whole, rest or whole, facts)
         follow_ends(passage, [fact for fact in facts if not fact.invalidated_at], withheld=not rest)
-        if claims:
+        if wrong:
             drop_conclusions(MemoryUnit.objects.filter(pk=passage.pk))
+        if passage.pinned_at:
+            corrected = [fact.pk for fact in wrong if is_reworded(fact)]
+            MemoryUnit.objects.filter(pk__in=corrected, pinned_at=None).update(pinned_at=passage.pinned_at)
 
 
-def rest_of(passage: MemoryUnit, whole: str, claims: Sequence[Claim]) -> str:
-    label = label_in(whole, passage.speaker)
-    rest = without_claims(whole.removeprefix(label), claims, passage.speaker)
+def rest_of(passage: MemoryUnit, whole: str, wrong: Sequence[MemoryUnit]) -> str:
+    if edited_at := passage.edited_at:
+        wrong = [fact for fact in wrong if (fact.curated_at or edited_at) > edited_at]
+    if not (claims := list(filter(None, map(wrong_claim, wrong)))):
+        return whole
+    label, earlier = label_in(whole, passage.speaker), passage.original_text if edited_at else ""
+    rest = without_claims(whole.removeprefix(label), claims, passage.speaker, earlier)
     return rest and label + rest
+
+
+def outdated_by_edit(passage: MemoryUnit, text: str) -> list[int]:
+    """Returns the facts that may rest on words which this new text changes."""
+    wordings = passage.text, text, passage.original_text
+    before, after, earlier = (without_label(one, passage.speaker) for one in wordings)
+    return [
+        fact.pk
+        for fact in facts_from(passage)
+        if not survives_edit(fact.original_text or fact.text, before, after, passage.speaker, earlier)
+    ]
 
 
 def set_text(bank: Bank, passage: MemoryUnit, whole: str, text: str, facts: Sequence[MemoryUnit]) -> None:
@@ -84,7 +102,7 @@ def names_in(
         names += [Name(name, entity=entity) for name, entity in drawn if is_named(name, folded)]
         names += map(Name, evident_names(without_label(text, passage.speaker)))
     changes = [(fold(whole), folded)]
-    if reworded := list(filter(is_reworded, facts)):
+    if text == (passage.original_text or whole) and (reworded := list(filter(is_reworded, facts))):
         before, after = (fact.original_text for fact in reworded), (fact.text for fact in facts)
         changes.append((fold(" ".join(before)), fold(" ".join(after))))
     return [

@@ -51,3 +51,12 @@ def test_after_an_erase_a_failing_stub_holds_neither_the_query_nor_the_text(api,
     assert "Its text was erased" in owner.get(f"/banks/{api.bank}/checks/").text
     owner.post(f"/banks/{api.bank}/checks/", {"remove": SavedCheck.objects.get().pk})
     call_command("check")
+
+
+def test_an_observation_in_a_facts_own_words_passes_its_check(api, mind, owner):
+    api.learn("User: I play the cello.")
+    for unit in api.memories("origin=all"):
+        owner.post(
+            f"/banks/{api.bank}/checks/", {"options": "query=cello", "memory": unit["id"], "within": 1}
+        )
+    assert [check.passed for check in SavedCheck.objects.all()] == [True] * 3

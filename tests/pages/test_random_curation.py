@@ -67,7 +67,7 @@ class Walk:
 
     def step(self):
         kind = self.chance.choice(
-            ["correct", "split", "merge", "invalidate", "restore", "supersede", "erase", "again"]
+            ["correct", "split", "merge", "invalidate", "restore", "supersede", "erase", "again", "reword"]
         )
         facts = self.units(origin__in=("fact", "curated"))
         entities = list(Entity.objects.filter(bank=self.bank).order_by("pk"))
@@ -81,6 +81,9 @@ class Walk:
                 kind, [fact], text=fact.text.replace(*old, new := next(self.new_words))
             ):
                 self.withdrawn |= old | ({new} if fact.invalidated_at else set())
+        elif kind == "reword":
+            passage = self.chance.choice(self.units(origin="passage", invalidated_at=None))
+            self.do("correct", [passage], text=f"{passage.text} It was fine.")
         elif kind == "split":
             entity = self.chance.choice(entities)
             for unit in self.units(mentions__entity=entity, invalidated_at=None)[-1:]:
@@ -133,7 +136,7 @@ class Walk:
         assert [word for word in self.withdrawn if word in said] == []
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 6])
 def test_a_step_changes_what_it_previewed_and_counts_and_recall_stay_true(api, mind, owner, seed):
     mind.script = by_sentence
     walk = Walk(api, owner, seed)

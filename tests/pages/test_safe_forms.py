@@ -57,7 +57,7 @@ def test_an_erase_that_would_take_more_than_was_shown_asks_again(api, owner):
     asking = owner.get(f"/admin/memory/document/do/erase/?ids={Document.objects.get().pk}")
     api.retain("Two.", document_id="d", update_mode="append")
     again = owner.post(asking.context["address"], fields_of(asking))
-    assert "other than you were shown" in again.text and MemoryUnit.objects.count() == 2
+    assert "differs from the last preview" in again.text and MemoryUnit.objects.count() == 2
     assert owner.post(again.context["address"], fields_of(again)).url.endswith(f"?in_bank={api.bank}")
     assert not MemoryUnit.objects.exists()
 
@@ -91,3 +91,24 @@ def test_a_form_from_an_old_tab_leads_to_a_page_of_ours(api):
     assert stale.post("/language/", {"next": "https://example.org/"}).url == "/"
     refused = stale.post(f"/banks/{api.bank}/retain/", headers={"Accept": "text/html"})
     assert "out of date" in refused.text and "Log out" in refused.text and "CSRF" not in refused.text
+
+
+def test_forget_goes_by_the_speakers_day_and_a_past_expiry_is_refused(api, owner):
+    api.retain("Mira: I moved to Tokyo.", timestamp="2026-07-01T07:00+08:00")
+
+    def found(**days):
+        return len(owner.post(f"/banks/{api.bank}/forget/", days).context["units"])
+
+    assert found(since="2026-07-01", before="2026-07-02") == found(since="2026-07-01", query="Tokyo") == 1
+    assert found(before="2026-07-01") == 0
+    assert (
+        "has passed"
+        in owner.post(f"/banks/{api.bank}/retain/", {"content": "One.", "expires_at": "2020-01-01"}).text
+    )
+
+
+def test_an_erase_shows_what_will_hold_again(bank, owner):
+    asking = owner.get(f"/admin/memory/document/do/erase/?ids={Document.objects.named(bank, 'ghent').pk}")
+    [(_, effects)] = asking.context["shown"].effects
+    assert {(one.before.state, one.after.state) for one in effects.changes} == {("superseded", "valid")}
+    assert owner.post(asking.context["address"], fields_of(asking)).status_code == 302

@@ -127,3 +127,54 @@ def test_the_same_file_under_other_tags_is_one_document_unless_they_name_another
     ]
     upload("user:ana")
     assert api.get("documents")["total"] == 2
+
+
+def test_rewording_a_passage_takes_only_the_facts_of_the_sentences_that_changed(api, mind):
+    mind.script = by_sentence
+    api.learn(f"{TURN} I row on Sundays. My locker code is 4417.")
+    passage = api.memories("origin=passage")[0]
+    change(api, api.memory(DENTIST), text="My dentist is Eva Lind.")
+    change(api, api.memory(BEES), state="invalidated")
+    change(api, api.memory(BONN), state="superseded")
+    shown = api.get(f"memories/{passage['id']}")["text"]
+    change(api, passage, text=shown.replace("4417", "4418"))
+    change(api, api.memory(BEES), state="valid")
+    change(api, api.memory("I row on Sundays."), state="invalidated")
+    work()
+    assert {one["text"]: one["state"] for one in api.memories("type=world")} == {
+        f"User: {BONN} My locker code is 4418.": "valid",
+        "My dentist is Eva Lind.": "valid",
+        BEES: "valid",
+        BONN: "superseded",
+    }
+
+
+def test_a_passage_that_is_withheld_whole_can_be_reworded_to_keep_the_rest(api, mind):
+    mind.says({"text": "Omar does not eat meat.", "passages": [1]})
+    api.learn("Omar: I'm vegetarian. I drive a Volvo.")
+    passage = api.memories("origin=passage")[0]
+    change(api, api.memory("Omar does not eat meat."), state="invalidated")
+    assert api.found("Volvo") == []
+    change(api, passage, text="Omar: I drive a Volvo.")
+    assert api.found("Volvo") == ["Omar: I drive a Volvo."]
+
+
+def test_words_that_are_withheld_can_still_be_found_to_forget_and_a_pin_follows_the_correction(api, mind):
+    mind.script = by_sentence
+    api.learn(TURN)
+    change(api, api.memory(TURN, "passage"), pinned=True)
+    assert change(api, api.memory(DENTIST), text="My dentist is Eva Lind.").json["pinned"]
+    by_words, by_name = (
+        api.call("POST", "memories/forget/preview", {way: "Paula Brandt"}) for way in ("query", "entity")
+    )
+    assert by_words["memory_ids"] == by_name["memory_ids"]
+    api.call("POST", "memories/forget", {"memory_ids": by_name["memory_ids"]})
+    assert tables_holding("paula") == set()
+
+
+def test_a_write_that_has_no_dry_run_refuses_to_pass_for_one(api):
+    api.retain("Marius met Noor.")
+    entity, memory = Entity.objects.get(name="Noor").uuid, api.memories()[0]
+    assert api.send("PATCH", f"entities/{entity}?dry_run=true", {"name": "Nora"}).status == 422
+    assert change(api, memory, "?dryRun=1", text="Other.").status == 422
+    assert api.memories() == [memory]
