@@ -1,6 +1,7 @@
 """A seeded walk of curation through the admin. Each step is previewed, and the pages are checked after it."""
 
 import random
+from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -53,6 +54,13 @@ class Walk:
             page = self.owner.post(page.context["address"], fields_of(page) | fields)
         after = versions_of(every)
         changed = {unit.pk: after.get(unit) for unit, old in before.items() if old != after.get(unit)}
+        if task == "erase":  # an entity whose spelling went with the text takes another of its own
+            was = {unit.pk: old for unit, old in before.items()}
+            changed = {
+                key: new
+                for key, new in changed.items()
+                if not new or replace(new, entities=was[key].entities) != was[key]
+            }
         if page.status_code == 200 or not shown:
             assert changed == {}
             return False
