@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial, reduce
 from operator import or_
 from typing import TYPE_CHECKING, Any
@@ -20,14 +20,12 @@ from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.utils.translation import gettext as _
 
 from backstory import admin_log
-from backstory.admin.previews import Previews
+from backstory.admin.previews import Previews, preview_deletes
 from backstory.auth.roles import RoleNeeded
 from backstory.dashboard.stale_forms import EditForm
 from backstory.models import Role
-from memory.curation.effects import Effects, rehearse, watch
+from memory.curation.effects import watch
 from memory.errors import BackstoryError, Invalid
-from memory.forgetting.delete import delete
-from memory.forgetting.preview import EXAMPLES, preview
 from memory.forgetting.targets import Targets
 from memory.models import Bank, MemoryUnit
 
@@ -91,20 +89,12 @@ class Attempt:
         return sorted(found.items(), key=lambda pair: pair[0].pk if pair[0] else 0)
 
     def going(self) -> Previews:
-        """Returns what a delete takes, and what then holds again because its replacement has gone."""
-        deletes, effects = [], []
-        for bank, own in self.by_bank() if self.action.takes else ():
-            targets = reduce(or_, map(self.action.takes, own))  # type: ignore[arg-type]
-            deletes.append((bank, found := preview(bank, targets)))
-            if len(found.examples) < EXAMPLES and any(unit.timeline for unit in found.examples):
-                units = MemoryUnit.objects.filter(pk__in=[unit.pk for unit in found.examples])
-                changes = rehearse(bank, units, partial(delete, bank, partial(replace, targets))).changes
-                if staying := [change for change in changes if change.after]:
-                    effects.append((bank, Effects(staying, 0)))
-        return Previews(deletes, effects)
+        if not (takes := self.action.takes):
+            return Previews()
+        return preview_deletes([(bank, reduce(or_, map(takes, own))) for bank, own in self.by_bank()])
 
     @transaction.atomic
-    def carry_out(self, form: ActionForm, seen: str | None) -> Previews | None:
+    def apply(self, form: ActionForm, seen: str | None) -> Previews | None:
         """Makes the change and returns None, if it is the one that was seen. Otherwise it previews it."""
         # A bank that is in use never holds still, and typing its id has confirmed that all of it goes.
         if self.action.takes and seen is not None and not isinstance(self.rows[0], Bank):
@@ -140,7 +130,7 @@ class Attempt:
         if action.needs_input or not (form := action.form(self.rows, {})).is_valid():
             return None
         try:
-            return self.carry_out(form, seen="")
+            return self.apply(form, seen="")
         except BackstoryError:  # sending the form gives the cause
             return None
 
@@ -175,10 +165,8 @@ def carry_out(
     ticked = list(chosen[: MAX_ROWS + 1])
     if not all(owner.allows(request, action.role, row) for row in ticked or [None]):
         raise RoleNeeded(action.role)
-    rows, others = (
-        [row for row in ticked if action.suits(row)],
-        [row for row in ticked if not action.suits(row)],
-    )
+    rows = [row for row in ticked if action.suits(row)]
+    others = [row for row in ticked if row not in rows]
     attempt = Attempt(owner, request, action, rows or ticked)
     if refusal := why_not(action, ticked, rows):
         messages.warning(request, refusal)
@@ -186,7 +174,7 @@ def carry_out(
     form, shown = action.form(rows, None if first else request.POST), None
     if form.is_valid():
         try:
-            if not (shown := attempt.carry_out(form, request.POST.get("seen"))):
+            if not (shown := attempt.apply(form, request.POST.get("seen"))):
                 done = _("%(action)s: done for %(count)d.") % {"action": action.label, "count": len(rows)}
                 messages.success(request, done)
                 return redirect(attempt.way_back())

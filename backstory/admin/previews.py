@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from backstory.models import digest
-from memory.curation.effects import Effects
-from memory.forgetting.preview import Preview
-from memory.models import Bank
+from memory.curation.effects import Effects, rehearse
+from memory.forgetting.delete import delete
+from memory.forgetting.preview import EXAMPLES, Preview, preview
+from memory.forgetting.targets import Targets
+from memory.models import Bank, MemoryUnit
 
 
 @dataclass(frozen=True)
@@ -27,3 +29,22 @@ class Previews:
             for change in one.changes
         ]
         return digest(repr([going, changing]))
+
+
+def preview_deletes(deletes: Sequence[tuple[Bank, Targets]]) -> Previews:
+    going = [(bank, preview(bank, targets)) for bank, targets in deletes]
+    others = [
+        (bank, effects)
+        for (bank, targets), (_bank, found) in zip(deletes, going, strict=True)
+        if (effects := holding_again(bank, targets, found.examples)).changes
+    ]
+    return Previews(going, others)
+
+
+def holding_again(bank: Bank, targets: Targets, going: Sequence[MemoryUnit]) -> Effects:
+    """Returns the changes that a small delete makes to the timelines which it takes memories from."""
+    if len(going) >= EXAMPLES or not any(unit.timeline for unit in going):
+        return Effects([], 0)
+    units = MemoryUnit.objects.filter(pk__in=[unit.pk for unit in going])
+    changes = rehearse(bank, units, lambda: delete(bank, lambda: targets)).changes
+    return Effects([change for change in changes if change.after], 0)

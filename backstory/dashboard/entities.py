@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from backstory.dashboard.base import BankPage, Context
 from backstory.dashboard.charts import percent
-from memory.language.times import at_offset
+from memory.language.times import at_offset, zone_at
 from memory.models import Entity, MemoryUnit, SourceRole, UnitSource
 from memory.models.managers import by_id
 from memory.reports import graphs, lists, standing
@@ -41,10 +41,17 @@ class OneEntity(BankPage):
     def context(self) -> Context:
         entity = by_id(Entity.objects.filter(bank=self.bank), self.kwargs["entity_id"])
         observations = self.observations(entity)
-        edges = (edge for unit in observations for edge in days_held(unit))
-        days = [timezone.now().date(), *filter(None, [*standing.days_seen([entity])[entity.pk], *edges])]
-        first, last, form = min(days), max(days), AsOf(self.request.GET)
-        day = (form.is_valid() and form.cleaned_data["as_of"]) or max(days[:3])
+        now, seen = timezone.now(), standing.days_seen([entity])[entity.pk]
+        held = [day for unit in observations for day in days_held(unit) if day]
+        # Today is as late as it is for any speaker, so that what has just ended shows as ended.
+        todays = (now.astimezone(zone_at(unit.utc_offset)).date() for unit in observations)
+        today = max([now.date(), *todays, *filter(None, seen)])
+        first, last, form = (
+            min([today, *filter(None, seen), *held]),
+            max([today, *held]),
+            AsOf(self.request.GET),
+        )
+        day = (form.is_valid() and form.cleaned_data["as_of"]) or today
         told = MemoryUnit.objects.filter(bank=self.bank, mentions__entity=entity, invalidated_at=None)
         by_then = told.alias(day=standing.day_said()).filter(Q(day__lte=day) | Q(mentioned_at=None))
         page = self.page_of(by_then.order_by("-mentioned_at", "-pk"))

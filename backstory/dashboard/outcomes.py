@@ -20,6 +20,7 @@ from memory.models import (
     StoredFile,
 )
 from memory.models.operations import ACTIVE
+from memory.operations.queue import is_unreadable_file
 from memory.reports.counts import tally
 
 STORE_TEXT = (OperationKind.RETAIN, OperationKind.RETAIN_FILE)
@@ -54,11 +55,8 @@ class Outcome:
 
     @property
     def can_retry(self) -> bool:
-        operation = self.operation
-        is_unreadable = operation.kind == OperationKind.RETAIN_FILE and not (
-            self.has_file or ("documents" in operation.payload and "problem" not in operation.payload)
-        )
-        return operation.status in (Status.FAILED, Status.CANCELLED) and not is_unreadable
+        has_stopped = self.operation.status in (Status.FAILED, Status.CANCELLED)
+        return has_stopped and not is_unreadable_file(self.operation, self.has_file)
 
     @property
     def summary(self) -> str:
@@ -119,8 +117,9 @@ def outcomes(operations: Iterable[Operation]) -> list[Outcome]:
 
 
 def documents_of(operation: Operation) -> Sequence[int]:
-    documents: Sequence[int] = operation.payload.get("documents") or ()
-    return documents
+    """Returns the keys of the documents that an operation stores or reads."""
+    is_on_text = operation.kind in (*STORE_TEXT, OperationKind.EXTRACT)
+    return list(operation.payload.get("documents") or ()) if is_on_text else []
 
 
 def title_of(operation: Operation) -> str:

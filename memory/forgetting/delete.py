@@ -79,6 +79,9 @@ def carry_out(bank: Bank, plan: Plan) -> None:
 def blank_checks(bank: Bank, plan: Plan) -> None:
     """Leaves a stub of each saved check whose text is erased, with neither the query nor a trace of it."""
     erased = Q(passage__in=plan.units) | Q(document__in=plan.documents)
+    erased |= Q(
+        passage=None, fingerprint__in=plan.units.values("fingerprint")
+    )  # it has yet to follow its text
     if (checks := SavedCheck.objects.filter(bank=bank)).exists():
         checks.filter(Q() if plan.targets.everything else erased).update(
             request={}, fingerprint=0, document=None, unit=None, passage=None, rank=None

@@ -81,13 +81,13 @@ def cancel(bank: Bank, operation_id: str) -> None:
             enqueue_once(bank, OperationKind.INDEX)
 
 
-def is_unreadable_file(operation: Operation) -> bool:
+def is_unreadable_file(operation: Operation, has_file: bool) -> bool:
     """Returns whether it is an upload that has nothing to try again."""
     if operation.kind != OperationKind.RETAIN_FILE:
         return False
     if "documents" in operation.payload:
         return "problem" in operation.payload
-    return not StoredFile.objects.filter(operation=operation).exists()
+    return not has_file
 
 
 def dismiss(operations: QuerySet[Operation]) -> int:
@@ -98,7 +98,7 @@ def dismiss(operations: QuerySet[Operation]) -> int:
 def retry(bank: Bank, operation_id: str) -> None:
     with bank.locked():
         operation = locked_in(bank, operation_id, (Status.FAILED, Status.CANCELLED), "retried")
-        if is_unreadable_file(operation):
+        if is_unreadable_file(operation, StoredFile.objects.filter(operation=operation).exists()):
             raise Conflict(
                 _("Its file is no longer stored: it was unreadable, deleted or too old. Upload it again")
             )

@@ -42,11 +42,14 @@ def test_a_kept_recall_and_a_link_outlive_an_edit_of_another_line(api, owner, ch
     assert link.context["verdict"].outcome == "returned"
 
 
-@pytest.mark.parametrize("way", ["memory", "document", "everything", "replaced, then document"])
+@pytest.mark.parametrize("way", ["memory", "document", "everything", "replaced, then document", "moved"])
 def test_after_an_erase_a_failing_stub_holds_neither_the_query_nor_the_text(api, owner, checked, way):
     if way.startswith("replaced"):
         api.retain(REST, document_id="d")
-    api.call("DELETE", {"memory": f"memories/{checked}", "everything": "memories"}.get(way, "documents/d"))
+    if way == "moved":
+        api.retain({"content": REST, "document_id": "d"}, {"content": CELLO, "document_id": "e"})
+    routes = {"memory": f"memories/{checked}", "everything": "memories", "moved": "documents/e"}
+    api.call("DELETE", routes.get(way, "documents/d"))
     assert tables_holding("cello") == set() and not passes()
     assert "Its text was erased" in owner.get(f"/banks/{api.bank}/checks/").text
     owner.post(f"/banks/{api.bank}/checks/", {"remove": SavedCheck.objects.get().pk})

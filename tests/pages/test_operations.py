@@ -100,3 +100,13 @@ def test_spending_has_every_bank_and_outlives_a_deleted_one(api, mind, owner):
         .calls
         == 0
     )
+
+
+def test_every_kind_of_operation_has_a_page(api, bank, owner):
+    api.imported(api.exported("transfer/export?document_id=zh"), "target_bank_id=copy")
+    for path in ("clone?target_bank_id=twin", "document-transfer/export?document_id=zh", "reprocess"):
+        api.finished(api.send("POST", path))
+    operations = Operation.objects.distinct("kind")
+    for one in operations:
+        assert "It is done." in owner.get(f"/admin/memory/operation/{one.pk}/change/", follow=True).text
+    assert len(operations) >= 7 and owner.get("/operations/").status_code == 200
