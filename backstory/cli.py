@@ -1,5 +1,6 @@
 """The `backstory` command and `manage.py`: Django's commands, with a database for them to use."""
 
+import gc
 import os
 import signal
 import sys
@@ -13,6 +14,8 @@ from backstory.hosting.children import follow_supervisor
 from backstory.hosting.command_client import run_in_server
 
 NEED_NO_DATABASE = {"help", "spectacular", "collectstatic", "makemessages", "compilemessages"}
+# Imports, migrations and recalls each make many thousands of objects and next to no cycles of garbage.
+ALLOCATIONS_PER_COLLECTION = 20_000
 
 
 def main() -> None:
@@ -21,6 +24,7 @@ def main() -> None:
     if arguments[0] in ("version", "--version"):
         print(__version__)
         return
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     for stop in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stop) != signal.SIG_IGN:  # as it is under nohup
             signal.signal(stop, signal.default_int_handler)

@@ -1,6 +1,7 @@
 """One real PostgreSQL and one real HTTP server for the whole run. Each test has banks of its own."""
 
 import contextlib
+import gc
 import os
 import shutil
 import tempfile
@@ -10,6 +11,9 @@ import django
 import pytest
 from hypothesis import settings as property_settings
 
+from backstory.cli import ALLOCATIONS_PER_COLLECTION
+
+gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
 SCRATCH = Path(tempfile.mkdtemp(prefix="backstory-tests-"))
 
 for name in [name for name in os.environ if name.startswith("BACKSTORY_") and name != "BACKSTORY_CACHE_DIR"]:

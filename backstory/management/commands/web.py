@@ -26,7 +26,6 @@ from memory.providers.embedding import embedder
 
 WARM_SECONDS = 60
 GRACE_SECONDS = 10
-ALLOCATIONS_PER_COLLECTION = 20_000  # a recall makes thousands of tuples, and frees them all by itself
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:
@@ -73,7 +72,6 @@ class Command(BaseCommand):
         load_language_data()
         connections.close_all()
         gc.freeze()  # or a full collection walks all that was loaded, and each process then copies it
-        gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
         serve = partial(self.serve, config, config.bind_socket(), command_server.listen())
         with metrics.shared_by_children():
             run_forked(serve, settings.BACKSTORY.web_processes, GRACE_SECONDS + 1)
