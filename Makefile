@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 MESSAGES := backstory/locale/zh_Hans/LC_MESSAGES/django
-CHROMIUM := $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
+CHROMIUM := $(shell for name in chromium-headless-shell chromium chromium-browser google-chrome; do command -v $$name; done)
 # The default models need no PyTorch, which on Linux brings gigabytes of CUDA. A GPU or another model does.
 SETTINGS := (env; cat .env 2>/dev/null) | sed -nE 's/^(export )?BACKSTORY_//p'
 LOCAL_EMBEDDER := $(if $(shell $(SETTINGS) | grep '^EMBEDDING_BASE_URL=.'),,EMBEDDING_MODEL|)
@@ -13,16 +13,18 @@ UV ?= uv
 PYTHONS := 3.11.0 3.11.2 3.12.0 3.13.0 3.14.0
 SYSTEMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin
 
-.PHONY: run test lint format translations check-pins
+.PHONY: run test suite lint format translations check-pins
 
 run: .venv/installed$(if $(WANTS_TORCH),-torch)
 	$(BIN)/backstory serve --demo $(ARGS)
 
+test: lint suite
+
 # Many tests start the real program, which is quicker once compiled. A third process fills the others' waits.
-test: lint .venv/integrations/installed
+suite: .venv/installed-dev .venv/integrations/installed
 	$(if $(CHROMIUM),,$(BIN)/playwright install --with-deps chromium)
 	$(BIN)/python -m compileall -q backstory consolidation memory recall
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder -m 'not long' $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -9,12 +9,13 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.people import logged_in, person
 
 PATIENCE_MS = 60_000
+PROGRAMS = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"  # the lightest first
 
 
 @pytest.fixture(scope="module")
 def chromium(url):
     """For one module at a time: Playwright keeps an event loop running, which other tests must not meet."""
-    installed = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    installed = next(filter(None, map(shutil.which, PROGRAMS)), None)
     expect.set_options(timeout=PATIENCE_MS)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")

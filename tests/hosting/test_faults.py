@@ -3,9 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.long
 def test_one_fault_of_each_kind_loses_nothing():
     run = subprocess.run(
         [sys.executable, ROOT / "benchmarks/faults.py", "--faults", "13"], capture_output=True

@@ -2,6 +2,8 @@ import json
 import signal
 from contextlib import ExitStack
 
+import pytest
+
 from tests.support.client import eventually
 from tests.support.databases import pgbouncer, query, replica
 from tests.support.processes import Running, Serving, have_ended, run
@@ -13,6 +15,7 @@ FROM generate_series(1, 20) n
 """
 
 
+@pytest.mark.long
 def test_two_of_each_share_the_work_behind_pgbouncer_and_outlive_a_kill(postgres, external, light, tmp_path):
     with ExitStack() as stack:
         given = light | {"database_url": stack.enter_context(pgbouncer(postgres, external)), "workers": 1}

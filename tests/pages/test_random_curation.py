@@ -144,7 +144,7 @@ class Walk:
         assert [word for word in self.withdrawn if word in said] == []
 
 
-@pytest.mark.parametrize("seed", [0, 6])
+@pytest.mark.parametrize("seed", [pytest.param(0, marks=pytest.mark.long), 6])
 def test_a_step_changes_what_it_previewed_and_counts_and_recall_stay_true(api, mind, owner, seed):
     mind.script = by_sentence
     walk = Walk(api, owner, seed)

@@ -3,6 +3,8 @@
 import sys
 import threading
 
+import pytest
+
 from memory.models import Worker
 from tests.support.client import eventually
 from tests.support.processes import Running, have_ended
@@ -43,6 +45,7 @@ def test_a_killed_workers_job_is_finished_by_another_host_with_no_duplicates(api
     assert llm.passages == ["One.", "Two.", "Two.", "Three."]
 
 
+@pytest.mark.long
 def test_a_cluster_that_stalls_is_replaced(api, tmp_path):
     Worker.objects.all().delete()
     with Running(tmp_path, "worker") as running:

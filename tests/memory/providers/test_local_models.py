@@ -44,6 +44,7 @@ def test_the_default_reranker_gives_what_sentence_transformers_gives(configure):
     assert agreement("reranker", exact.run(PAIRS), exported.run(PAIRS)) > 0.98
 
 
+@pytest.mark.long
 def test_a_model_of_another_family_is_exported_by_pytorch():
     folder = local.prepare("embedder", "sentence-transformers/all-MiniLM-L6-v2")
     assert json.loads((folder / MANIFEST).read_text())["agreement"] > 0.98
