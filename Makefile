@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 MESSAGES := backstory/locale/zh_Hans/LC_MESSAGES/django
-CHROMIUM := $(shell for name in chromium-headless-shell chromium chromium-browser google-chrome; do command -v $$name; done)
+CHROMIUM := $(shell for name in chromium-headless-shell chromium chromium-browser google-chrome; do command -v $$name && break; done)
 # The default models need no PyTorch, which on Linux brings gigabytes of CUDA. A GPU or another model does.
 SETTINGS := (env; cat .env 2>/dev/null) | sed -nE 's/^(export )?BACKSTORY_//p'
 LOCAL_EMBEDDER := $(if $(shell $(SETTINGS) | grep '^EMBEDDING_BASE_URL=.'),,EMBEDDING_MODEL|)
