@@ -135,22 +135,32 @@ def measure(args: argparse.Namespace) -> Json:
     return {name: round(value, 1) for name, value in figures.items()}
 
 
+def compare(args: argparse.Namespace) -> None:
+    """Measures the two trees by turns, since a shared machine's speed drifts, and prints the medians."""
+    command = [sys.executable, __file__, args.data, *(["--quick"] if args.quick else []), "--source"]
+    ours: list[Json] = []
+    theirs: list[Json] = []
+    for _ in range(args.rounds):
+        for runs, source in (ours, args.source), (theirs, args.against):
+            runs.append(json.loads(subprocess.check_output([*command, source])))
+            print(source, json.dumps(runs[-1]), file=sys.stderr)
+    for name in ours[0]:
+        before, now = (statistics.median(run[name] for run in runs) for runs in (theirs, ours))
+        print(f"| {name} | {before} | {now} | {now / before:.2f} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=absolute, help="the folder that convert.py wrote")
     add_source_argument(parser)
     parser.add_argument("--against", type=absolute, help="a folder with another release")
     parser.add_argument("--quick", action="store_true", help="time only recalls and small retains")
+    parser.add_argument("--rounds", type=int, default=3, help="how often --against measures each tree")
     args = parser.parse_args()
-    if not args.against:
+    if args.against:
+        compare(args)
+    else:
         print(json.dumps(measure(args)))
-        return
-    command = [sys.executable, __file__, args.data, *(["--quick"] if args.quick else []), "--source"]
-    ours, theirs = (
-        json.loads(subprocess.check_output([*command, one])) for one in (args.source, args.against)
-    )
-    for name, value in ours.items():
-        print(f"| {name} | {theirs[name]} | {value} | {value / theirs[name]:.2f} |")
 
 
 if __name__ == "__main__":
