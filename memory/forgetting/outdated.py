@@ -101,6 +101,8 @@ def curators_notes(fact: MemoryUnit) -> list[str]:
 
 def remove_outdated(bank: Bank, outdated: Outdated, operation: Operation | None = None) -> None:
     """Deletes or cleans the facts. The caller holds the bank's lock, and repairs afterwards."""
+    if outdated == Outdated():
+        return
     facts = MemoryUnit.objects.filter(pk__in=among(outdated.facts))
     chunks = Chunk.objects.filter(pk__in=among(keys_of(facts, "chunk")))
     # A state that a curator gave outlives the fact, on its passage. A mere rewording does not.

@@ -48,4 +48,4 @@ def test_each_hot_path_takes_as_many_statements_for_a_long_document(api, stateme
         "append": retain("Ana: It has gone again.", update_mode="append"),
         "erase": statements("delete", f"memories/{api.memories()[2]['id']}"),
     }
-    assert counts == {"recall": 6, "context": 9, "resend": 68, "append": 23, "erase": 75}
+    assert counts == {"recall": 6, "context": 9, "resend": 68, "append": 23, "erase": 67}
