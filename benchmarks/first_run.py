@@ -34,7 +34,8 @@ def measure(commit: str, folder: Path) -> dict[str, int]:
     clone, cache, port = folder / "clone", folder / "cache", free_port()
     subprocess.run(["git", "clone", "--quiet", ROOT, clone], check=True)
     subprocess.run(["git", "-C", clone, "checkout", "--quiet", commit], check=True)
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("BACKSTORY_")}
+    not_inherited = "BACKSTORY_", "PYTHONPATH"
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(not_inherited)}
     environment |= {
         "XDG_CACHE_HOME": str(cache),
         "BACKSTORY_DATA_DIR": str(folder / "data"),
