@@ -1,8 +1,16 @@
 """Checks that look at every table."""
 
+from django.contrib.sessions.models import Session
 from django.db import connection
+from django_q.models import OrmQ
 
 from memory import integrity
+
+# These hold base64, which hides a word that is there, and now and then spells a short one that is not.
+ENCODED = {
+    "django_q_ormq": lambda: [task.task for task in OrmQ.objects.all()],
+    "django_session": lambda: [session.get_decoded() for session in Session.objects.all()],
+}
 
 
 def rows(statement, *values):
@@ -18,10 +26,11 @@ def assert_all_is_in_order():
 
 def tables_holding(marker):
     """Reads whole rows of every table, so a new table or column cannot be missed."""
-    tables = [table for (table,) in rows("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")]
+    tables = {table for (table,) in rows("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")}
     patterns = f"%{marker}%", f"%{marker.encode().hex()}%"  # as text, and in a file's bytes
-    return {
+    found = {
         table
-        for table in tables
+        for table in tables - ENCODED.keys()
         if rows(f"SELECT 1 FROM {table} t WHERE t::text ILIKE %s OR t::text LIKE %s LIMIT 1", *patterns)
     }
+    return found | {table for table, read in ENCODED.items() if marker.lower() in repr(read()).lower()}
