@@ -14,6 +14,7 @@ from django.db import connection
 
 from backstory.hosting import BODY_SIZE
 from backstory.hosting.json_handler import JsonHandler
+from backstory.observability import traces
 from backstory.observability.logs import Visit
 from memory import limits
 from memory.errors import Unavailable
@@ -67,18 +68,24 @@ async def application(scope: dict[str, Any], receive: Receive, send: Send) -> No
         await send(message)
 
     try:
-        await within_limits(scope, receive, stamped)
+        with traces.request_span(scope, visit):
+            await answer_or_refuse(scope, receive, stamped)
+    finally:
+        visit.end(scope["method"], scope["path"])
+
+
+async def answer_or_refuse(scope: dict[str, Any], receive: Receive, send: Send) -> None:
+    try:
+        await within_limits(scope, receive, send)
     except TooLarge:
         limit = limit_of(scope["path"]) >> 20
-        await refuse(stamped, 413, f"The request's body is over this route's limit of {limit} MiB")
+        await refuse(send, 413, f"The request's body is over this route's limit of {limit} MiB")
     except Unavailable as error:
-        await refuse(stamped, 503, str(error), error.retry_after)
+        await refuse(send, 503, str(error), error.retry_after)
     except OSError as error:
         if error.errno != errno.ENOSPC:
             raise
-        await refuse(stamped, 503, "The disk that holds the server's temporary files is full", 60)
-    finally:
-        visit.end(scope["method"], scope["path"])
+        await refuse(send, 503, "The disk that holds the server's temporary files is full", 60)
 
 
 async def within_limits(scope: dict[str, Any], receive: Receive, send: Send) -> None:

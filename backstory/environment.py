@@ -110,8 +110,10 @@ class Environment(BaseSettings):
         from psycopg import ProgrammingError
         from psycopg.conninfo import conninfo_to_dict
 
+        from backstory.hosting.addresses import hosts_in
+
         try:
-            conninfo_to_dict(url)
+            hosts_in(conninfo_to_dict(url))
         except ProgrammingError:
             raise ValueError("it should look like postgresql://user:password@host:5432/database") from None
         return url

@@ -26,7 +26,7 @@ def pin(bank: Bank, body: dict[str, Any], memory_id: str, within: int | None) ->
         unit = by_id(MemoryUnit.objects.filter(bank=bank), memory_id)
         if checks_of(bank).count() >= MAX_CHECKS:
             raise Conflict(_("A bank has at most %(most)d checks. Remove one first.") % {"most": MAX_CHECKS})
-        passage = passages_behind(MemoryUnit.objects.filter(pk=unit.pk)).order_by("pk").first() or unit
+        passage = passages_behind(MemoryUnit.objects.just(unit)).order_by("pk").first() or unit
         rest = place_of(passage) | {"within": within}
         return SavedCheck.objects.update_or_create(bank=bank, request=body, unit=unit, defaults=rest)[0]
 
@@ -44,7 +44,7 @@ def follow_text(check: SavedCheck) -> None:
             bank=check.bank, origin=Origin.PASSAGE, fingerprint=check.fingerprint
         )
         if passage := same.order_by("-pk").first():
-            SavedCheck.objects.filter(pk=check.pk).exclude(request={}).update(**place_of(passage))
+            SavedCheck.objects.just(check).exclude(request={}).update(**place_of(passage))
             check.refresh_from_db()
 
 
@@ -59,7 +59,7 @@ def run(check: SavedCheck) -> list[str]:
         wanted, warnings = acceptable(check), recalled.report.warnings
         ranks = (rank for rank, (memory, _) in enumerate(recalled.results, 1) if memory.pk in wanted)
         check.rank = next(ranks, None)
-    SavedCheck.objects.filter(pk=check.pk).update(rank=check.rank, ran_at=check.ran_at)
+    SavedCheck.objects.just(check).update(rank=check.rank, ran_at=check.ran_at)
     return warnings
 
 
@@ -70,9 +70,13 @@ def acceptable(check: SavedCheck) -> set[int]:
     """
     found = {check.passage_id or 0}
     for _step in ("facts", "observations"):
-        found |= set(MemoryUnit.objects.filter(sources__source__in=found).values_list("pk", flat=True))
+        found |= set(
+            MemoryUnit.objects.in_bank_of(check)
+            .filter(sources__source__in=found)
+            .values_list("pk", flat=True)
+        )
     if not (unit := check.unit):
         return found
     words = without_label(unit.text, unit.speaker)
-    kin = MemoryUnit.objects.filter(pk__in=found).values_list("pk", "text", "speaker")
+    kin = MemoryUnit.objects.in_bank_of(check).filter(pk__in=found).values_list("pk", "text", "speaker")
     return {unit.pk, *(key for key, text, speaker in kin if without_label(text, speaker) == words)}

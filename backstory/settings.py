@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from psycopg.conninfo import conninfo_to_dict
-
 from backstory import __version__
 from backstory.environment import read_environment
+from backstory.hosting import addresses
 from backstory.hosting.data_dir import stored_secret_key
 from backstory.hosting.postgres import EmbeddedPostgres
 from memory import limits
@@ -118,28 +117,14 @@ AUTH_PASSWORD_VALIDATORS = [
 
 
 def database(url: str) -> dict[str, Any]:
-    given: dict[str, Any] = conninfo_to_dict(url)
-    return {
-        "ENGINE": "django.db.backends.postgresql",
-        **{name.upper(): given.pop(name, "") for name in ("user", "password", "host", "port")},
-        "NAME": given.pop("dbname", "backstory"),
-        "OPTIONS": {"connect_timeout": 5, "application_name": "backstory", **SILENT_PEER, **given},
-        "CONN_MAX_AGE": 600,  # `web` has a pool instead; django-q2 forks, so its workers cannot
-        "CONN_HEALTH_CHECKS": True,
-        "DISABLE_SERVER_SIDE_CURSORS": True,
-    }
+    return addresses.as_setting(addresses.of_primary(url))
 
 
-# A host that vanishes is given up on in half a minute, rather than the kernel's two hours.
-SILENT_PEER = {
-    "keepalives_idle": 15,
-    "keepalives_interval": 5,
-    "keepalives_count": 3,
-    "tcp_user_timeout": 30_000,
-}
+SILENT_PEER = addresses.SILENT_PEER
 DATABASES = {"default": database(BACKSTORY.database_url or EmbeddedPostgres(BACKSTORY.data_dir).conninfo())}
 if BACKSTORY.replica_url:
-    DATABASES["replica"] = database(BACKSTORY.replica_url)
+    for place, address in enumerate(addresses.of_replicas(BACKSTORY.replica_url), 1):
+        DATABASES["replica" if place == 1 else f"replica_{place}"] = addresses.as_setting(address)
     DATABASE_ROUTERS = ["memory.db.replica.Router"]
 
 Q_CLUSTER = {

@@ -14,6 +14,7 @@ from memory.operations.job import Job
 from memory.providers import llm
 from memory.providers.metering import Call, SourceDeleted
 from memory.providers.replies import BadReply
+from memory.tracing import traced
 from memory.units import validity
 
 LONGEST_TEXT = 2000
@@ -42,6 +43,7 @@ def check(decisions: Sequence[Decision], facts: int, related: int) -> None:
             raise BadReply("The LLM cited an observation that it was not given")
 
 
+@traced("consolidation.decide")
 def decide(job: Job, scope: Tags, sources: Sequence[CitedFact]) -> list[MemoryUnit]:
     """Returns the facts that the scope has no room for. Raises SourceDeleted if anything read has changed."""
     facts = [fact for fact, _ in sources]
@@ -56,7 +58,7 @@ def decide(job: Job, scope: Tags, sources: Sequence[CitedFact]) -> list[MemoryUn
             call, prompt, Decisions, lambda reply: check(reply.decisions, len(facts), len(related))
         ).decisions
     with job.commit() as bank:
-        if dict(MemoryUnit.objects.filter(pk__in=read).values_list("pk", "updated_at")) != read:
+        if dict(MemoryUnit.objects.in_bank(bank).filter(pk__in=read).values_list("pk", "updated_at")) != read:
             raise SourceDeleted("A memory changed while the LLM read it")
         request = call.requests().order_by("pk").values_list("pk", flat=True).last() if decisions else None
         return Batch(job, bank, scope, sources, related, request).apply(decisions)
@@ -112,7 +114,7 @@ class Batch:
         ]
         self.job.count("observations_created", 1)
         observations.create(self.bank, self.scope, text, sources, self.change(decision))
-        validity.settle([old.timeline])
+        validity.settle(old.bank_id, [old.timeline])
 
     def change(self, decision: Decision) -> Change:
         return Change(decision.reason[:LONGEST_TEXT], self.request)
@@ -130,7 +132,9 @@ class Batch:
         sources = [self.sources[number - 1] for number in dict.fromkeys(decision.facts)]
         text = decision.text.strip()[:LONGEST_TEXT]
         if decision.action == "update":
-            home = MemoryUnit.objects.get(pk=self.related[(decision.observation or 0) - 1].pk)
+            home = MemoryUnit.objects.in_bank(self.bank).get(
+                pk=self.related[(decision.observation or 0) - 1].pk
+            )
             sources += self.borrowed(text, [home, *(fact for fact, _ in sources)])
         else:
             text = text or " ".join(fact.text for fact, _ in sources)[:LONGEST_TEXT]

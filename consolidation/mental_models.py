@@ -21,11 +21,11 @@ SCHEDULES = ("refresh_cron", "full_refresh_cron")
 
 def in_bank(bank: Bank) -> QuerySet[MentalModel]:
     """Returns the bank's mental models, oldest first, each with its current version already read."""
-    current = Prefetch("versions", MentalModelVersion.objects.filter(is_current=True), "current_versions")
+    versions = MentalModelVersion.objects.in_bank(bank).filter(is_current=True)
     return (
         MentalModel.objects.filter(bank=bank)
         .select_related("bank", "page")
-        .prefetch_related(current)
+        .prefetch_related(Prefetch("versions", versions, "current_versions"))
         .order_by("pk")
     )
 
@@ -131,7 +131,9 @@ def stale_among(models: Sequence[MentalModel]) -> set[int]:
     if not written:
         return stale
     is_outdated = Case(*(When(pk=model.pk, then=Exists(changes_since_refresh(model))) for model in written))
-    outdated = MentalModel.objects.filter(is_outdated, pk__in=[model.pk for model in written])
+    outdated = MentalModel.objects.in_bank_of(written).filter(
+        is_outdated, pk__in=[model.pk for model in written]
+    )
     with transaction.atomic():
         sql.run("SET LOCAL jit = off", {})  # compiling a subquery for each model would take seconds
         return stale.union(outdated.values_list("pk", flat=True))

@@ -113,7 +113,7 @@ def oppose(new: MemoryUnit, old: MemoryUnit, never_true: bool, change: Change) -
 def settle(observation: MemoryUnit, change: Change) -> None:
     """Gives a period of its own to an observation that was seen again after it had been replaced."""
     assert observation.timeline
-    members = validity.members_of(observation.timeline)
+    members = validity.members_of(observation.bank_id, observation.timeline)
     for member, following in pairwise(members):
         links = member.sources.filter(role=SourceRole.SOURCE).select_related("source")
         again = [
@@ -125,7 +125,9 @@ def settle(observation: MemoryUnit, change: Change) -> None:
             facts = [link.source for link in again]
             returned = validity.recurrence_of(member)
             save_unit(returned, draft_of(returned, member.text, facts))
-            UnitSource.objects.filter(pk__in=[link.pk for link in again]).update(unit=returned)
+            UnitSource.objects.in_bank_of(member).filter(pk__in=[link.pk for link in again]).update(
+                unit=returned
+            )
             # Their shared wording may owe something to any of these facts.
             add_sources(
                 returned,
@@ -136,4 +138,4 @@ def settle(observation: MemoryUnit, change: Change) -> None:
             validity.record(returned, "created", reason="It was seen again after it had been replaced.")
             settle(observation, change)
             return
-    validity.settle([observation.timeline], change.reason, change.request)
+    validity.settle(observation.bank_id, [observation.timeline], change.reason, change.request)

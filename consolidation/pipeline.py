@@ -35,6 +35,7 @@ from memory.providers.metering import SourceDeleted
 from memory.providers.replies import BadReply
 from memory.retain.extraction import reason_to_stop, too_many_failures
 from memory.scope import tags_filter
+from memory.tracing import traced
 from memory.units import events
 from memory.units.derived import consolidate_if_wanted
 from memory.units.vectors import embed_waiting
@@ -89,7 +90,7 @@ def consolidate(job: Job, facts: list[MemoryUnit]) -> None:
     with job.commit() as bank:
         events.note_consolidation(bank, facts, job.operation, last_before)
         for fact, cause in problems.items():
-            MemoryUnit.objects.filter(pk=fact).update(
+            MemoryUnit.objects.in_bank(bank).filter(pk=fact).update(
                 consolidation_failed_at=Now(), consolidation_error=cause
             )
         finish([fact for fact in facts if fact.pk not in problems])
@@ -98,6 +99,7 @@ def consolidate(job: Job, facts: list[MemoryUnit]) -> None:
         job.report("consolidating", job.result["facts_read"])
 
 
+@traced("consolidation.repeats")
 def attach_repeats(job: Job, scope: Tags, facts: Sequence[MemoryUnit]) -> list[CitedFact]:
     """Returns those that are left for the LLM."""
     left = []
@@ -110,7 +112,8 @@ def attach_repeats(job: Job, scope: Tags, facts: Sequence[MemoryUnit]) -> list[C
             .values("source")
         )
         unchanged = dict(
-            MemoryUnit.objects.filter(pk__in=[f.pk for f in facts])
+            MemoryUnit.objects.in_bank(bank)
+            .filter(pk__in=[f.pk for f in facts])
             .exclude(pk__in=cited)
             .values_list("pk", "updated_at")
         )
@@ -150,15 +153,17 @@ def ask_about(job: Job, scope: Tags, sources: Sequence[CitedFact]) -> dict[int, 
 def finish(facts: Sequence[MemoryUnit]) -> None:
     """Marks as done the facts whose observations still stand, with their translations and passages."""
     unchanged = Q(Q(pk__in=[]), *(Q(pk=f.pk, updated_at=f.updated_at) for f in facts), _connector=Q.OR)
-    cited = MemoryUnit.objects.filter(
+    cited = MemoryUnit.objects.in_bank_of(facts).filter(
         unchanged,
         derived__unit__origin=Origin.CONSOLIDATION,
         derived__role__in=(SourceRole.SOURCE, SourceRole.ECHO),
     )
     done = list(cited.values_list("pk", flat=True))
-    kin = UnitSource.objects.filter(Q(unit__in=done) | Q(source__in=done, unit__origin=Origin.TRANSLATION))
+    kin = UnitSource.objects.in_bank_of(facts).filter(
+        Q(unit__in=done) | Q(source__in=done, unit__origin=Origin.TRANSLATION)
+    )
     units = {*done, *(end for pair in kin.values_list("unit", "source") for end in pair)}
-    MemoryUnit.objects.filter(pk__in=units).update(consolidated_at=Now())
+    MemoryUnit.objects.in_bank_of(facts).filter(pk__in=units).update(consolidated_at=Now())
 
 
 def trigger(bank: Bank) -> tuple[Operation, bool]:

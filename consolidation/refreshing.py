@@ -61,7 +61,7 @@ def refresh_due(bank: Bank) -> None:
         is_due, is_full = (has_come(model.trigger.get(name), since, now) for name in SCHEDULES)
         if is_due or is_full:
             with bank.locked():
-                MentalModel.objects.filter(pk=model.pk).update(scheduled_at=now)
+                MentalModel.objects.just(model).update(scheduled_at=now)
                 if is_full or stale_among([model]):
                     refresh_later(model, "full" if is_full else "changes")
 

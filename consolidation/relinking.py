@@ -15,8 +15,8 @@ def run(job: Job) -> None:
         nearest = semantic_links(job.bank, units)
         with job.commit() as bank:
             redone = [LinkType.TEMPORAL] if nearest is None else [LinkType.TEMPORAL, LinkType.SEMANTIC]
-            MemoryLink.objects.filter(from_unit__in=units, link_type__in=redone).delete()
-            MemoryLink.objects.link_in_time(units)
+            MemoryLink.objects.in_bank(bank).filter(from_unit__in=units, link_type__in=redone).delete()
+            MemoryLink.objects.link_in_time(bank.pk, units)
             MemoryLink.objects.add(bank, LinkType.SEMANTIC, nearest or [])
             waiting.filter(unit__in=units).delete()
             job.count("units_relinked", len(units))

@@ -35,7 +35,9 @@ def echoed_by(fact: MemoryUnit, scope: Tags) -> list[MemoryUnit]:
 
 def holding(passage: MemoryUnit, sentence: str, marks: set[int]) -> list[MemoryUnit]:
     """Returns the memories from before the passage that have the sentence."""
-    alike = MemoryUnit.objects.filter(pk__in=MemoryUnit.search.earlier_with(passage, terms(sentence)))
+    alike = MemoryUnit.objects.in_bank_of(passage).filter(
+        pk__in=MemoryUnit.search.earlier_with(passage, terms(sentence))
+    )
     return [
         unit
         for unit in alike
@@ -57,7 +59,9 @@ def home_of(
         *(unit.pk for unit in echoed),
     }
     for _ in range(2):  # from passages to their facts, and on to their observations
-        derived = UnitSource.objects.filter(source__in=originals).exclude(role=SourceRole.READ)
+        derived = (
+            UnitSource.objects.in_bank_of(fact).filter(source__in=originals).exclude(role=SourceRole.READ)
+        )
         originals |= set(derived.values_list("unit", flat=True))
     homes = observations.filter(pk__in=originals)
     if not echoed:

@@ -49,9 +49,7 @@ def apply(
     Mental models are matched by id and directives by name; no other is touched.
     """
     if dry_run:
-        return check(
-            Bank.objects.filter(external_id=bank_id).first() or Bank(pk=0), settings, models, directives
-        )
+        return check(Bank.objects.find(bank_id) or Bank(pk=0), settings, models, directives)
     with Bank.objects.locked(bank_id) as bank:
         applied = check(bank, settings, models, directives)
         bank = banks.configure(bank, settings)

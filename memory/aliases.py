@@ -38,7 +38,7 @@ def set_primary(bank: Bank, alias: str, is_primary: bool) -> None:
 
 def remove(bank: Bank, alias: str) -> None:
     with bank.locked():
-        named(bank, alias).delete()
+        named(bank, alias).get().delete()
 
 
 def named(bank: Bank, alias: str) -> QuerySet[BankAlias]:

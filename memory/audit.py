@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from memory.db import sql
 from memory.language.storable import storable
-from memory.models import AuditEntry, Bank
+from memory.models import AuditEntry, Bank, bank_names
 
 # These are logged even for a bank that has turned its log off, or turning it off would leave no trace.
 CHANGE_SETTINGS = {"create_bank", "update_bank", "update_bank_config", "import_bank_template"}
@@ -24,8 +24,7 @@ SET LOCAL synchronous_commit = off;
 INSERT INTO audit_log (bank_id, uuid, action, transport, started_at, ended_at, metadata)
 SELECT id, gen_random_uuid(), %(action)s, %(transport)s, %(started)s, %(ended)s, %(metadata)s
 FROM banks
-WHERE external_id = ANY(%(banks)s)
-  AND (%(always)s OR overrides ->> 'audit_log_enabled' IS DISTINCT FROM 'false')
+WHERE {bank} AND (%(always)s OR overrides ->> 'audit_log_enabled' IS DISTINCT FROM 'false')
 FOR KEY SHARE SKIP LOCKED
 """
 
@@ -42,14 +41,12 @@ def record(
     """Adds an entry for each bank. The call has been done by now, so a failure here is only logged."""
     if not is_on() or not bank_ids:
         return
-    values: dict[str, Any] = {
-        "banks": list(map(storable, bank_ids)),
-        "action": action,
-        "transport": transport,
-    }
+    values: dict[str, Any] = {"action": action, "transport": transport, "started": started}
     values |= {"metadata": json.dumps(metadata), "always": action in CHANGE_SETTINGS}
     try:
-        sql.run(ADD_ENTRY, values | {"started": started, "ended": timezone.now()})
+        for name in dict.fromkeys(map(storable, bank_ids)):
+            bank, named = bank_names.condition_for(name)
+            sql.run(ADD_ENTRY.format(bank=bank), values | named | {"ended": timezone.now()})
     except Error as error:
         logger.warning("A call to %s was not audited: %s", action, type(error).__name__)
 

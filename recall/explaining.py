@@ -147,7 +147,7 @@ class Explanation:
 def out_of_scope(scope: Scope, unit: MemoryUnit) -> Outcome | None:
     if unit.invalidated_at:
         return "corrected" if corrections_of(unit) else "invalidated"
-    this = MemoryUnit.objects.filter(pk=unit.pk)
+    this = MemoryUnit.objects.just(unit)
     if not this.filter(scope.tags).exists():
         return "tags"
     if not this.filter(scope.where.filter(scope.bank)).exists():

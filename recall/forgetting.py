@@ -101,4 +101,4 @@ def chosen(bank: Bank, memory_ids: Collection[UUID], tags: Q) -> Targets:
     units = listed(bank, memory_ids, tags)
     first = Targets(passages=keys_of(units.filter(origin=Origin.PASSAGE)))
     others = keys_of(units) - keys_of(plan_delete(bank, first).units)
-    return first | targets.memories(MemoryUnit.objects.filter(pk__in=among(others)), tags)
+    return first | targets.memories(MemoryUnit.objects.in_bank(bank).filter(pk__in=among(others)), tags)

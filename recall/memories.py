@@ -62,7 +62,7 @@ def load_memories(scope: Scope, units: Sequence[int]) -> dict[int, Memory]:
     if not units:
         return {}
     tags = None if scope.tags == EVERYTHING else scope.tags_sql()
-    memories = named(Memory, MemoryUnit.search.describe(units, tags, scope.sql()))
+    memories = named(Memory, MemoryUnit.search.describe(units, tags, scope.sql(), scope.bank.pk))
     return {memory.pk: memory for memory in (with_one_name_per_entity(memories) if tags else memories)}
 
 
@@ -86,11 +86,11 @@ class Excerpt:
     truncated: bool
 
 
-def source_chunks(memories: Iterable[Memory], max_tokens: int) -> list[Excerpt]:
+def source_chunks(bank: int, memories: Iterable[Memory], max_tokens: int) -> list[Excerpt]:
     """Returns the chunks that the results came from, in their order, until the budget is spent."""
     first = {m.chunk_pk: (m.document_name or "", m.chunk_position or 0) for m in memories if m.chunk_pk}
-    texts = dict(Chunk.objects.filter(pk__in=first).values_list("pk", "text"))
-    texts |= as_curated(first)
+    texts = dict(Chunk.objects.in_bank(bank).filter(pk__in=first).values_list("pk", "text"))
+    texts |= as_curated(bank, first)
     excerpts = []
     for chunk, place in first.items():
         if max_tokens > 0 and chunk in texts:
@@ -100,9 +100,9 @@ def source_chunks(memories: Iterable[Memory], max_tokens: int) -> list[Excerpt]:
     return excerpts
 
 
-def as_curated(chunks: Iterable[int]) -> dict[int, str]:
+def as_curated(bank: int, chunks: Iterable[int]) -> dict[int, str]:
     """Returns the text of those chunks in which a curator has corrected or withdrawn a passage."""
-    passages = MemoryUnit.objects.filter(chunk__in=chunks, origin=Origin.PASSAGE)
+    passages = MemoryUnit.objects.in_bank(bank).filter(chunk__in=chunks, origin=Origin.PASSAGE)
     changed = passages.exclude(edited_at=None, invalidated_at=None, original_text="").values("chunk")
     lines: dict[int, list[str]] = defaultdict(list)
     for passage in passages.filter(chunk__in=changed).order_by("position"):
@@ -115,7 +115,9 @@ def source_facts(
 ) -> tuple[list[Memory], bool]:
     """Returns the in-scope facts behind the observations, and whether the budgets left any out."""
     groups = [[source for source, _ in memory.sources] for memory in memories if memory.chunk_pk is None]
-    visible = MemoryUnit.objects.filter(scope.tags, pk__in=[source for group in groups for source in group])
+    visible = MemoryUnit.objects.in_bank(scope.bank).filter(
+        scope.tags, pk__in=[source for group in groups for source in group]
+    )
     sizes, chosen, truncated = dict(visible.values_list("pk", "token_count")), dict[int, int](), False
     for group in groups:
         room = each if each >= 0 else max_tokens

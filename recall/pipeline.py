@@ -15,6 +15,7 @@ from memory.language.tokens import last_tokens
 from memory.models import Bank, MemoryUnit
 from memory.providers.reranking import reranker
 from memory.reading.passages import with_heading
+from memory.tracing import traced
 from recall.memories import Memory, load_memories
 from recall.query import QUESTION_TOKENS, Query, read_query
 from recall.ranking.candidates import Evidence
@@ -50,6 +51,7 @@ class Recalled:
         ]
 
 
+@traced("recall")
 def recall(request: RecallRequest) -> Recalled:
     request = replace(request, query=without_secrets(request.scope.bank, request.query))
     with RECALLS.slot_in_request(request.scope.bank.external_id):
@@ -88,7 +90,9 @@ def recall_once(request: RecallRequest) -> Recalled:
 def still_true(request: RecallRequest, ranked: Sequence[Scored]) -> list[Scored]:
     """Leaves out what has ended. A candidate's times are on its writer's clock, so the instants are read."""
     ending = [one.id for one in ranked if one.fused.candidate.valid_until is not None]
-    ended = MemoryUnit.objects.filter(pk__in=ending, valid_until__lte=request.scope.as_of or request.now)
+    ended = MemoryUnit.objects.in_bank(request.scope.bank).filter(
+        pk__in=ending, valid_until__lte=request.scope.as_of or request.now
+    )
     gone = set(ended.values_list("pk", flat=True))
     return [one for one in ranked if one.id not in gone]
 

@@ -25,7 +25,7 @@ class Unit(Protocol):
 U = TypeVar("U", bound=Unit)
 
 
-def each_once(units: Sequence[U]) -> list[U]:
+def each_once(bank: int, units: Sequence[U]) -> list[U]:
     """Returns the memories in order, less those that another of them stands for.
 
     An observation stands for its facts, and either stands for a passage that says little more. A passage
@@ -34,7 +34,7 @@ def each_once(units: Sequence[U]) -> list[U]:
     by_key = {unit.pk: unit for unit in units}
     if len(by_key) < 2 or all(unit.origin == Origin.PASSAGE for unit in units):
         return list(by_key.values())
-    rows = prepared.run(sql.load(__file__, "repeats"), {"units": list(by_key)}, BY_INDEX)
+    rows = prepared.run(sql.load(__file__, "repeats"), {"bank": bank, "units": list(by_key)}, BY_INDEX)
     sources = {row.root: row.sources for row in rows if by_key[row.root].origin != Origin.REFLECTION}
     words = {key: set(terms(unit.text)) - listed_terms(ROLE_WORDS) for key, unit in by_key.items()}
     repeats = {key for own in sources.values() for key in own if by_key[key].origin != Origin.PASSAGE}

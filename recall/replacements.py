@@ -61,7 +61,11 @@ def find_replacements(scope: Scope, units: Collection[int]) -> dict[int, Replace
         return {}
     condition, values = replace(scope, types=(), prefer_observations=False).sql()
     tags, tag_values = scope.tags_sql()
-    values |= tag_values | {"units": list(units), "time": scope.as_of or timezone.now()}
+    values |= tag_values | {
+        "bank": scope.bank.pk,
+        "units": list(units),
+        "time": scope.as_of or timezone.now(),
+    }
     statement = sql.load(__file__, "replacements").format(scope=condition, tags=tags)
     rows = prepared.run(statement, values, BY_INDEX)
     return {unit: replacement_of(list(own)) for unit, own in groupby(rows, lambda row: row.root)}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from memory import tracing
 from memory.errors import Unavailable
 
 
@@ -21,7 +22,8 @@ class Report:
         started = time.perf_counter()
         self.begun.setdefault(name, started - self.started)
         try:
-            yield
+            with tracing.span(f"recall.{name}"):
+                yield
         finally:
             self.seconds[name] = self.seconds.get(name, 0) + time.perf_counter() - started
 
@@ -38,6 +40,7 @@ class Report:
         """Records the times of one statement's arms, which ran one after another."""
         for arm, spent in seconds.items():
             self.seconds[f"{arm}_arm"], self.begun[f"{arm}_arm"] = spent, begun
+            tracing.past_span(f"recall.{arm}_arm", self.elapsed - begun, spent)
             begun += spent
 
     @property

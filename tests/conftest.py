@@ -16,8 +16,9 @@ from backstory.cli import ALLOCATIONS_PER_COLLECTION
 gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
 SCRATCH = Path(tempfile.mkdtemp(prefix="backstory-tests-"))
 
-for name in [name for name in os.environ if name.startswith("BACKSTORY_") and name != "BACKSTORY_CACHE_DIR"]:
-    del os.environ[name]
+for name in [name for name in os.environ if name.startswith(("BACKSTORY_", "OTEL_"))]:
+    if name != "BACKSTORY_CACHE_DIR":
+        del os.environ[name]
 os.environ.update(
     BACKSTORY_DATA_DIR=str(SCRATCH / "data"),
     BACKSTORY_API_KEY="key-for-the-tests",

@@ -94,7 +94,7 @@ def correct(unit: MemoryUnit, given: Given) -> None:
 
 
 def themselves(units: Sequence[MemoryUnit], given: Given) -> QuerySet[MemoryUnit]:
-    return MemoryUnit.objects.filter(pk__in=[unit.pk for unit in units])
+    return MemoryUnit.objects.in_bank_of(list(units)).filter(pk__in=[unit.pk for unit in units])
 
 
 def can_be_restored(unit: MemoryUnit) -> bool:

@@ -45,6 +45,6 @@ def holding_again(bank: Bank, targets: Targets, going: Sequence[MemoryUnit]) -> 
     """Returns the changes that a small delete makes to the timelines which it takes memories from."""
     if len(going) >= EXAMPLES or not any(unit.timeline for unit in going):
         return Effects([], 0)
-    units = MemoryUnit.objects.filter(pk__in=[unit.pk for unit in going])
+    units = MemoryUnit.objects.in_bank_of(list(going)).filter(pk__in=[unit.pk for unit in going])
     changes = rehearse(bank, units, lambda: delete(bank, lambda: targets)).changes
     return Effects([change for change in changes if change.after], 0)

@@ -74,7 +74,7 @@ class DirectiveAdmin(InBankAdmin):
             name="delete",
             label=_("Delete"),
             explanation=_("Reflect stops following it."),
-            run=lambda directive, given: Directive.objects.filter(pk=directive.pk).delete(),
+            run=lambda directive, given: Directive.objects.just(directive).delete(),
             deletes=True,
         )
     ]

@@ -36,7 +36,7 @@ def show(model: Any, columns: str, search: str = "", filters: str = "", **option
     )
 
 
-@admin.register(models.Worker, models.TokenDay)
+@admin.register(models.Worker, models.TokenDay, models.LlmPause)
 class ServerTableAdmin(ScopedAdmin):
     """For the tables that belong to no bank."""
 
@@ -51,7 +51,13 @@ class ServerTableAdmin(ScopedAdmin):
 
 
 name_in_words(
-    models.Worker, models.TokenDay, models.Operation, models.LlmRequest, models.Directive, models.MentalModel
+    models.Worker,
+    models.TokenDay,
+    models.LlmPause,
+    models.Operation,
+    models.LlmRequest,
+    models.Directive,
+    models.MentalModel,
 )
 show(models.DocumentItem, "__str__ document timestamp tags", "content")
 show(models.Chunk, "__str__ document extraction extraction_error", "text", "extraction")

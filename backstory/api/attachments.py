@@ -78,7 +78,7 @@ def fields_of(bank: Bank, attachment: Any) -> dict[str, Any]:
 def in_document(bank: Bank, document: int) -> list[dict[str, Any]]:
     if not bank.has_attachments:
         return []
-    own = Attachment.objects.filter(item__document=document, item__operation=None)
+    own = Attachment.objects.in_bank(bank).filter(item__document=document, item__operation=None)
     return list({one.sha256: fields_of(bank, one) for one in described(own)}.values())
 
 
@@ -87,9 +87,13 @@ def by_chunk(bank: Bank, chunks: Iterable[int | None]) -> dict[int | None, list[
     if not bank.has_attachments:
         return {}
     found = list(
-        Chunk.objects.filter(pk__in=set(filter(None, chunks)), text__contains="⟦").only("item", "text")
+        Chunk.objects.in_bank(bank)
+        .filter(pk__in=set(filter(None, chunks)), text__contains="⟦")
+        .only("item", "text")
     )
-    attached = list(described(Attachment.objects.filter(item__in={chunk.item_id for chunk in found})))
+    attached = list(
+        described(Attachment.objects.in_bank(bank).filter(item__in={chunk.item_id for chunk in found}))
+    )
     return {
         chunk.pk: [
             fields_of(bank, one)

@@ -102,7 +102,7 @@ class DirectiveView(View):
         if "tags" in given:
             self.tag_rule.for_writing(given["tags"])
         with self.bank.locked():
-            row = Directive.objects.filter(pk=self.directive().pk)
+            row = Directive.objects.just(self.directive())
             row.update(**given, updated_at=timezone.now())
             return Response(self.show(DirectiveDetail, row.get()))
 

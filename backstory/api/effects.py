@@ -50,7 +50,9 @@ def change_or_rehearse(
     effects = rehearse(view.bank, units, change)
     # A route about the whole bank has no filter, and then lists no memory where one is required.
     tags = view.within_tags if view.keeps_to_tags else Q(pk__in=[]) if view.tag_rule.is_strict else EVERYTHING
-    changed = MemoryUnit.objects.filter(tags, pk__in=among(change.unit.pk for change in effects.changes))
+    changed = MemoryUnit.objects.in_bank_of([change.unit for change in effects.changes]).filter(
+        tags, pk__in=among(change.unit.pk for change in effects.changes)
+    )
     listed = set(changed.order_by("pk").values_list("pk", flat=True)[:EXAMPLES])
     would = {
         "count": len(effects.changes),

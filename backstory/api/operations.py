@@ -14,7 +14,7 @@ from backstory.api.base import Paging, View, page_of
 from backstory.api.fields import Done, Time
 from backstory.api.filters import one_of
 from memory import limits
-from memory.models import Operation, OperationKind, Status
+from memory.models import Bank, Operation, OperationKind, Status
 from memory.operations import queue
 from memory.providers.metering import usage_of
 
@@ -91,7 +91,8 @@ class OperationView(View):
     @extend_schema(operation_id="get_operation_status", responses=OperationDetail)
     def get(self, request: Request, bank_id: str, operation_id: str) -> Response:
         """An unknown operation has the status `not_found`."""
-        if operation := Operation.objects.filter(bank__external_id=bank_id, external_id=operation_id).first():
+        own = Operation.objects.filter(bank=self.found_bank or Bank.empty(bank_id))
+        if operation := own.filter(external_id=operation_id).first():
             if operation.status == Status.CANCELLED and (spent := usage_of(operation).total_tokens):
                 operation.result["total_tokens"] = spent  # its last calls ended after it could write
             return Response(OperationDetail(operation).data)

@@ -294,7 +294,7 @@ def recall_reply(recalled: Recalled, include: dict[str, Any]) -> dict[str, Any]:
                 "chunk_index": excerpt.position,
                 "truncated": excerpt.truncated,
             }
-            for excerpt in source_chunks(memories, wanted.get("max_tokens", CHUNK_TOKENS))
+            for excerpt in source_chunks(bank.pk, memories, wanted.get("max_tokens", CHUNK_TOKENS))
             for name in [chunk_id(bank.external_id, excerpt.document_name, excerpt.position)]
         }
     if (wanted := include.get("source_facts")) is not None:

@@ -1,18 +1,19 @@
 """What is wrong now, and what to do about it, for the top of the operator's dashboard."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import takewhile
 
 from django.conf import settings
-from django.db.models import BigIntegerField, F, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
 from backstory.observability import health
 from backstory.observability.health import Finding
+from memory.db.sql import among
 from memory.models import Bank, LlmRequest, Operation, Status, TokenDay
 from memory.providers import llm
 from memory.reports.workload import Backlog, Queue
@@ -59,12 +60,11 @@ def llm_lately(banks: QuerySet[Bank]) -> Finding:
 
 
 def at_their_cap(banks: QuerySet[Bank]) -> list[Bank]:
-    today = TokenDay.objects.filter(bank_key=OuterRef("pk"), day=timezone.now().date())
-    spent = Subquery(today.values(tokens=F("input_tokens") + F("output_tokens")))
-    capped = banks.filter(overrides__has_key="llm_daily_token_cap").annotate(
-        spent=Coalesce(spent, 0, output_field=BigIntegerField())
-    )
-    return [one for one in capped if (cap := one.config.llm_daily_token_cap) is not None and one.spent >= cap]
+    capped = banks.filter(overrides__has_key="llm_daily_token_cap").in_bulk()
+    today = TokenDay.objects.filter(bank_key__in=among(capped), day=timezone.now().date())
+    spent = Counter(dict(today.values_list("bank_key", F("input_tokens") + F("output_tokens"))))
+    caps = {one: one.config.llm_daily_token_cap for one in capped.values()}
+    return [one for one, cap in caps.items() if cap is not None and spent[one.pk] >= cap]
 
 
 def of_the_work(banks: QuerySet[Bank], queue: Queue, backlogs: Sequence[Backlog]) -> Iterator[Finding]:

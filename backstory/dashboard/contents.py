@@ -49,9 +49,9 @@ def relatives(unit: MemoryUnit) -> Context:
         "unit": unit,
         "bank_id": unit.bank.external_id,
         "entities": Entity.objects.filter(mentions__unit=unit).order_by("name"),
-        "expires_at": DocumentItem.objects.filter(chunks=unit.chunk_id or 0).aggregate(at=Min("expires_at"))[
-            "at"
-        ],
+        "expires_at": DocumentItem.objects.in_bank_of(unit)
+        .filter(chunks=unit.chunk_id or 0)
+        .aggregate(at=Min("expires_at"))["at"],
         "corrections": corrections_of(unit) if unit.curated_at and unit.origin == Origin.PASSAGE else [],
         "metadata": unit.metadata.items(),
         "document_page": unit.chunk and unit.chunk.position // CHUNKS_PER_PAGE + 1,
@@ -89,8 +89,10 @@ class OneDocument(BankPage):
     def context(self) -> Context:
         if not (document := Document.objects.filter(bank=self.bank, pk=self.kwargs["key"]).first()):
             raise NotFound(_("There is no such document in this bank."))
-        units = MemoryUnit.objects.order_by("position", "pk")
-        sources = Prefetch("sources", UnitSource.objects.annotate(source_uuid=F("source__uuid")))
+        units = MemoryUnit.objects.in_bank(self.bank).order_by("position", "pk")
+        sources = Prefetch(
+            "sources", UnitSource.objects.in_bank(self.bank).annotate(source_uuid=F("source__uuid"))
+        )
         chunks = document.chunks.order_by("position").prefetch_related(
             Prefetch("units", units.filter(origin=Origin.PASSAGE), "passages"),
             Prefetch("units", units.filter(origin__in=FACTS).prefetch_related(sources), "facts"),

@@ -81,10 +81,10 @@ def worked_out(explained: Explanation, scored: Scored) -> Context:
 def source_text(unit: MemoryUnit) -> list[MemoryUnit]:
     """Returns a passage among the turns around it, or the passages that another memory came from."""
     if unit.origin != Origin.PASSAGE:
-        passages = passages_behind(MemoryUnit.objects.filter(pk=unit.pk))
+        passages = passages_behind(MemoryUnit.objects.just(unit))
         return list(passages.order_by("pk")[:MAX_SOURCES])
     near = unit.position - TURNS_AROUND, unit.position + TURNS_AROUND
-    passages = MemoryUnit.objects.filter(document=unit.document_id, origin=Origin.PASSAGE)
+    passages = MemoryUnit.objects.in_bank_of(unit).filter(document=unit.document_id, origin=Origin.PASSAGE)
     return list(passages.filter(position__range=near).order_by("position"))
 
 

@@ -29,7 +29,7 @@ def act_on(request: HttpRequest, operation: Operation, action: str) -> str:
         queue.retry(operation.bank, operation.external_id)
         logged, done = "Retried.", _("Queued again: %(operation)s.")
     elif action == "dismiss":
-        queue.dismiss(Operation.objects.filter(pk=operation.pk))
+        queue.dismiss(Operation.objects.just(operation))
         logged, done = "Dismissed.", _("It raises no alert any more: %(operation)s.")
     else:
         raise BadRequest(_("That cannot be done here."))

@@ -100,7 +100,10 @@ def outcomes(operations: Iterable[Operation]) -> list[Outcome]:
         staged[operation].add(document)
     named = {one.pk: set(documents_of(one)) if one.kind in STORE_TEXT else set() for one in operations}
     written = set(
-        Document.objects.written().filter(pk__in=set().union(*named.values())).values_list("pk", flat=True)
+        Document.objects.in_bank_of(operations)
+        .written()
+        .filter(pk__in=set().union(*named.values()))
+        .values_list("pk", flat=True)
     )
     unread = tally(Chunk.objects.filter(operation__in=operations), "operation")
     files = tally(StoredFile.objects.filter(operation__in=operations, purpose="upload"), "operation")

@@ -68,7 +68,9 @@ class Retain(BankPage):
     def context(self) -> Context:
         every = Operation.objects.filter(bank=self.bank, kind=OperationKind.RETAIN_FILE).order_by("-pk")
         uploads = outcomes(every[:UPLOADS_SHOWN])
-        documents = Document.objects.in_bulk([one.operation.payload["document"] for one in uploads])
+        documents = Document.objects.in_bank(self.bank).in_bulk(
+            [one.operation.payload["document"] for one in uploads]
+        )
         return {
             "form": RetainForm(label_suffix=""),
             "upload": UploadForm(prefix="upload", label_suffix=""),

@@ -4,10 +4,8 @@ import threading
 import time
 
 from django.conf import settings
-from django.db import connections
+from django.db import DEFAULT_DB_ALIAS, connections
 from psycopg_pool import ConnectionPool
-
-from memory.db.replica import REPLICA
 
 PATIENCE, WITH_A_REPLICA = 10, 1  # seconds to wait for a connection; the primary can stand in for a replica
 TEND_SECONDS = 0.5
@@ -20,7 +18,7 @@ def use_pools() -> None:
         connections[name].settings_dict["OPTIONS"]["pool"] = {
             "min_size": 2,
             "max_size": settings.BACKSTORY.connections_per_web_process,
-            "timeout": WITH_A_REPLICA if name == REPLICA else PATIENCE,
+            "timeout": PATIENCE if name == DEFAULT_DB_ALIAS else WITH_A_REPLICA,
             "reconnect_timeout": 1,
         }
         threading.Thread(target=tend, args=[connections[name].pool], daemon=True).start()  # type: ignore[attr-defined]

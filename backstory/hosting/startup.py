@@ -16,6 +16,7 @@ from django.db import DEFAULT_DB_ALIAS, Error, connection, connections
 from backstory.api.auth import is_loopback
 from backstory.models import ApiKey
 from backstory.observability import health
+from memory.db import sql
 from memory.errors import Unavailable
 from memory.providers import local
 from memory.providers.reranking import reranker
@@ -23,6 +24,10 @@ from memory.providers.reranking import reranker
 MIGRATION_LOCK = 0x6261636B  # any number that other programs on the database are unlikely to use
 DATABASE_WAIT_SECONDS = 120
 LASTING_FAILURE = re.compile(r"password|authentication|pg_hba|does not exist|^PostgreSQL \d")
+OTHERS_CONNECTED = """
+SELECT 1 FROM pg_stat_activity
+WHERE datname = current_database() AND application_name = 'backstory' AND pid <> pg_backend_pid()
+"""
 
 logger = logging.getLogger(__name__)
 
@@ -56,6 +61,10 @@ def wait_for_database() -> None:
                 "Waiting up to %d seconds for the database: %s", DATABASE_WAIT_SECONDS, found.detail
             )
         time.sleep(1)
+
+
+def is_running_elsewhere() -> bool:
+    return bool(sql.run(OTHERS_CONNECTED, {}))
 
 
 def migrate() -> None:

@@ -48,7 +48,7 @@ class BankCommand(BaseCommand):
 
     def finish(self, operation: Operation, label: str, total: int) -> None:
         """Runs a claimed operation that embeds `total` memories, here and to its end."""
-        row = Operation.objects.filter(pk=operation.pk)
+        row = Operation.objects.just(operation)
 
         def show_progress() -> None:
             bar.update(row.values_list("result", flat=True)[0].get("units_embedded", 0) - bar.n)

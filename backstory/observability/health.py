@@ -9,6 +9,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from backstory.hosting import citus
+from memory.db import replica
 from memory.db.replica import REPLICA
 from memory.errors import Unavailable
 from memory.models import Bank, Embedding, Operation, Status
@@ -16,6 +18,7 @@ from memory.operations.capacity import lack_of_disk
 from memory.operations.worker import live_workers
 from memory.providers.embedding import embedder, embedder_named
 from memory.providers.reranking import reranker
+from memory.schema import sharding
 
 EXTENSIONS = ("vector", "pg_trgm", "btree_gin", "btree_gist")
 MIN_PGVECTOR, SAFE_PGVECTOR = (0, 8), (0, 8, 4)
@@ -129,17 +132,29 @@ def check_disk() -> Finding | None:
     )
 
 
-def check_replica() -> Finding:
+def check_replica(name: str = REPLICA) -> Finding:
+    """Checks one replica. Where several are named, one may be the primary for now."""
+    setting, is_alone = connections[name].settings_dict, len(replica.names()) == 1
+    which = "" if is_alone else f"{setting['HOST']}:{setting['PORT'] or 5432} is "
     try:
-        with connections[REPLICA].cursor() as cursor:
+        with connections[name].cursor() as cursor:
             cursor.execute("SELECT pg_is_in_recovery()")
             [follows] = cursor.fetchone()
     except Error as error:
-        remedy = "Start it, or correct BACKSTORY_REPLICA_URL. Recall reads the primary meanwhile."
+        remedy = "Start it, or correct BACKSTORY_REPLICA_URL. Recall reads elsewhere meanwhile."
         return Finding("replica", " ".join(str(error).split()), remedy, serious=False)
-    if follows:
-        return Finding("replica", "a standby")
+    if follows or not is_alone:
+        return Finding("replica", which + ("a standby" if follows else "a primary"))
     return Finding("replica", "it is not a standby", "Point BACKSTORY_REPLICA_URL at a streaming replica.")
+
+
+def check_shards() -> Finding:
+    """Checks each node of a distributed database."""
+    if problems := citus.node_problems():
+        return Finding("shards", " ".join(problems), "Start or mend it. Banks on other nodes work meanwhile.")
+    if sharding.undistributed(citus.model_tables()):
+        return Finding("shards", "a table of the banks is not distributed", "Run `backstory distribute`.")
+    return Finding("shards", citus.layout())
 
 
 def check_bank_models(banks: QuerySet[Bank]) -> Finding | None:

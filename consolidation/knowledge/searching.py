@@ -64,7 +64,7 @@ def by_sources(scope: Scope, pages: Sequence[KnowledgeNode], query: str) -> dict
     asked = RecallRequest(scope=scope, query=query, now=timezone.now(), limit=MEMORIES)
     relevance = {memory.pk: scored.final for memory, scored in recall(asked).results}
     by_version = {page.model.current.pk: page for page in pages if page.model and page.model.current}
-    sources = MentalModelSource.objects.filter(unit__in=relevance, version__in=by_version)
+    sources = MentalModelSource.objects.in_bank(scope.bank).filter(unit__in=relevance, version__in=by_version)
     scores = defaultdict[KnowledgeNode, float](float)
     for version, unit in sources.values_list("version", "unit"):
         scores[by_version[version]] += relevance[unit]

@@ -30,18 +30,18 @@ def retag(
             changes["tags"] = rule.for_writing(changes["tags"])
         if "tags" in changes or rule.is_strict:
             change_owner(document, rule, changes.get("tags", document.tags))
-        before = read_texts(document.pk) if BorrowedWord.objects.filter(bank=bank).exists() else []
+        before = read_texts(bank.pk, document.pk) if BorrowedWord.objects.filter(bank=bank).exists() else []
         if not changes or not document.items.exclude(**changes).update(**changes):
             return
         with events.noting(bank, document.pk, events.Kind.RETAG):
             drop_conclusions(document.units.all())
         chunks = list(document.chunks.values_list("pk", flat=True))
-        follow_chunks(chunks)
-        recount(document.pk)
+        follow_chunks(bank.pk, chunks)
+        recount(bank.pk, document.pk)
         if before and "tags" in changes:
-            outdated = find_borrowers(bank, before, read_texts(document.pk))
+            outdated = find_borrowers(bank, before, read_texts(bank.pk, document.pk))
             moved = [chunk.pk for chunk in before if chunk.tags != {*changes["tags"]}]
-            outdated.facts.update(borrowing_among(moved))
+            outdated.facts.update(borrowing_among(bank.pk, moved))
             remove_outdated(bank, outdated)
         repair_after_delete(bank)
 

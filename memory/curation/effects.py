@@ -61,7 +61,7 @@ def rehearse(bank: Bank, units: QuerySet[MemoryUnit], change: Callable[[], objec
 
 def watch(bank: Bank, units: QuerySet[MemoryUnit], change: Callable[[], object]) -> Effects:
     """Makes a change to these memories, and returns its effects. The caller holds the bank's lock."""
-    reached = MemoryUnit.objects.filter(pk__in=among(within_reach(bank, units)))
+    reached = MemoryUnit.objects.in_bank(bank).filter(pk__in=among(within_reach(bank, units)))
     answers = MentalModelVersion.objects.filter(bank=bank)
     before, had = versions_of(reached), answers.count()
     change()
@@ -78,7 +78,7 @@ def within_reach(bank: Bank, units: QuerySet[MemoryUnit]) -> set[int]:
         own = words(" ".join(f"{one.text} {one.original_text}" for one in every.filter(pk__in=among(found))))
         found |= keys_of(BorrowedWord.objects.filter(bank=bank, word__in=own), "unit")
         found |= keys_of(every.filter(document__in=units.values("document")).exclude(origin=Origin.PASSAGE))
-    found = with_all_derived(found)
+    found = with_all_derived(bank.pk, found)
     on_timelines = every.filter(pk__in=among(found), timeline__isnull=False)
     found |= keys_of(every.filter(timeline__in=set(on_timelines.values_list("timeline", flat=True))))
     return found | keys_of(passages_behind(every.filter(pk__in=among(found), timeline__isnull=False)))

@@ -60,7 +60,7 @@ def move(mentions: QuerySet[UnitEntity], to: Entity) -> None:
         UnitEntity(bank_id=m.bank_id, unit_id=m.unit_id, entity=to, name=m.name, key=m.key) for m in moved
     )
     UnitEntity.objects.bulk_create(copies, 1000, ignore_conflicts=True)
-    UnitEntity.objects.filter(pk__in=[mention.pk for mention in moved]).delete()
+    UnitEntity.objects.in_bank_of(to).filter(pk__in=[mention.pk for mention in moved]).delete()
 
 
 def merge(bank: Bank, entity_id: str, other_ids: Sequence[str]) -> None:
@@ -93,14 +93,14 @@ def split(bank: Bank, entity_id: str, name: str, memory_ids: Sequence[str]) -> E
         passages_behind(MemoryUnit.objects.filter(uuid__in=memory_ids, bank=bank)).update(
             curated_at=timezone.now()
         )
-        date_again([entity.pk])
+        date_again(bank.pk, [entity.pk])
         return new
 
 
 def saying_the_same(named: QuerySet[MemoryUnit], entity: Entity) -> set[int]:
     """Returns these memories with their facts and translations, and the passages whose facts all move."""
     facts = {key for unit in named for key in keys_of(facts_of(unit))}
-    moving = MemoryUnit.objects.filter(pk__in=facts)
+    moving = MemoryUnit.objects.in_bank_of(entity).filter(pk__in=facts)
     staying = MemoryUnit.objects.filter(origin__in=FACTS, mentions__entity=entity).exclude(pk__in=facts)
     passages = sources_of(moving).exclude(derived__unit__in=staying)
     return keys_of(named) | facts | keys_of(passages) | keys_of(derived_from(moving, Origin.TRANSLATION))
@@ -113,7 +113,7 @@ def rename(bank: Bank, entity_id: str, name: str) -> None:
         old = {"entity": entity, "name": entity.name, "from_text": not entity.renamed}
         EntityAlias.objects.update_or_create(bank=bank, key=entity.key, defaults=old)
         entity.aliases.filter(key=key).delete()
-        Entity.objects.filter(pk=entity.pk).update(name=name, key=key, renamed=True)
+        Entity.objects.just(entity).update(name=name, key=key, renamed=True)
 
 
 def add_alias(bank: Bank, entity_id: str, name: str) -> None:

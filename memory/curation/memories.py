@@ -64,7 +64,7 @@ def curate(
 
 def derived_from(units: QuerySet[MemoryUnit], *origins: str) -> QuerySet[MemoryUnit]:
     found = MemoryUnit.objects.filter(sources__source__in=units, origin__in=origins)
-    return MemoryUnit.objects.filter(pk__in=list(found.values_list("pk", flat=True)))
+    return MemoryUnit.objects.in_bank_of(units).filter(pk__in=list(found.values_list("pk", flat=True)))
 
 
 def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> None:
@@ -77,13 +77,13 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
         end = start
     if end and (not start or end < start):
         raise Invalid(_("It needs a start that is not after it."), "occurred_end")
-    this, text = MemoryUnit.objects.filter(pk=unit.pk), without_secrets(bank, given.text or "") or unit.text
+    this, text = MemoryUnit.objects.just(unit), without_secrets(bank, given.text or "") or unit.text
     reworded = text != unit.text
     drop_conclusions(this)
     # A passage that was withheld for what its facts say is in the curator's own words from now on.
     is_released = reworded and unit.origin == Origin.PASSAGE and any(map(wrong_claim, facts_from(unit)))
     if reworded:
-        outdated = MemoryUnit.objects.filter(pk__in=outdated_by_edit(unit, text))
+        outdated = MemoryUnit.objects.in_bank(bank).filter(pk__in=outdated_by_edit(unit, text))
         pass_on_pins(outdated)
         (outdated | derived_from(this, Origin.TRANSLATION)).delete()
     unit.refresh_from_db()
@@ -107,8 +107,8 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
     save_unit(unit, draft)
     set_mentions(bank, {unit.pk: names}, replacing=True)
     if given.mentioned_at:
-        relink_in_time([unit.pk])
-        date_again(keys_of(unit.mentions.all(), "entity"))
+        relink_in_time(bank.pk, [unit.pk])
+        date_again(bank.pk, keys_of(unit.mentions.all(), "entity"))
     Repair.objects.get_or_create(bank=bank, unit=unit)
     if is_released:
         follow_ends(unit, [fact for fact in facts_from(unit) if not fact.invalidated_at], withheld=False)
@@ -132,7 +132,7 @@ def names_after(unit: MemoryUnit, text: str, given: Sequence[str] | None) -> tup
 
 def facts_of(unit: MemoryUnit) -> QuerySet[MemoryUnit]:
     """Returns the facts that a decision on this memory is kept on. An opinion has none."""
-    this = MemoryUnit.objects.filter(pk=unit.pk)
+    this = MemoryUnit.objects.just(unit)
     if unit.fact_type == FactType.OPINION:
         return this.none()
     if unit.origin == Origin.PASSAGE:
@@ -148,7 +148,7 @@ def family_of(unit: MemoryUnit, state: State) -> QuerySet[MemoryUnit]:
         relatives = relatives.filter(invalidated_at=None)
     if state == "superseded" and not unit.valid_until:
         relatives = relatives.filter(valid_until=None)
-    return MemoryUnit.objects.filter(pk__in={unit.pk, *keys_of(relatives)})
+    return MemoryUnit.objects.in_bank_of(unit).filter(pk__in={unit.pk, *keys_of(relatives)})
 
 
 def check_decision(unit: MemoryUnit, state: State, since: datetime | None) -> None:
@@ -176,4 +176,4 @@ def decide(bank: Bank, unit: MemoryUnit, state: State, since: datetime | None, r
         facts = facts_from(unit)
         if facts and (unit.original_text or any(map(wrong_claim, facts))):
             follow_facts(bank, family.filter(pk=unit.pk))
-    settle(timelines)
+    settle(bank.pk, timelines)

@@ -18,8 +18,10 @@ def set_pinned(bank: Bank, memory_id: str, pinned: bool) -> None:
         facts = [] if unit.origin == Origin.PASSAGE else list(facts_of(unit).values_list("pk", flat=True))
         family = Q(pk__in=[unit.pk, *facts])
         if pinned:
-            MemoryUnit.objects.filter(family, pinned_at=None).update(pinned_at=timezone.now())
+            MemoryUnit.objects.in_bank(bank).filter(family, pinned_at=None).update(pinned_at=timezone.now())
             return
-        concluded = MemoryUnit.objects.filter(sources__source__in=facts, origin=Origin.CONSOLIDATION)
-        for units in (MemoryUnit.objects.filter(family), concluded):
+        concluded = MemoryUnit.objects.in_bank(bank).filter(
+            sources__source__in=facts, origin=Origin.CONSOLIDATION
+        )
+        for units in (MemoryUnit.objects.in_bank(bank).filter(family), concluded):
             units.update(pinned_at=None)

@@ -13,7 +13,7 @@ NEW_KEYS = "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_serie
 # The keys come twice, so that the planner knows how few rows there are to find.
 UPDATE = """
 UPDATE {table} SET {changes} FROM json_populate_recordset(NULL::{table}, %s) given
-WHERE {table}.id = given.id AND {table}.id = ANY(%s::bigint[])
+WHERE same_bank({table}.bank_id, %s) AND {table}.id = given.id AND {table}.id = ANY(%s::bigint[])
 """
 FEW_ROWS = 4  # so few take one statement, and COPY takes three round trips
 
@@ -42,8 +42,8 @@ def bulk_insert(rows: Sequence[Model], with_keys: bool = True) -> None:
         row._state.adding = False
 
 
-def bulk_update(rows: Sequence[Model], names: Sequence[str]) -> None:
-    """Does what the ORM's `bulk_update` does, for rows of one model whose values are all plain."""
+def bulk_update(bank: int, rows: Sequence[Model], names: Sequence[str]) -> None:
+    """Does what the ORM's `bulk_update` does, for rows of one model and bank whose values are all plain."""
     if not rows:
         return
     meta = rows[0]._meta
@@ -54,7 +54,7 @@ def bulk_update(rows: Sequence[Model], names: Sequence[str]) -> None:
         changes=", ".join(f'"{field.column}" = given."{field.column}"' for field in fields),
     )
     with connection.cursor() as cursor:
-        cursor.execute(statement, [to_json(changes).decode(), [row.pk for row in rows]])
+        cursor.execute(statement, [to_json(changes).decode(), bank, [row.pk for row in rows]])
 
 
 def is_given(row: Model, field: Field) -> bool:

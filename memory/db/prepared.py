@@ -17,6 +17,7 @@ from psycopg.types.json import set_json_loads
 from psycopg.types.numeric import Int8
 from pydantic_core import from_json
 
+from memory.db.distributed import is_distributed, on_every_node
 from memory.db.replica import alias
 from memory.db.sql import rows_of
 
@@ -36,7 +37,11 @@ def run(
     """Returns the rows of one statement, as `sql.run` does. The settings hold until its transaction ends."""
     database: Any = connections[alias.get()]
     database.close_if_health_check_failed()
-    database.ensure_connection()
+    if is_distributed():  # Citus routes a statement by its values, so it can keep no plan
+        if settings:
+            with on_every_node(f"SET LOCAL {name} = '{value}'" for name, value in settings.items()):
+                return run(statement, values)
+        keep_plan = False
     raw = database.connection
     with database.wrap_database_errors, psycopg.RawCursor(raw) as cursor:
         cursor.format = psycopg.pq.Format.BINARY

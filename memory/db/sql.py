@@ -16,10 +16,12 @@ from django.db import connections
 from django.db.models import JSONField, Model
 from django.db.models.expressions import RawSQL
 
+from memory.db.distributed import is_distributed, on_every_node
 from memory.db.replica import alias
 from memory.tuples import named
 
 COMMENT = re.compile(r"^\s*--.*\n", re.MULTILINE)
+LEADING_SETTINGS = re.compile(r"\A((?:\s*SET LOCAL [^;]+;)+)")
 
 Instance = TypeVar("Instance", bound=Model)
 
@@ -36,6 +38,10 @@ def run(statements: str, values: Mapping[str, Any]) -> list[Any]:
     Statements sent together share one round trip and one transaction, so `SET LOCAL` holds for
     them and for nothing after, even behind a connection pooler.
     """
+    if LEADING_SETTINGS.match(statements) and is_distributed():
+        _, settings, rest = LEADING_SETTINGS.split(statements, 1)
+        with on_every_node(settings.split(";")[:-1]):
+            return run(rest, values)
     with connections[alias.get()].cursor() as cursor:
         cursor.execute(statements, values)
         while cursor.nextset():

@@ -31,7 +31,7 @@ def find_borrowers(bank: Bank, before: Iterable[ChunkTexts], after: Sequence[Chu
         found.sources[row.pk] = holders.get((lost[row.source], row.word))
         if found.sources[row.pk] is None:
             gone[row.unit_id].add(row.word)
-    curated = MemoryUnit.objects.filter(pk__in=among(gone), curated_at__isnull=False)
+    curated = MemoryUnit.objects.in_bank(bank).filter(pk__in=among(gone), curated_at__isnull=False)
     for fact, text in curated.values_list("pk", "text"):
         if gone[fact].isdisjoint(words(text)):
             found.stray_words[fact] = gone.pop(fact)
@@ -49,12 +49,17 @@ def holders_of(wanted: set[str], chunks: Sequence[ChunkTexts]) -> dict[tuple[fro
     return holders
 
 
-def borrowing_among(chunks: Collection[int]) -> set[int]:
+def borrowing_among(bank: int, chunks: Collection[int]) -> set[int]:
     """Returns the facts of these chunks that must not take their borrowed words along to other tags."""
-    return keys_of(BorrowedWord.objects.filter(unit__chunk__in=among(chunks), unit__curated_at=None), "unit")
+    return keys_of(
+        BorrowedWord.objects.in_bank(bank).filter(unit__chunk__in=among(chunks), unit__curated_at=None),
+        "unit",
+    )
 
 
-def save_sources(sources: dict[int, int | None]) -> None:
-    BorrowedWord.objects.filter(pk__in=among(row for row, key in sources.items() if key is None)).delete()
+def save_sources(bank: int, sources: dict[int, int | None]) -> None:
+    BorrowedWord.objects.in_bank(bank).filter(
+        pk__in=among(row for row, key in sources.items() if key is None)
+    ).delete()
     moved = [BorrowedWord(pk=row, source=key) for row, key in sources.items() if key is not None]
-    bulk_update(moved, ["source"])
+    bulk_update(bank, moved, ["source"])

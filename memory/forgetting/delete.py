@@ -22,6 +22,7 @@ from memory.models import FACTS, Bank, Chunk, DocumentItem, MemoryUnit, Operatio
 from memory.models.operations import ACTIVE
 from memory.operations.job import LEASE
 from memory.operations.stored_files import drop_exports, drop_uploads
+from memory.tracing import traced
 from memory.units import events
 from memory.units.documents import recount
 from memory.units.entities import date_again
@@ -35,6 +36,7 @@ class Deleted:
     memories_in_documents: int = 0  # those among them whose documents went whole
 
 
+@traced("delete")
 def delete(bank: Bank, find: Callable[[], Targets]) -> Deleted:
     """Deletes what `find` returns. It is called under the lock, so what it finds stays true."""
     with bank.locked() as bank:
@@ -61,19 +63,19 @@ def carry_out(bank: Bank, plan: Plan) -> None:
     blank_checks(bank, plan)
     misdated = set() if plan.targets.everything else entities_dated_by(plan.units)
     plan.documents.delete()
-    DocumentItem.objects.filter(pk__in=sql.among(plan.targets.items)).delete()
+    DocumentItem.objects.in_bank(bank).filter(pk__in=sql.among(plan.targets.items)).delete()
     drop_uploads(bank, Q() if plan.targets.everything else Q(pk__in=plan.targets.uploads))
     losing_facts = keys_of(plan.units.filter(origin__in=FACTS), "chunk")
     remove_outdated(bank, plan.outdated)
     for document, texts in plan.shortened.items():
         if texts:
-            erase_passages(document, texts)
-        recount(document)
-    drop_hidden_text(quoting)
+            erase_passages(bank.pk, document, texts)
+        recount(bank.pk, document)
+    drop_hidden_text(bank.pk, quoting)
     plan.units.delete()
     plan.versions.delete()
-    note_missing_facts(Chunk.objects.filter(pk__in=sql.among(losing_facts)))
-    date_again(misdated)
+    note_missing_facts(Chunk.objects.in_bank(bank).filter(pk__in=sql.among(losing_facts)))
+    date_again(bank.pk, misdated)
 
 
 def blank_checks(bank: Bank, plan: Plan) -> None:
@@ -97,10 +99,11 @@ def entities_dated_by(units: QuerySet[MemoryUnit]) -> set[int]:
 def delete_bank(bank_id: str) -> Deleted:
     """Deletes a bank and all that it holds. One that does not exist counts as deleted."""
     try:
-        stop_operations(Bank.objects.named(bank_id))
+        found = Bank.objects.named(bank_id)
+        stop_operations(found)
     except NotFound:
         return Deleted()
-    row = Bank.objects.select_for_update().filter(external_id=bank_id)
+    row = Bank.objects.select_for_update().filter(pk=found.pk)
     with locked_transaction(bank_id, row.first) as bank:
         if not bank:
             return Deleted()

@@ -58,7 +58,7 @@ def ready_to_read(bank: Bank) -> Bank:
 
 def next_to_erase(bank: Bank) -> Targets:
     items = keys_of(expired_items(bank).order_by("expires_at")[:ITEMS_PER_COMMIT])
-    return whole_texts(items, StoredFile.objects.none())
+    return whole_texts(bank.pk, items, StoredFile.objects.none())
 
 
 def due_among(banks: QuerySet[Bank]) -> QuerySet[Bank]:
@@ -78,8 +78,8 @@ def without_expired(scope: Scope) -> Scope:
         gone = Chunk.objects.filter(item__bank=scope.bank, item__expires_at__lte=Now()).values("pk")
         return replace(scope, tags=scope.tags & Q(origin=Origin.PASSAGE) & ~Q(chunk__in=gone))
     shown = Q(shown_to_llm__overlap=[key for chunk in texts for key in chunk.texts])
-    units = MemoryUnit.objects.filter(document__in=among(keys_of(chunks, "document")))
+    units = MemoryUnit.objects.in_bank(scope.bank).filter(document__in=among(keys_of(chunks, "document")))
     own = keys_of(units.filter(shown | Q(chunk__in=among(chunk.pk for chunk in texts))))
-    if not (hidden := with_all_derived(own | find_borrowers(scope.bank, texts, []).facts)):
+    if not (hidden := with_all_derived(scope.bank.pk, own | find_borrowers(scope.bank, texts, []).facts)):
         return scope
     return replace(scope, tags=scope.tags & ~Q(pk__in=among(sorted(hidden))))

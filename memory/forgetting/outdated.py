@@ -30,7 +30,7 @@ from memory.units.withholding import follow_facts
 
 def may_have_been_shown(bank: Bank, document: int) -> bool:
     """Returns False if no fact can owe anything to the document, which then need not be read."""
-    drawn = MemoryUnit.objects.filter(document=document).exclude(origin=Origin.PASSAGE)
+    drawn = MemoryUnit.objects.in_bank(bank).filter(document=document).exclude(origin=Origin.PASSAGE)
     return BorrowedWord.objects.filter(bank=bank).exists() or drawn.exists()
 
 
@@ -46,7 +46,7 @@ def find_outdated(
     staying = {chunk.pk: chunk for chunk in after}
     nearby = dict(with_the_one_before(before))
     found = find_borrowers(bank, before, after)
-    for fact in candidates(document, moved):
+    for fact in candidates(bank.pk, document, moved):
         if (chunk := staying.get(fact.chunk_id or 0)) and fact.position in chunk.passages:
             examine(fact, losses[chunk.tags], nearby.get(chunk.pk, ()), found)
     return found
@@ -64,9 +64,9 @@ def with_the_one_before(chunks: Sequence[ChunkTexts]) -> Iterator[tuple[int, lis
         yield chunk.pk, [*earlier.texts, *chunk.texts]
 
 
-def candidates(document: int, moved: set[int]) -> Iterable[MemoryUnit]:
+def candidates(bank: int, document: int, moved: set[int]) -> Iterable[MemoryUnit]:
     """Returns the facts that were shown one of these texts, or may have been, each with its `names`."""
-    facts = MemoryUnit.objects.defer(None).defer("search_vector").filter(document=document)
+    facts = MemoryUnit.objects.in_bank(bank).defer(None).defer("search_vector").filter(document=document)
     facts = facts.exclude(origin=Origin.PASSAGE).filter(
         Q(shown_to_llm=None) | Q(shown_to_llm__overlap=list(moved))
     )
@@ -103,8 +103,8 @@ def remove_outdated(bank: Bank, outdated: Outdated, operation: Operation | None 
     """Deletes or cleans the facts. The caller holds the bank's lock, and repairs afterwards."""
     if outdated == Outdated():
         return
-    facts = MemoryUnit.objects.filter(pk__in=among(outdated.facts))
-    chunks = Chunk.objects.filter(pk__in=among(keys_of(facts, "chunk")))
+    facts = MemoryUnit.objects.in_bank(bank).filter(pk__in=among(outdated.facts))
+    chunks = Chunk.objects.in_bank(bank).filter(pk__in=among(keys_of(facts, "chunk")))
     # A state that a curator gave outlives the fact, on its passage. A mere rewording does not.
     reworded = sources_of(facts.filter(origin=Origin.CURATED, held=False)).filter(edited_at=None)
     pass_on_pins(facts)
@@ -113,11 +113,11 @@ def remove_outdated(bank: Bank, outdated: Outdated, operation: Operation | None 
     reworded.filter(held=False).exclude(derived__unit__curated_at__isnull=False).update(curated_at=None)
     note_missing_facts(chunks)
     extract_again(bank, chunks, operation)
-    for fact in MemoryUnit.objects.filter(pk__in=among(outdated.stray_words)):
+    for fact in MemoryUnit.objects.in_bank(bank).filter(pk__in=among(outdated.stray_words)):
         remove_stray_words(fact, outdated.stray_words[fact.pk])
     records = [MemoryUnit(pk=key, shown_to_llm=shown) for key, shown in outdated.shown.items()]
-    bulk_update(records, ["shown_to_llm"])
-    save_sources(outdated.sources)
+    bulk_update(bank.pk, records, ["shown_to_llm"])
+    save_sources(bank.pk, outdated.sources)
 
 
 def note_missing_facts(chunks: QuerySet[Chunk]) -> None:
@@ -130,7 +130,7 @@ def remove_stray_words(fact: MemoryUnit, gone: set[str]) -> None:
         return not gone.isdisjoint(terms(text))
 
     labels = list(filter(holds_one, fact.label_tags))
-    MemoryUnit.objects.filter(pk=fact.pk).update(
+    MemoryUnit.objects.just(fact).update(
         original_text="" if holds_one(fact.original_text) else fact.original_text,
         curator_reason="" if holds_one(fact.curator_reason) else fact.curator_reason,
         context="" if holds_one(fact.context) else fact.context,
@@ -138,7 +138,7 @@ def remove_stray_words(fact: MemoryUnit, gone: set[str]) -> None:
         tags=[tag for tag in fact.tags if tag not in labels],
     )
     if labels:
-        drop_conclusions(MemoryUnit.objects.filter(pk=fact.pk))
+        drop_conclusions(MemoryUnit.objects.just(fact))
     names = filter(holds_one, fact.mentions.values_list("name", flat=True))
     drop_mentions(fact.mentions.filter(name__in=list(names)))
 
@@ -147,18 +147,20 @@ def remake_after_rewording(bank: Bank, unit: MemoryUnit) -> None:
     """Makes again the uncurated facts that borrowed words which a curator took out of a passage or a fact."""
     assert unit.document_id and unit.chunk_id
     # A reworded fact and the others from its passage are what that passage now says.
-    beside = MemoryUnit.objects.filter(chunk=unit.chunk_id, position=unit.position).exclude(
-        origin=Origin.PASSAGE
+    beside = (
+        MemoryUnit.objects.in_bank(bank)
+        .filter(chunk=unit.chunk_id, position=unit.position)
+        .exclude(origin=Origin.PASSAGE)
     )
     text = "\n".join([unit.text, *beside.values_list("text", flat=True)])
-    before = read_texts(unit.document_id)
+    before = read_texts(bank.pk, unit.document_id)
     after = [
         replace(chunk, passages=chunk.passages | {unit.position: text})
         if chunk.pk == unit.chunk_id
         else chunk
         for chunk in before
     ]
-    outdated = MemoryUnit.objects.filter(
+    outdated = MemoryUnit.objects.in_bank(bank).filter(
         pk__in=find_outdated(bank, unit.document_id, before, after).facts, curated_at=None
     )
     if unit.origin != Origin.PASSAGE:  # only the words that the curator took out count

@@ -39,7 +39,9 @@ class Plan:
 
     def count(self) -> int:
         """Returns how many memories go, as a list shows them: a passage counts if no fact stands for it."""
-        cited = UnitSource.objects.filter(source__in=among(self.erased), unit__chunk__isnull=False)
+        cited = UnitSource.objects.in_bank_of(self.units).filter(
+            source__in=among(self.erased), unit__chunk__isnull=False
+        )
         return self.units.filter(SHOWN | Q(pk__in=among(self.erased - keys_of(cited, "source")))).count()
 
     def count_in_documents(self) -> int:
@@ -48,50 +50,52 @@ class Plan:
 
 
 def plan_delete(bank: Bank, targets: Targets) -> Plan:
-    documents, units, versions = Document.objects, MemoryUnit.objects, MentalModelVersion.objects
     if targets.everything:
         return Plan(
             targets=targets,
-            documents=documents.filter(bank=bank),
-            units=units.filter(bank=bank),
-            versions=versions.filter(bank=bank),
+            documents=Document.objects.filter(bank=bank),
+            units=MemoryUnit.objects.filter(bank=bank),
+            versions=MentalModelVersion.objects.filter(bank=bank),
         )
-    shortened = shortened_documents(targets)
+    units, shortened = MemoryUnit.objects.in_bank(bank), shortened_documents(bank.pk, targets)
     erased, outdated = set[int](), Outdated()
     for document, texts in shortened.items():
-        nearby = texts_of(chunks_with(document, texts))
+        nearby = texts_of(chunks_with(bank.pk, document, texts))
         places = {place for chunk in nearby for place, text in chunk.passages.items() if text in texts}
         erased |= keys_of(units.filter(document=document, origin=Origin.PASSAGE, position__in=among(places)))
         if may_have_been_shown(bank, document):
-            before = read_texts(document)
+            before = read_texts(bank.pk, document)
             outdated.add(find_outdated(bank, document, before, left_of(before, targets.items, places)))
-    whole = Chunk.objects.filter(document__in=among(targets.documents))
+    whole = Chunk.objects.in_bank(bank).filter(document__in=among(targets.documents))
     outdated.add(find_borrowers(bank, texts_of(whole), []))
-    outdated.facts.update(partly_erased(erased))
+    outdated.facts.update(partly_erased(bank.pk, erased))
     gone = with_all_derived(
+        bank.pk,
         targets.units
         | erased
         | outdated.facts
         | keys_of(units.filter(document__in=among(targets.documents)))
-        | keys_of(units.filter(chunk__item__in=among(targets.items)))
+        | keys_of(units.filter(chunk__item__in=among(targets.items))),
     )
-    written_from = keys_of(MentalModelSource.objects.filter(unit__in=among(gone)), "version")
+    written_from = keys_of(MentalModelSource.objects.in_bank(bank).filter(unit__in=among(gone)), "version")
     return Plan(
         targets=targets,
-        documents=documents.filter(pk__in=among(targets.documents)),
+        documents=Document.objects.in_bank(bank).filter(pk__in=among(targets.documents)),
         units=units.filter(pk__in=among(gone)),
-        versions=versions.filter(pk__in=among(targets.versions | written_from)),
+        versions=MentalModelVersion.objects.in_bank(bank).filter(
+            pk__in=among(targets.versions | written_from)
+        ),
         shortened=shortened,
         erased=erased,
         outdated=outdated,
     )
 
 
-def shortened_documents(targets: Targets) -> dict[int, set[str]]:
+def shortened_documents(bank: int, targets: Targets) -> dict[int, set[str]]:
     found: dict[int, set[str]] = defaultdict(set)
-    items = DocumentItem.objects.filter(pk__in=among(targets.items), operation=None)
+    items = DocumentItem.objects.in_bank(bank).filter(pk__in=among(targets.items), operation=None)
     found |= {document: set() for document in keys_of(items, "document")}
-    passages = MemoryUnit.objects.filter(pk__in=among(targets.passages))
+    passages = MemoryUnit.objects.in_bank(bank).filter(pk__in=among(targets.passages))
     for document, text, original in passages.values_list("document", "text", "original_text"):
         found[document].add(original or text)
     return {document: texts for document, texts in found.items() if document not in targets.documents}
@@ -107,8 +111,8 @@ def left_of(chunks: list[ChunkTexts], items: set[int], positions: set[int]) -> l
     ]
 
 
-def partly_erased(passages: set[int]) -> set[int]:
+def partly_erased(bank: int, passages: set[int]) -> set[int]:
     """Returns the facts that cite one of these passages, and also one that stays."""
-    citing = UnitSource.objects.filter(source__in=among(passages), unit__chunk__isnull=False)
+    citing = UnitSource.objects.in_bank(bank).filter(source__in=among(passages), unit__chunk__isnull=False)
     others = UnitSource.objects.filter(unit__in=citing.values("unit")).exclude(source__in=among(passages))
     return keys_of(others, "unit")

@@ -23,21 +23,21 @@ from memory.units.reindexing import drop_mentions
 
 REWRITE_ITEM = """
 UPDATE document_items SET content = %(content)s, entities = %(entities)s, hidden_pairs = NULL
-WHERE id = %(item)s
+WHERE same_bank(bank_id, %(bank)s) AND id = %(item)s
 """
 MAX_SEARCHED = 20  # texts; for more, every chunk is read
 
 
-def erase_passages(document: int, texts: Collection[str]) -> None:
+def erase_passages(bank: int, document: int, texts: Collection[str]) -> None:
     """Cuts out every passage that has one of these texts. A write that is still queued stays whole.
 
     The document's hidden text goes too, since reasoning or a tool's output may repeat the words in any form.
     """
-    chunks, nearby = list(chunks_with(document, texts)), defaultdict[int, list[Passage]](list)
+    chunks, nearby = list(chunks_with(bank, document, texts)), defaultdict[int, list[Passage]](list)
     for chunk in chunks:
         if indexes_of(texts, passages := chunk.read_passages()):
             nearby[chunk.item_id] += passages
-    items = DocumentItem.objects.filter(document=document, operation=None)
+    items = DocumentItem.objects.in_bank(bank).filter(document=document, operation=None)
     for item in items.filter(Q(pk__in=among(nearby)) | Q(hidden_pairs__isnull=False)).iterator(20):
         rest = without_turns(item.content, nearby[item.pk], texts) if item.hidden_pairs is None else None
         if rest is None:
@@ -48,9 +48,9 @@ def erase_passages(document: int, texts: Collection[str]) -> None:
         cut_from(chunk, texts)
 
 
-def chunks_with(document: int, texts: Collection[str]) -> QuerySet[Chunk]:
+def chunks_with(bank: int, document: int, texts: Collection[str]) -> QuerySet[Chunk]:
     """Returns, in order, the chunks that may have a passage with one of these texts."""
-    chunks = Chunk.objects.filter(document=document).order_by("position")
+    chunks = Chunk.objects.in_bank(bank).filter(document=document).order_by("position")
     if len(texts) > MAX_SEARCHED:
         return chunks
     # A chunk's text lacks the label of a passage that continues a turn, and every label ends in a colon.
@@ -58,11 +58,11 @@ def chunks_with(document: int, texts: Collection[str]) -> QuerySet[Chunk]:
     return chunks.filter(Q(*(Q(text__contains=ending) for ending in endings), Q(pk=None), _connector=Q.OR))
 
 
-def drop_hidden_text(items: Iterable[int]) -> None:
+def drop_hidden_text(bank: int, items: Iterable[int]) -> None:
     """Writes these items again from their passages alone."""
-    for item in DocumentItem.objects.filter(pk__in=among(items)).iterator(20):
+    for item in DocumentItem.objects.in_bank(bank).filter(pk__in=among(items)).iterator(20):
         redact_item(item, written(*as_written(item, stored_passages(item))))
-        recount(item.document_id)
+        recount(bank, item.document_id)
 
 
 def stored_passages(item: DocumentItem) -> list[Passage]:
@@ -91,8 +91,8 @@ def cut_from(chunk: Chunk, texts: Collection[str]) -> None:
     if not (indexes := indexes_of(texts, passages)):
         return
     gone, end = sorted(chunk.first_passage + index for index in indexes), chunk.first_passage + len(passages)
-    erasures = Erasure.objects.filter(document=chunk.document_id)
-    close_gaps(erasures.filter(position__range=(gone[0], end)), gone)
+    erasures = Erasure.objects.in_bank_of(chunk).filter(document=chunk.document_id)
+    close_gaps(chunk.bank_id, erasures.filter(position__range=(gone[0], end)), gone)
     erasures.bulk_create(
         Erasure(
             bank_id=chunk.bank_id,
@@ -107,17 +107,17 @@ def cut_from(chunk: Chunk, texts: Collection[str]) -> None:
         return
     LlmRequestSource.objects.filter(chunk=chunk).delete()
     chunk.units.filter(position__in=gone).delete()
-    close_gaps(chunk.units.filter(position__gt=gone[0]), gone)
+    close_gaps(chunk.bank_id, chunk.units.filter(position__gt=gone[0]), gone)
     piece = join(without(passages, indexes))
     chunk.text, chunk.spans = piece.text, Chunk.write_spans(list(piece.spans))
     chunk.content_hash, chunk.opening = piece.fingerprint.sha256, piece.fingerprint.opening
     chunk.save(update_fields=["text", "spans", "content_hash", "opening"])
 
 
-def close_gaps(rows: QuerySet, gone: list[int]) -> None:
+def close_gaps(bank: int, rows: QuerySet, gone: list[int]) -> None:
     places = rows.values_list("pk", "position")
     moved = [rows.model(pk=key, position=place - bisect_left(gone, place)) for key, place in places]
-    bulk_update(moved, ["position"])
+    bulk_update(bank, moved, ["position"])
 
 
 def redact_item(item: DocumentItem, content: str) -> None:
@@ -126,7 +126,12 @@ def redact_item(item: DocumentItem, content: str) -> None:
     unnamed = [e for e in item.entities if is_named(e["text"], before) and not is_named(e["text"], after)]
     item.content, item.hidden_pairs = content, None
     item.entities = [entity for entity in item.entities if entity not in unnamed]
-    values = {"item": item.pk, "content": content, "entities": json.dumps(item.entities)}
+    values = {
+        "bank": item.bank_id,
+        "item": item.pk,
+        "content": content,
+        "entities": json.dumps(item.entities),
+    }
     prepared.run(REWRITE_ITEM, values, keep_plan=False)  # bound, since a long text is slow to quote and parse
     attached = item.attachments.defer("data")
     if gone := [one.pk for one in attached if one.placeholder not in content]:
@@ -140,5 +145,7 @@ def drop_given_names(units: QuerySet[MemoryUnit], names: Iterable[str]) -> None:
     mentions = UnitEntity.objects.filter(unit__in=units, key__in=list(map(name_key, names)))
     rows = mentions.values_list("pk", "name", "unit__text")
     drop_mentions(
-        UnitEntity.objects.filter(pk__in=[pk for pk, name, text in rows if not is_named(name, fold(text))])
+        UnitEntity.objects.in_bank_of(units).filter(
+            pk__in=[pk for pk, name, text in rows if not is_named(name, fold(text))]
+        )
     )

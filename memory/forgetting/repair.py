@@ -9,7 +9,7 @@ from memory.units import derived, validity
 def repair_after_delete(bank: Bank) -> None:
     """Repairs timelines now and queues the other repairs, after anything was deleted or withdrawn."""
     broken = Repair.objects.filter(bank=bank, unit=None)
-    validity.settle(set(broken.values_list("timeline", flat=True)))
+    validity.settle(bank.pk, set(broken.values_list("timeline", flat=True)))
     broken.delete()
     if Repair.objects.filter(bank=bank).exists():
         enqueue_once(bank, OperationKind.GRAPH_MAINTENANCE)

@@ -54,8 +54,8 @@ def source_key(tags: Iterable[str], text: str) -> int:
     return int(digest(json.dumps([sorted(set(tags)), text]))[:15], 16)
 
 
-def read_texts(document: int) -> list[ChunkTexts]:
-    return list(texts_of(Chunk.objects.filter(document=document).order_by("position")))
+def read_texts(bank: int, document: int) -> list[ChunkTexts]:
+    return list(texts_of(Chunk.objects.in_bank(bank).filter(document=document).order_by("position")))
 
 
 def texts_of(chunks: QuerySet[Chunk]) -> Iterator[ChunkTexts]:

@@ -57,7 +57,7 @@ def memory(bank: Bank, memory_id: str, tags: Q = EVERYTHING) -> Targets:
     An opinion goes alone.
     """
     unit = by_id(MemoryUnit.objects.filter(tags, bank=bank), memory_id)
-    return memories(MemoryUnit.objects.filter(pk=unit.pk), tags)
+    return memories(MemoryUnit.objects.just(unit), tags)
 
 
 def memories(units: QuerySet[MemoryUnit], tags: Q = EVERYTHING) -> Targets:
@@ -75,7 +75,7 @@ def conclusions_of(units: QuerySet[MemoryUnit], sparing: MemoryUnit | None = Non
 
 def conclusions_of_memory(bank: Bank, memory_id: str, tags: Q = EVERYTHING) -> Targets:
     unit = by_id(MemoryUnit.objects.filter(tags, bank=bank), memory_id)
-    return conclusions_of(MemoryUnit.objects.filter(pk=unit.pk))
+    return conclusions_of(MemoryUnit.objects.just(unit))
 
 
 def matching(bank: Bank, fact_type: str | None = None, tags: Q | None = None) -> Targets:
@@ -90,7 +90,7 @@ def matching(bank: Bank, fact_type: str | None = None, tags: Q | None = None) ->
     items = DocumentItem.objects.filter(tags, bank=bank)
     if fact_type:  # passages are of this type, so only experiences keep an item or a passage alive
         items = items.exclude(chunks__units__fact_type=FactType.EXPERIENCE)
-    texts = whole_texts(keys_of(items), StoredFile.objects.filter(tags, bank=bank))
+    texts = whole_texts(bank.pk, keys_of(items), StoredFile.objects.filter(tags, bank=bank))
     rest = units.exclude(chunk__item__in=among(texts.items))
     if fact_type:
         passages = rest.filter(origin=Origin.PASSAGE).exclude(derived__unit__fact_type=FactType.EXPERIENCE)
@@ -99,12 +99,16 @@ def matching(bank: Bank, fact_type: str | None = None, tags: Q | None = None) ->
     return texts | derived | Targets(passages=keys_of(passages))
 
 
-def whole_texts(items: set[int], files: QuerySet[StoredFile]) -> Targets:
+def whole_texts(bank: int, items: set[int], files: QuerySet[StoredFile]) -> Targets:
     """Takes these items and the uploads among these files, and the documents that have nothing else."""
     uploads = files.filter(purpose=StoredFile.Purpose.UPLOAD)
-    touched = keys_of(DocumentItem.objects.filter(pk__in=among(items)), "document")
+    touched = keys_of(DocumentItem.objects.in_bank(bank).filter(pk__in=among(items)), "document")
     touched |= keys_of(uploads, "document")
-    other_items = DocumentItem.objects.filter(document__in=among(touched)).exclude(pk__in=among(items))
-    other_uploads = StoredFile.objects.filter(document__in=among(touched)).exclude(pk__in=uploads)
+    other_items = (
+        DocumentItem.objects.in_bank(bank).filter(document__in=among(touched)).exclude(pk__in=among(items))
+    )
+    other_uploads = (
+        StoredFile.objects.in_bank(bank).filter(document__in=among(touched)).exclude(pk__in=uploads)
+    )
     emptied = touched - keys_of(other_items, "document") - keys_of(other_uploads, "document")
     return Targets(documents=emptied, items=items, uploads=keys_of(uploads))

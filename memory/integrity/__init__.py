@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from memory.db import sql
+from memory.db.distributed import is_distributed
 from memory.forgetting.repair import repair_after_delete
 from memory.models import Bank, OperationKind
 from memory.operations.queue import enqueue_once
@@ -19,10 +20,16 @@ HOLD_TEXT = {"document_items", "chunks", "memory_units"}
 class Check:
     problem: str
     find: str  # a query that gives what is wrong, with a column `bank_id`
-    repair: str  # a statement on those rows, which it knows as `wrong`; empty if a person must decide
+    repair: str  # statements for one of those rows, with its columns as values; empty if a person must decide
+    only_distributed: bool = False
 
     def count(self) -> Counter[int]:
         return Counter(dict(sql.run(f"SELECT bank_id, count(*) FROM ({self.find}) wrong GROUP BY 1", {})))
+
+    def repair_bank(self, bank_pk: int) -> None:
+        found = f"SELECT DISTINCT * FROM ({self.find}) wrong WHERE bank_id = %(bank)s"
+        for row in sql.run(found, {"bank": bank_pk}):
+            sql.run(self.repair, row._asdict())
 
 
 def checks() -> list[Check]:
@@ -32,28 +39,28 @@ def checks() -> list[Check]:
 
 def of_contents() -> list[Check]:
     written = tomllib.loads((files(__name__) / "checks.toml").read_text(encoding="utf-8"))["check"]
-    return [Check(**fields) for fields in written]
+    every = [Check(**fields) for fields in written]
+    return [check for check in every if is_distributed() or not check.only_distributed]
 
 
 def of_foreign_keys() -> Iterator[Check]:
     """Yields checks for each foreign key, read from the database's catalogue so that no table is missed."""
     for row in sql.run(sql.load(__file__, "foreign_keys"), {}):
         table, column, parent = row.child, row.key, row.parent
-        rows, match = f"SELECT own.ctid, own.bank_id FROM {table} own", f"parent.id = own.{column}"
+        rows, match = f"SELECT own.bank_id, own.{column} AS key FROM {table} own", f"parent.id = own.{column}"
+        match += " AND parent.bank_id = own.bank_id" if row.has_bank else ""
         change = f"DELETE FROM {table}" if row.cascades else f"UPDATE {table} SET {column} = NULL"
-        statement = f"{change} WHERE ctid IN (SELECT ctid FROM wrong)"
+        statement = f"{change} WHERE in_bank(bank_id, %(bank_id)s) AND {column} = %(key)s"
         missing = f"own.{column} IS NOT NULL AND NOT EXISTS (SELECT FROM {parent} parent WHERE {match})"
         yield Check(f"orphans in {table}, by {column}", f"{rows} WHERE {missing}", statement)
-        if parent != "banks":
+        if parent != "banks" and not row.has_bank:
             foreign = f"{rows} JOIN {parent} parent ON {match} WHERE parent.bank_id <> own.bank_id"
             problem = f"rows of {table} whose {column} is another bank's"
             yield Check(problem, foreign, "" if table in HOLD_TEXT else statement)
 
 
 def problems(only: list[Check] | None = None) -> dict[str, int]:
-    every = only or checks()
-    [counts] = sql.run("SELECT " + ", ".join(f"(SELECT count(*) FROM ({c.find}) wrong)" for c in every), {})
-    return {check.problem: count for check, count in zip(every, counts, strict=True) if count}
+    return {check.problem: count for check in only or checks() if (count := check.count().total())}
 
 
 def repair() -> dict[str, int]:
@@ -75,12 +82,11 @@ def repair_in_bank(check: Check, bank_pk: int) -> None:
 
     An orphan's bank may itself be gone, and then there is none to lock.
     """
-    statement = f"WITH wrong AS (SELECT * FROM ({check.find}) found WHERE bank_id = %(bank)s) {check.repair}"
     if not (bank := Bank.objects.filter(pk=bank_pk).first()):
-        sql.run(statement, {"bank": bank_pk})
+        check.repair_bank(bank_pk)
         return
     with bank.locked():
-        sql.run(statement, {"bank": bank_pk})
+        check.repair_bank(bank_pk)
         bank.refresh_from_db()
         repair_after_delete(bank)
         if needs_vector_index(bank):

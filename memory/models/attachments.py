@@ -2,6 +2,7 @@ from django.db import models
 
 from memory.models.banks import BankRow
 from memory.models.documents import DocumentItem
+from memory.models.routing import BankForeignKey
 from memory.reading.attachments import ID_LENGTH, placeholder_of
 
 
@@ -12,7 +13,7 @@ class Attachment(BankRow):
         IMAGE = "image"
         FILE = "file"
 
-    item = models.ForeignKey(DocumentItem, models.DO_NOTHING, db_constraint=False, related_name="attachments")
+    item = BankForeignKey(DocumentItem, related_name="attachments")
     sha256 = models.CharField(max_length=64)
     kind = models.CharField(max_length=5, choices=Kind)
     media_type = models.TextField()

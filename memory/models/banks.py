@@ -1,25 +1,23 @@
 from contextlib import AbstractContextManager
 from functools import cached_property
+from typing import Any, ClassVar, Self
 
-from django.db import models
+from django.db import DEFAULT_DB_ALIAS, IntegrityError, models, transaction
+from django.db.models.deletion import Collector
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from memory.config import BankConfig
 from memory.db import sql
+from memory.db.distributed import is_distributed
 from memory.db.locks import locked_transaction
 from memory.errors import Conflict, NotFound
 from memory.language.tokenisers import current_version
+from memory.models import bank_names
+from memory.models.routing import BankRowManager, BankRowQuerySet
 
-FIND = "SELECT {columns} FROM banks WHERE external_id = %(name)s"
-FIND_BY_ANY_NAME = """
-SELECT {columns} FROM banks WHERE id = coalesce(
-    (SELECT id FROM banks WHERE external_id = %(name)s),
-    (SELECT bank_id FROM bank_aliases WHERE alias = %(name)s)
-)
-"""
-LOCK = "UPDATE banks SET revision = revision + 1 WHERE id = %(bank)s RETURNING {columns}"
-LOCK_BY_NAME = "UPDATE banks SET revision = revision + 1 WHERE external_id = %(name)s RETURNING {columns}"
+FIND = "SELECT {{columns}} FROM banks WHERE {}"
+LOCK = "UPDATE banks SET revision = revision + 1, revised_at = now() WHERE {} RETURNING {{columns}}"
 
 
 class BankQuerySet(models.QuerySet["Bank"]):
@@ -31,11 +29,11 @@ class BankQuerySet(models.QuerySet["Bank"]):
     def find(self, external_id: str) -> "Bank | None":
         if self.query.has_filters() or self.query.annotations or self.query.select_for_update:
             return self.filter(external_id=external_id).first()
-        return next(iter(sql.instances(Bank, FIND, {"name": external_id})), None)
+        return one_bank(FIND, *bank_names.condition_for(external_id))
 
     def by_any_name(self, name: str) -> "Bank | None":
         """Returns the bank with this id or alias. Each door calls it once, and passes on its own id."""
-        return next(iter(sql.instances(Bank, FIND_BY_ANY_NAME, {"name": name})), None)
+        return one_bank(FIND, *bank_names.condition_for(name, or_alias=True))
 
     def own_id(self, name: str) -> str:
         """Returns the id of the bank that this is an alias of, or else the name itself."""
@@ -45,7 +43,13 @@ class BankQuerySet(models.QuerySet["Bank"]):
     def ensure(self, external_id: str) -> "Bank":
         if self.own_id(external_id) != external_id:
             raise Conflict(f"'{external_id}' is an alias of another bank")
-        return self.get_or_create(external_id=external_id, defaults={"name": external_id})[0]
+        if bank := self.find(external_id):
+            return bank
+        try:
+            with transaction.atomic():
+                return self.create(external_id=external_id, name=external_id)
+        except IntegrityError:  # another request made it just now
+            return self.named(external_id)
 
     def ensure_unless_busy(self, external_id: str) -> "Bank":
         """Finds or makes the bank for a transaction that stores a file before it takes the bank's lock."""
@@ -56,10 +60,20 @@ class BankQuerySet(models.QuerySet["Bank"]):
         """Does what `Bank.locked` does, and makes the bank first if there is none."""
 
         def lock() -> Bank:
-            found = sql.instances(Bank, LOCK_BY_NAME, {"name": external_id})
-            return found[0] if found else self.ensure(external_id).lock()
+            return one_bank(LOCK, *bank_names.condition_for(external_id)) or self.ensure(external_id).lock()
 
         return locked_transaction(external_id, lock)
+
+    def delete(self) -> tuple[int, dict[str, int]]:
+        with transaction.atomic():
+            bank_names.drop_all_of(self.values_list("pk", flat=True))
+            return super().delete()
+
+    delete.queryset_only = True  # type: ignore[attr-defined]
+
+
+def one_bank(statement: str, condition: str, values: dict[str, Any]) -> "Bank | None":
+    return next(iter(sql.instances(Bank, statement.format(condition), values)), None)
 
 
 class Bank(models.Model):
@@ -79,7 +93,8 @@ class Bank(models.Model):
     # Kept by triggers, for BM25.
     unit_count = models.BigIntegerField(default=0)
     term_count = models.BigIntegerField(default=0)
-    revision = models.BigIntegerField(db_default=0)  # says whether a replica has the bank's last write
+    revision = models.BigIntegerField(db_default=0)  # with its time, says whether a replica is current
+    revised_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
     last_write_at = models.DateTimeField(null=True, blank=True)
@@ -94,6 +109,19 @@ class Bank(models.Model):
 
     def __str__(self) -> str:
         return self.external_id
+
+    def save(self, *arguments: Any, **options: Any) -> None:
+        if self.pk is not None or not is_distributed():
+            super().save(*arguments, **options)
+            return
+        with transaction.atomic(savepoint=False):
+            self.pk = bank_names.reserve_key(self.external_id)
+            super().save(*arguments, **options | {"force_insert": True})
+
+    def delete(self, *arguments: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        with transaction.atomic(savepoint=False):
+            bank_names.drop_all_of([self.pk])
+            return super().delete(*arguments, **options)
 
     @classmethod
     def empty(cls, external_id: str) -> "Bank":
@@ -123,7 +151,7 @@ class Bank(models.Model):
 
     def lock(self) -> "Bank":
         """Takes the lock within the caller's transaction, however long that takes. Prefer `locked`."""
-        for bank in sql.instances(Bank, LOCK, {"bank": self.pk}):
+        if bank := one_bank(LOCK, "id = %(bank)s", {"bank": self.pk}):
             return bank
         raise NotFound(f"Bank '{self}' was deleted")
 
@@ -136,8 +164,29 @@ class BankRow(models.Model):
 
     bank = models.ForeignKey(Bank, models.DO_NOTHING, db_constraint=False, related_name="+")
 
+    objects: ClassVar[BankRowManager[Self]] = BankRowManager()
+
     class Meta:
         abstract = True
+
+    def delete(self, *arguments: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        """Deletes the row with one statement that names its bank, unless a signal has a listener."""
+        if self.pk is None or not Collector(DEFAULT_DB_ALIAS).can_fast_delete(self):
+            return super().delete(*arguments, **options)
+        count, self.pk = type(self).objects.just(self)._raw_delete(DEFAULT_DB_ALIAS), None
+        return count, {self._meta.label: count}
+
+    def refresh_from_db(self, using: Any = None, fields: Any = None, from_queryset: Any = None) -> None:
+        own = BankRowQuerySet[Any](type(self), using=using).in_bank_of(self)
+        super().refresh_from_db(using, fields, own if from_queryset is None else from_queryset)
+
+    def _do_update(
+        self, base_qs: Any, using: Any, pk_val: Any, values: Any, *more: Any, **options: Any
+    ) -> Any:
+        """Has `save` name the row's bank. A row never moves to another, and Citus refuses to set it."""
+        own = BankRowQuerySet[Any](base_qs.model, using=using).in_bank_of(self)
+        changes = [change for change in values if change[0].name != "bank"]
+        return super()._do_update(own, using, pk_val, changes, *more, **options)
 
 
 class BankAlias(BankRow):
@@ -158,6 +207,17 @@ class BankAlias(BankRow):
 
     def __str__(self) -> str:
         return self.alias
+
+    def save(self, *arguments: Any, **options: Any) -> None:
+        with transaction.atomic(savepoint=False):
+            if self.pk is None:
+                bank_names.add(self.alias, self.bank_id)
+            super().save(*arguments, **options)
+
+    def delete(self, *arguments: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        with transaction.atomic(savepoint=False):
+            bank_names.drop(self.alias)
+            return super().delete(*arguments, **options)
 
 
 class Term(BankRow):

@@ -12,12 +12,13 @@ from memory.errors import Conflict, NotFound
 from memory.language.times import at_offset
 from memory.models.banks import Bank, BankRow
 from memory.models.operations import Operation
+from memory.models.routing import BankForeignKey, BankRowQuerySet
 from memory.reading.chunking import Fingerprint, PassageSpan, passages_of_chunk
 from memory.reading.messages import DateOrder, Hints, role_of
 from memory.reading.passages import Passage
 
 
-class DocumentQuerySet(models.QuerySet["Document"]):
+class DocumentQuerySet(BankRowQuerySet["Document"]):
     def written(self) -> "DocumentQuerySet":
         """Leaves out the documents whose first write still waits in the queue."""
         return self.filter(version__gt=0)
@@ -46,7 +47,7 @@ class Document(BankRow):
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
 
-    objects = DocumentQuerySet.as_manager()
+    objects = DocumentQuerySet.as_manager()  # type: ignore[misc]
 
     class Meta:
         db_table = "documents"
@@ -71,10 +72,8 @@ class DocumentItem(BankRow):
     It is staged while it has an operation, and part of its document once that has applied it.
     """
 
-    document = models.ForeignKey(Document, models.DO_NOTHING, db_constraint=False, related_name="items")
-    operation = models.ForeignKey(
-        Operation, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="staged_items"
-    )
+    document = BankForeignKey(Document, related_name="items")
+    operation = BankForeignKey(Operation, null=True, blank=True, related_name="staged_items")
     replaces = models.BooleanField(default=False)  # the items before it
     position = models.IntegerField(default=0)
     content = models.TextField()
@@ -131,8 +130,8 @@ class Extraction(models.TextChoices):
 
 
 class Chunk(BankRow):
-    document = models.ForeignKey(Document, models.DO_NOTHING, db_constraint=False, related_name="chunks")
-    item = models.ForeignKey(DocumentItem, models.DO_NOTHING, db_constraint=False, related_name="chunks")
+    document = BankForeignKey(Document, related_name="chunks")
+    item = BankForeignKey(DocumentItem, related_name="chunks")
     position = models.IntegerField()
     first_passage = models.IntegerField()  # the position, in the document, of its first passage
     text = models.TextField()
@@ -144,9 +143,7 @@ class Chunk(BankRow):
     extraction = models.CharField(max_length=10, choices=Extraction, default=Extraction.NONE)
     extraction_error = models.TextField(blank=True)
     # The one operation that may send it to the LLM, so that no text is paid for twice.
-    operation = models.ForeignKey(
-        Operation, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="chunks"
-    )
+    operation = BankForeignKey(Operation, null=True, blank=True, related_name="chunks")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -196,7 +193,7 @@ class Chunk(BankRow):
 class Erasure(BankRow):
     """The hash and place of an erased passage, which keep it out when its document is sent again."""
 
-    document = models.ForeignKey(Document, models.DO_NOTHING, db_constraint=False, related_name="erasures")
+    document = BankForeignKey(Document, related_name="erasures")
     digest = models.CharField(max_length=64)
     # The document's passages from this position on came after it. None if that is not known.
     position = models.IntegerField(null=True, blank=True)

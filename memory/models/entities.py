@@ -1,3 +1,4 @@
+from typing import ClassVar
 from uuid import uuid4
 
 from django.contrib.postgres.indexes import GinIndex
@@ -6,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from memory.models.banks import BankRow
 from memory.models.managers import EntityManager
+from memory.models.routing import BankForeignKey
 from memory.models.units import MemoryUnit
 
 
@@ -24,7 +26,7 @@ class Entity(BankRow):
     first_seen = models.DateTimeField(null=True, blank=True)
     last_seen = models.DateTimeField(null=True, blank=True)
 
-    objects = EntityManager()
+    objects: ClassVar[EntityManager] = EntityManager()
 
     class Meta:
         db_table = "entities"
@@ -48,12 +50,8 @@ class Entity(BankRow):
 
 
 class UnitEntity(BankRow):
-    unit = models.ForeignKey(
-        MemoryUnit, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="mentions"
-    )
-    entity = models.ForeignKey(
-        Entity, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="mentions"
-    )
+    unit = BankForeignKey(MemoryUnit, db_index=False, related_name="mentions")
+    entity = BankForeignKey(Entity, db_index=False, related_name="mentions")
     name = models.TextField()  # as this unit spells it
     key = models.TextField(db_default="")
 
@@ -70,7 +68,7 @@ class UnitEntity(BankRow):
 class EntityAlias(BankRow):
     """Another name that means an entity."""
 
-    entity = models.ForeignKey(Entity, models.DO_NOTHING, db_constraint=False, related_name="aliases")
+    entity = BankForeignKey(Entity, related_name="aliases")
     name = models.TextField()
     key = models.TextField()
     from_text = models.BooleanField(default=False)  # it came from memories, and goes with the last of them
@@ -90,12 +88,8 @@ class EntityCooccurrence(BankRow):
     `first` has the lower id, and triggers keep the count.
     """
 
-    first = models.ForeignKey(
-        Entity, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+"
-    )
-    second = models.ForeignKey(
-        Entity, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+"
-    )
+    first = BankForeignKey(Entity, db_index=False, related_name="+")
+    second = BankForeignKey(Entity, db_index=False, related_name="+")
     count = models.IntegerField()
     last_seen = models.DateTimeField(null=True, blank=True)
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 from memory.models.banks import BankRow
 from memory.models.documents import Document
 from memory.models.operations import Operation
+from memory.models.routing import BankForeignKey
 
 
 class StoredFile(BankRow):
@@ -19,12 +20,8 @@ class StoredFile(BankRow):
 
     uuid = models.UUIDField(default=uuid4, unique=True)
     purpose = models.CharField(max_length=8, choices=Purpose)
-    operation = models.ForeignKey(
-        Operation, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="files"
-    )
-    document = models.ForeignKey(
-        Document, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="uploads"
-    )
+    operation = BankForeignKey(Operation, null=True, blank=True, related_name="files")
+    document = BankForeignKey(Document, null=True, blank=True, related_name="uploads")
     name = models.TextField()
     size = models.BigIntegerField(null=True, blank=True)  # None until all its parts are stored
     tags = ArrayField(models.TextField(), default=list, blank=True)
@@ -39,7 +36,7 @@ class StoredFile(BankRow):
 
 
 class StoredFilePart(BankRow):
-    file = models.ForeignKey(StoredFile, models.DO_NOTHING, db_constraint=False, related_name="parts")
+    file = BankForeignKey(StoredFile, related_name="parts")
     data = models.BinaryField()
 
     class Meta:

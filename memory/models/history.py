@@ -4,23 +4,20 @@ from django.utils import timezone
 from memory.models.banks import BankRow
 from memory.models.documents import Document
 from memory.models.llm import LlmRequest
+from memory.models.routing import BankForeignKey
 from memory.models.units import MemoryUnit
 
 
 class ObservationHistory(BankRow):
     """One change to an observation or an opinion."""
 
-    observation = models.ForeignKey(
-        MemoryUnit, models.DO_NOTHING, db_constraint=False, related_name="history"
-    )
+    observation = BankForeignKey(MemoryUnit, related_name="history")
     action = models.CharField(max_length=16)
     previous_text = models.TextField(blank=True)
     text = models.TextField()
     reason = models.TextField(blank=True)
     # The reason may quote anything that this call read, so it is blanked with the call's texts.
-    request = models.ForeignKey(
-        LlmRequest, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="+"
-    )
+    request = BankForeignKey(LlmRequest, null=True, blank=True, related_name="+")
     changed_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -46,7 +43,7 @@ class DocumentEvent(BankRow):
         OBSERVATIONS_CLEARED = "observations_cleared"
         CONSOLIDATION = "consolidation"
 
-    document = models.ForeignKey(Document, models.DO_NOTHING, db_constraint=False, related_name="events")
+    document = BankForeignKey(Document, related_name="events")
     kind = models.CharField(max_length=20, choices=Kind)
     operation_id = models.TextField(blank=True)
     memory_id = models.UUIDField(null=True, blank=True)  # that a curator changed

@@ -1,7 +1,10 @@
+from typing import ClassVar
+
 from django.db import models
 
 from memory.models.banks import Bank, BankRow
 from memory.models.managers import LinkManager
+from memory.models.routing import BankForeignKey, BankOneToOneField
 from memory.models.units import MemoryUnit
 
 
@@ -18,16 +21,12 @@ class MemoryLink(BankRow):
     """
 
     bank = models.ForeignKey(Bank, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+")
-    from_unit = models.ForeignKey(
-        MemoryUnit, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="links_out"
-    )
-    to_unit = models.ForeignKey(
-        MemoryUnit, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="links_in"
-    )
+    from_unit = BankForeignKey(MemoryUnit, db_index=False, related_name="links_out")
+    to_unit = BankForeignKey(MemoryUnit, db_index=False, related_name="links_in")
     link_type = models.CharField(max_length=10, choices=LinkType)
     weight = models.FloatField()
 
-    objects = LinkManager()
+    objects: ClassVar[LinkManager] = LinkManager()
 
     class Meta:
         db_table = "memory_links"
@@ -56,10 +55,8 @@ class UnitSource(BankRow):
     When the row goes, a trigger deletes the derived memory.
     """
 
-    unit = models.ForeignKey(
-        MemoryUnit, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="sources"
-    )
-    source = models.ForeignKey(MemoryUnit, models.DO_NOTHING, db_constraint=False, related_name="derived")
+    unit = BankForeignKey(MemoryUnit, db_index=False, related_name="sources")
+    source = BankForeignKey(MemoryUnit, related_name="derived")
     role = models.CharField(max_length=8, choices=SourceRole, db_default=SourceRole.SOURCE)
 
     class Meta:
@@ -75,7 +72,7 @@ class BorrowedWord(BankRow):
     """A word that a fact took from an earlier memory which the LLM was shown, and not from its own text."""
 
     bank = models.ForeignKey(Bank, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+")
-    unit = models.ForeignKey(MemoryUnit, models.DO_NOTHING, db_constraint=False, related_name="borrowed")
+    unit = BankForeignKey(MemoryUnit, related_name="borrowed")
     word = models.TextField()
     source = models.BigIntegerField()  # a checksum of the retained text that has the word, and of its tags
 
@@ -90,9 +87,7 @@ class BorrowedWord(BankRow):
 class Repair(BankRow):
     """A note from a trigger that a memory has lost links, or that a timeline has lost a member."""
 
-    unit = models.OneToOneField(
-        MemoryUnit, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="+"
-    )
+    unit = BankOneToOneField(MemoryUnit, null=True, blank=True, related_name="+")
     timeline = models.UUIDField(null=True, blank=True)
 
     class Meta:

@@ -1,11 +1,11 @@
 from uuid import uuid4
 
 from django.db import models
-from django.db.models import Q
 from django.utils import timezone
 
 from memory.models.banks import BankRow
 from memory.models.documents import Chunk
+from memory.models.routing import BankForeignKey
 from memory.models.units import MemoryUnit
 
 
@@ -31,7 +31,7 @@ class LlmRequest(BankRow):
     thoughts_tokens = models.IntegerField(default=0)
     finish_reason = models.TextField(blank=True)
     error = models.TextField(blank=True)  # in Backstory's words; the server's are in `output`
-    retry_at = models.DateTimeField(null=True, blank=True)  # from Retry-After; every process obeys it
+    retry_at = models.DateTimeField(null=True, blank=True)  # from Retry-After
     input = models.JSONField(null=True, blank=True)  # None when it was erased, or never kept
     output = models.TextField(blank=True)
 
@@ -42,7 +42,6 @@ class LlmRequest(BankRow):
         indexes = [
             models.Index(fields=["bank", "started_at"], name="llm_requests_newest"),
             models.Index(fields=["bank", "operation_id"], name="llm_requests_of_operation"),
-            models.Index(fields=["retry_at"], condition=Q(retry_at__isnull=False), name="llm_requests_pause"),
         ]
 
     def __str__(self) -> str:
@@ -50,13 +49,9 @@ class LlmRequest(BankRow):
 
 
 class LlmRequestSource(BankRow):
-    request = models.ForeignKey(LlmRequest, models.DO_NOTHING, db_constraint=False, related_name="sources")
-    chunk = models.ForeignKey(
-        Chunk, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="+"
-    )
-    unit = models.ForeignKey(
-        MemoryUnit, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="+"
-    )
+    request = BankForeignKey(LlmRequest, related_name="sources")
+    chunk = BankForeignKey(Chunk, null=True, blank=True, related_name="+")
+    unit = BankForeignKey(MemoryUnit, null=True, blank=True, related_name="+")
 
     class Meta:
         db_table = "llm_request_sources"
@@ -64,6 +59,20 @@ class LlmRequestSource(BankRow):
 
     def __str__(self) -> str:
         return f"Source of {self.request_id}"
+
+
+class LlmPause(models.Model):
+    """How long a provider has asked to be left alone. Every process obeys it, for every bank."""
+
+    provider = models.TextField(primary_key=True)
+    until = models.DateTimeField()
+
+    class Meta:
+        db_table = "llm_pauses"
+        verbose_name = "LLM pause"
+
+    def __str__(self) -> str:
+        return self.provider
 
 
 class TokenDay(models.Model):

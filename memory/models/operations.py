@@ -1,3 +1,4 @@
+from typing import ClassVar
 from uuid import uuid4
 
 from django.contrib.postgres.fields import ArrayField
@@ -89,6 +90,7 @@ class Operation(BankRow):
     reading_warnings = ArrayField(models.TextField(), db_default=[], blank=True)
     error = models.TextField(blank=True)
     is_dismissed = models.BooleanField(db_default=False)  # an operator has seen its failure
+    traceparent = models.TextField(blank=True, db_default="")  # the span that asked for it, if traces are on
     attempts = models.IntegerField(default=0)  # claims since it last made progress
     retry_count = models.IntegerField(default=0)
     # While pending, when it may next run. While processing, when its lease ends, which is the same thing.
@@ -99,7 +101,7 @@ class Operation(BankRow):
     updated_at = models.DateTimeField(default=timezone.now)
     completed_at = models.DateTimeField(null=True, blank=True)
 
-    objects = OperationManager()
+    objects: ClassVar[OperationManager] = OperationManager()
 
     class Meta:
         db_table = "operations"

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from memory.models.banks import BankRow
+from memory.models.routing import BankForeignKey, BankOneToOneField
 from memory.models.units import MemoryUnit
 
 
@@ -69,7 +70,7 @@ class MentalModel(BankRow):
 class MentalModelVersion(BankRow):
     """A trigger deletes it when any memory that it was written from goes."""
 
-    model = models.ForeignKey(MentalModel, models.DO_NOTHING, db_constraint=False, related_name="versions")
+    model = BankForeignKey(MentalModel, related_name="versions")
     content = models.TextField()
     is_current = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -82,10 +83,8 @@ class MentalModelVersion(BankRow):
 
 
 class MentalModelSource(BankRow):
-    version = models.ForeignKey(
-        MentalModelVersion, models.DO_NOTHING, db_constraint=False, related_name="sources"
-    )
-    unit = models.ForeignKey(MemoryUnit, models.DO_NOTHING, db_constraint=False, related_name="+")
+    version = BankForeignKey(MentalModelVersion, related_name="sources")
+    unit = BankForeignKey(MemoryUnit, related_name="+")
 
     class Meta:
         db_table = "mental_model_sources"
@@ -100,9 +99,7 @@ class KnowledgeNode(BankRow):
     external_id = models.TextField("node id")
     folder = models.TextField(blank=True)  # the id of the one that it is in; empty at the top
     folder_name = models.TextField(blank=True)  # a page has its mental model's name
-    model = models.OneToOneField(
-        MentalModel, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="page"
-    )
+    model = BankOneToOneField(MentalModel, null=True, blank=True, related_name="page")
     updated_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

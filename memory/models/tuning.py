@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from memory.models.banks import BankRow
 from memory.models.documents import Document
+from memory.models.routing import BankForeignKey
 from memory.models.units import MemoryUnit
 
 
@@ -44,17 +45,11 @@ class SavedCheck(BankRow):
 
     request = models.JSONField()  # empty once its text was erased, since a query repeats what it looks for
     # Reprocessing replaces facts, and then whatever rests on the passage will do.
-    unit = models.ForeignKey(
-        MemoryUnit, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="+"
-    )
-    passage = models.ForeignKey(
-        MemoryUnit, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="+"
-    )
+    unit = BankForeignKey(MemoryUnit, null=True, blank=True, related_name="+")
+    passage = BankForeignKey(MemoryUnit, null=True, blank=True, related_name="+")
     # Of the passage. They find its words if those come back, and the check if that document is erased.
     fingerprint = models.BigIntegerField(db_default=0)
-    document = models.ForeignKey(
-        Document, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="+"
-    )
+    document = BankForeignKey(Document, null=True, blank=True, related_name="+")
     within = models.PositiveIntegerField(null=True, blank=True)  # the first so many results; None is all
     rank = models.PositiveIntegerField(null=True, blank=True)  # in the last run
     ran_at = models.DateTimeField(null=True, blank=True)

@@ -1,5 +1,5 @@
 from datetime import datetime, timedelta
-from typing import get_args
+from typing import ClassVar, get_args
 from uuid import uuid4
 
 from django.contrib.postgres.fields import ArrayField, DateTimeRangeField
@@ -17,6 +17,7 @@ from memory.language.traits import LASTING, Trait
 from memory.models.banks import Bank, BankRow
 from memory.models.documents import Chunk, Document
 from memory.models.managers import EmbeddingManager, SearchManager, UnitManager
+from memory.models.routing import BankForeignKey, BankOneToOneField
 from memory.reading.messages import Role
 
 
@@ -51,10 +52,8 @@ class MemoryUnit(BankRow):
 
     bank = models.ForeignKey(Bank, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+")
     uuid = models.UUIDField("memory id", default=uuid4)
-    document = models.ForeignKey(
-        Document, models.DO_NOTHING, db_constraint=False, db_index=False, null=True, related_name="units"
-    )
-    chunk = models.ForeignKey(Chunk, models.DO_NOTHING, db_constraint=False, null=True, related_name="units")
+    document = BankForeignKey(Document, db_index=False, null=True, related_name="units")
+    chunk = BankForeignKey(Chunk, null=True, related_name="units")
     position = models.IntegerField(default=0)  # among the document's passages; a fact has its source's
     fact_type = models.CharField(max_length=12, choices=FactType, default=FactType.WORLD)
     origin = models.CharField(max_length=16, choices=Origin, default=Origin.PASSAGE)
@@ -110,7 +109,7 @@ class MemoryUnit(BankRow):
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
 
-    objects = UnitManager()
+    objects: ClassVar[UnitManager] = UnitManager()
     search = SearchManager()
 
     class Meta:
@@ -220,10 +219,10 @@ def state_at(time: datetime, valid_until: datetime | None, invalidated_at: datet
 class Embedding(BankRow):
     """A unit's vector, None until the model has given it. Narrow rows keep an exact scan quick."""
 
-    unit = models.OneToOneField(MemoryUnit, models.DO_NOTHING, db_constraint=False, primary_key=True)
+    unit = BankOneToOneField(MemoryUnit, primary_key=True)
     vector = HalfVectorField(null=True)
 
-    objects = EmbeddingManager()
+    objects: ClassVar[EmbeddingManager] = EmbeddingManager()
 
     class Meta:
         db_table = "embeddings"
@@ -236,7 +235,7 @@ class Embedding(BankRow):
 class NextEmbedding(BankRow):
     """A unit's vector from the model that its bank is moving to. It counts while the words stay the same."""
 
-    unit = models.OneToOneField(MemoryUnit, models.DO_NOTHING, db_constraint=False, primary_key=True)
+    unit = BankOneToOneField(MemoryUnit, primary_key=True)
     fingerprint = models.BigIntegerField()
     vector = HalfVectorField()
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 from memory.models.banks import BankRow
 from memory.models.documents import Document
 from memory.models.operations import Operation
+from memory.models.routing import BankForeignKey, BankOneToOneField
 
 
 class EventType(models.TextChoices):
@@ -35,11 +36,9 @@ class Webhook(BankRow):
 class WebhookDelivery(BankRow):
     """One event for one webhook. Its body names a document and that one's tags, so it goes with it."""
 
-    webhook = models.ForeignKey(Webhook, models.DO_NOTHING, db_constraint=False, related_name="deliveries")
-    operation = models.OneToOneField(Operation, models.DO_NOTHING, db_constraint=False, related_name="+")
-    document = models.ForeignKey(
-        Document, models.DO_NOTHING, db_constraint=False, null=True, blank=True, related_name="+"
-    )
+    webhook = BankForeignKey(Webhook, related_name="deliveries")
+    operation = BankOneToOneField(Operation, related_name="+")
+    document = BankForeignKey(Document, null=True, blank=True, related_name="+")
     event_id = models.UUIDField()
     event_type = models.CharField(max_length=32, choices=EventType)
     body = models.TextField()

@@ -23,6 +23,8 @@ class LeaseLost(Exception):
 class Reschedule(Exception):
     """The job has more to do, and gives way. This is not a failure."""
 
+    is_failure = False  # in a trace
+
     def __init__(self, seconds: float = 0, reason: str = "") -> None:
         super().__init__(reason)
         self.seconds = seconds
@@ -43,7 +45,7 @@ class Job:
     @property
     def row(self) -> QuerySet[Operation]:
         """Returns a query for the operation's row, which finds nothing once the lease is lost."""
-        return Operation.objects.filter(pk=self.operation.pk, lease=self.operation.lease)
+        return Operation.objects.just(self.operation).filter(lease=self.operation.lease)
 
     @contextmanager
     def commit(self) -> Iterator[Bank]:

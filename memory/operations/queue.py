@@ -9,6 +9,7 @@ from django.db.models.functions import Now
 from django.utils.translation import gettext as _
 from django_q.tasks import async_task
 
+from memory import tracing
 from memory.errors import Conflict, NotFound
 from memory.models import Bank, Chunk, DocumentItem, Extraction, Operation, OperationKind, Status, StoredFile
 from memory.models.operations import ACTIVE, FIRST_QUEUES, Queue
@@ -25,7 +26,7 @@ def wake_a_worker(cluster: str | None = None) -> None:
 
 def enqueue(bank: Bank, kind: str, claimed: bool = False, **fields: Any) -> Operation:
     """Adds an operation. The caller runs a claimed one, and workers take it only if its lease ends."""
-    fields["queue"] = FIRST_QUEUES.get(kind, Queue.STORAGE)
+    fields |= {"queue": FIRST_QUEUES.get(kind, Queue.STORAGE), "traceparent": tracing.traceparent()}
     if claimed:
         return Operation.objects.create(bank=bank, kind=kind, **fields, **new_lease(), attempts=1)
     operation = Operation.objects.create(bank=bank, kind=kind, **fields)
@@ -39,7 +40,7 @@ def new_lease() -> dict[str, Any]:
 
 def claim_if_overdue(operation: Operation, overdue: timedelta) -> Operation | None:
     """Claims this operation for the caller, if no worker has taken it for so long."""
-    row = Operation.objects.filter(pk=operation.pk)
+    row = Operation.objects.just(operation)
     waiting = row.filter(status__in=ACTIVE, due_at__lte=Now() - overdue)
     return (
         row.first() if waiting.update(**new_lease(), attempts=F("attempts") + 1, claimed_at=Now()) else None
@@ -74,7 +75,7 @@ def cancel(bank: Bank, operation_id: str) -> None:
     """
     with bank.locked():
         operation = locked_in(bank, operation_id, ACTIVE, "cancelled")
-        Operation.objects.filter(pk=operation.pk).update(
+        Operation.objects.just(operation).update(
             status=Status.CANCELLED, lease=None, completed_at=Now(), updated_at=Now()
         )
         if operation.kind == OperationKind.RETAIN and operation.claimed_at:
@@ -112,7 +113,7 @@ def retry(bank: Bank, operation_id: str) -> None:
         Chunk.objects.filter(operation=operation, extraction=Extraction.FAILED).update(
             extraction=Extraction.PENDING, extraction_error=""
         )
-        Operation.objects.filter(pk=operation.pk).update(
+        Operation.objects.just(operation).update(
             status=Status.PENDING,
             dedupe_key="",  # a newer one of its kind may be active
             attempts=0,

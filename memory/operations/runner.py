@@ -9,6 +9,7 @@ from typing import Any
 from django.db import connection
 from django.db.models.functions import Now
 
+from memory import tracing
 from memory.db.locks import BankBusy, refuse_during_long_write
 from memory.errors import BackstoryError, NotFound, Unavailable
 from memory.models import Bank, Operation, Status
@@ -49,7 +50,10 @@ def take_turn(job: Job) -> None:
     try:
         if operation.attempts > MAX_ATTEMPTS:
             raise Failed(f"Its worker died or stalled on each of {MAX_ATTEMPTS} attempts")
-        with heartbeat(job.renew):
+        known = {"backstory.bank.key": operation.bank_id, "backstory.attempt": operation.attempts}
+        # A request that runs its own operation is the parent already.
+        parent = "" if job.give_way_at is None else operation.traceparent
+        with tracing.span(f"operation {operation.kind}", known, "CONSUMER", parent), heartbeat(job.renew):
             handlers[operation.kind](job)
     except (LeaseLost, NotFound):
         pass

@@ -28,13 +28,13 @@ def write(file: StoredFile, source: IO[bytes]) -> None:
     while data := source.read(PART_BYTES):
         StoredFilePart.objects.create(bank_id=file.bank_id, file=file, data=data)
     file.size = source.tell()
-    StoredFile.objects.filter(pk=file.pk).update(size=file.size)
+    StoredFile.objects.just(file).update(size=file.size)
 
 
 def parts_of(file: StoredFile) -> Iterator[bytes]:
     size = 0
     for key in list(file.parts.order_by("pk").values_list("pk", flat=True)):
-        for data in StoredFilePart.objects.filter(pk=key).values_list("data", flat=True):
+        for data in file.parts.filter(pk=key).values_list("data", flat=True):
             size += len(data)
             yield bytes(data)
     if size != file.size:
@@ -78,7 +78,7 @@ def drop_uploads(bank: Bank, which: Q) -> None:
     uploads = StoredFile.objects.filter(which, bank=bank, purpose=StoredFile.Purpose.UPLOAD)
     documents = list(uploads.values_list("document", flat=True))
     uploads.delete()
-    Document.objects.filter(pk__in=documents, version=0, items=None, uploads=None).delete()
+    Document.objects.in_bank(bank).filter(pk__in=documents, version=0, items=None, uploads=None).delete()
 
 
 def drop_expired() -> None:

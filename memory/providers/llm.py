@@ -15,6 +15,7 @@ from django.utils import timezone
 from django.utils.http import parse_http_date_safe
 from pydantic import BaseModel
 
+from memory import tracing
 from memory.db.concurrency import release_connection, waiting
 from memory.db.locks import BankBusy
 from memory.errors import BackstoryError, Unavailable
@@ -106,6 +107,26 @@ def ask(
     return ask_once(call, prompt, schema, check)
 
 
+def complete_in_span(call: Call, messages: list[dict[str, str]], schema: type[Reply], timeout: float) -> Any:
+    model = settings.BACKSTORY.llm_model
+    known = {
+        "gen_ai.operation.name": "chat",
+        "gen_ai.request.model": model,
+        "backstory.purpose": call.purpose,
+    }
+    with tracing.span(f"chat {model}", known, "CLIENT") as span:
+        completion = complete(messages, schema, timeout)
+        if tracing.tracer:
+            usage = usage_in(completion, messages, completion.choices[0].message.text)
+            span.set_attributes(
+                {
+                    "gen_ai.usage.input_tokens": usage.input_tokens,
+                    "gen_ai.usage.output_tokens": usage.output_tokens,
+                }
+            )
+        return completion
+
+
 def ask_once(
     call: Call,
     prompt: Prompt,
@@ -120,7 +141,7 @@ def ask_once(
         request = metering.begin(call, messages)
         release_connection()
         try:
-            completion = complete(messages, schema, timeout or settings.BACKSTORY.llm_timeout)
+            completion = complete_in_span(call, messages, schema, timeout or settings.BACKSTORY.llm_timeout)
         except Exception as error:
             failure = classify(error, prompt)
             pause = failure.retry_after if isinstance(failure, Unavailable) else None

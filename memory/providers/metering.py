@@ -7,12 +7,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.db.models import Case, Max, QuerySet, Sum, TextField, Value, When
+from django.db.models import Case, QuerySet, Sum, TextField, Value, When
 from django.utils import timezone
 
 from memory.db import sql
 from memory.errors import Conflict, Unavailable
-from memory.models import Bank, Chunk, LlmRequest, LlmRequestSource, MemoryUnit, Operation
+from memory.models import Bank, Chunk, LlmPause, LlmRequest, LlmRequestSource, MemoryUnit, Operation
 
 ADD_TO_DAY = """
 INSERT INTO token_days AS sums (bank_key, day, calls, errors, input_tokens, output_tokens)
@@ -21,6 +21,10 @@ ON CONFLICT (day, bank_key) DO UPDATE
 SET calls = sums.calls + 1, errors = sums.errors + excluded.errors,
     input_tokens = sums.input_tokens + excluded.input_tokens,
     output_tokens = sums.output_tokens + excluded.output_tokens
+"""
+PAUSE = """
+INSERT INTO llm_pauses AS pause (provider, until) VALUES (%(provider)s, %(until)s)
+ON CONFLICT (provider) DO UPDATE SET until = greatest(pause.until, excluded.until)
 """
 
 
@@ -83,9 +87,9 @@ def begin(call: Call, messages: list[dict[str, str]]) -> LlmRequest:
         check_pause()
         check_cap(bank)
         chunks, units = set(call.chunks), set(call.units)
-        if Chunk.objects.filter(pk__in=chunks).count() + MemoryUnit.objects.filter(
-            pk__in=units
-        ).count() < len(chunks) + len(units):
+        left = Chunk.objects.in_bank(bank).filter(pk__in=chunks).count()
+        left += MemoryUnit.objects.in_bank(bank).filter(pk__in=units).count()
+        if left < len(chunks) + len(units):
             raise SourceDeleted("A memory was deleted while it was being read. Try again")
         request = LlmRequest.objects.create(
             bank=bank,
@@ -105,7 +109,7 @@ def begin(call: Call, messages: list[dict[str, str]]) -> LlmRequest:
 
 
 def finish(request: LlmRequest, output: str, error: str = "", **columns: Any) -> None:
-    LlmRequest.objects.filter(pk=request.pk).update(
+    LlmRequest.objects.just(request).update(
         status=LlmRequest.Status.ERROR if error else LlmRequest.Status.SUCCESS,
         ended_at=timezone.now(),
         error=error,
@@ -118,13 +122,14 @@ def finish(request: LlmRequest, output: str, error: str = "", **columns: Any) ->
     tokens = {name: columns.get(name, 0) for name in ("input_tokens", "output_tokens")}
     call = {"bank": request.bank_id, "day": request.started_at.date(), "errors": int(bool(error))}
     sql.run(ADD_TO_DAY, call | tokens)
+    if until := columns.get("retry_at"):
+        sql.run(PAUSE, {"provider": request.provider, "until": until})
 
 
 def check_pause() -> None:
     now = timezone.now()
-    asked = LlmRequest.objects.filter(retry_at__gt=now, provider=provider_name())
-    if until := asked.aggregate(latest=Max("retry_at"))["latest"]:
-        raise Paused("The LLM asked for a pause (Retry-After)", (until - now).total_seconds())
+    if pause := LlmPause.objects.filter(provider=provider_name(), until__gt=now).first():
+        raise Paused("The LLM asked for a pause (Retry-After)", (pause.until - now).total_seconds())
 
 
 def check_cap(bank: Bank) -> None:

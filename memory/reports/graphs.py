@@ -33,7 +33,7 @@ def around_memory(unit: MemoryUnit) -> list[MemoryUnit]:
             for kind in LinkType
         ),
         *(
-            UnitEntity.objects.filter(entity=entity).order_by("-unit").values_list("unit")
+            UnitEntity.objects.in_bank_of(unit).filter(entity=entity).order_by("-unit").values_list("unit")
             for entity in rarest
         ),
         unit.sources.values_list("source"),
@@ -41,7 +41,10 @@ def around_memory(unit: MemoryUnit) -> list[MemoryUnit]:
     ]
     first, *others = (group[:PER_KIND] for group in groups)
     near = [pk for (pk,) in first.union(*others)]
-    return [unit, *MemoryUnit.objects.filter(pk__in=near, invalidated_at=None).exclude(pk=unit.pk)]
+    return [
+        unit,
+        *MemoryUnit.objects.in_bank_of(unit).filter(pk__in=near, invalidated_at=None).exclude(pk=unit.pk),
+    ]
 
 
 def memory_edges(units: Sequence[MemoryUnit]) -> list[Edge]:
@@ -59,7 +62,11 @@ def standing_pairs(bank: int, pairs: QuerySet[EntityCooccurrence], least: int) -
 
 def partners_of(entity: Entity, least: int) -> list[Any]:
     """Returns the entities that are most often mentioned with this one, in that order."""
-    pairs = EntityCooccurrence.objects.filter(Q(first=entity) | Q(second=entity)).order_by("-count", "pk")
+    pairs = (
+        EntityCooccurrence.objects.in_bank_of(entity)
+        .filter(Q(first=entity) | Q(second=entity))
+        .order_by("-count", "pk")
+    )
     strongest = standing_pairs(entity.bank_id, pairs[: 2 * MAX_PARTNERS], least)[:MAX_PARTNERS]
     keys = [first + second - entity.pk for first, second, _count in strongest]
     return sorted(mentioned_in(entity.bank_id).filter(pk__in=keys), key=lambda one: keys.index(one.pk))
@@ -68,7 +75,7 @@ def partners_of(entity: Entity, least: int) -> list[Any]:
 def entity_edges(bank: Bank, entities: Sequence[Entity], least: int) -> list[Edge]:
     """Returns the strongest edges among the entities, and all those of the first entity."""
     ids = {entity.pk: entity.uuid for entity in entities}
-    pairs = EntityCooccurrence.objects.filter(first__in=ids, second__in=ids)
+    pairs = EntityCooccurrence.objects.in_bank(bank).filter(first__in=ids, second__in=ids)
     return [
         Edge(ids[first], ids[second], "entity", count)
         for place, (first, second, count) in enumerate(standing_pairs(bank.pk, pairs, least))

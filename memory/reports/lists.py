@@ -156,11 +156,13 @@ class Mention(NamedTuple):
 
 def mentions_in(units: Sequence[MemoryUnit], in_scope: QuerySet[MemoryUnit] | None) -> list[Mention]:
     """Returns these units' mentions in the units' order, each with its entity's name in the scope."""
-    mentions = UnitEntity.objects.filter(unit__in=[unit.pk for unit in units]).order_by("unit")
+    mentions = (
+        UnitEntity.objects.in_bank_of(units).filter(unit__in=[unit.pk for unit in units]).order_by("unit")
+    )
     found = [Mention(*row) for row in mentions.values_list("unit", "entity", "entity__name")]
     if in_scope is None:
         return found
-    mentioned = Entity.objects.filter(pk__in={mention.entity for mention in found})
+    mentioned = Entity.objects.in_bank_of(units).filter(pk__in={mention.entity for mention in found})
     names = dict(as_seen_in(mentioned, in_scope).values_list("pk", "seen_name"))
     return [mention._replace(name=names[mention.entity]) for mention in found if mention.entity in names]
 
@@ -281,8 +283,10 @@ class Edge:
 def edges_among(units: Sequence[MemoryUnit], in_scope: QuerySet[MemoryUnit] | None = None) -> Iterator[Edge]:
     """Yields stored links, and a chain through each entity's units, since every pair would be too many."""
     ids = {unit.pk: unit.uuid for unit in units}
-    links = MemoryLink.objects.filter(from_unit__in=ids).values_list(
-        "from_unit", "to_unit", "link_type", "weight"
+    links = (
+        MemoryLink.objects.in_bank_of(units)
+        .filter(from_unit__in=ids)
+        .values_list("from_unit", "to_unit", "link_type", "weight")
     )
     edges = [
         Edge(ids[source], ids[target], kind, weight)

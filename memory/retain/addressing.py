@@ -71,4 +71,4 @@ def is_split_by_tags(bank: Bank, documents: Sequence[int]) -> bool:
         pk=OuterRef("pk")
     )
     overlapping = others.filter(owner__overlap=OuterRef("owner"))
-    return Document.objects.filter(Exists(overlapping), pk__in=documents).exists()
+    return Document.objects.in_bank(bank).filter(Exists(overlapping), pk__in=documents).exists()

@@ -32,6 +32,7 @@ from memory.retain.carry_over import Successors, carry_over, find_in_resent
 from memory.retain.erased import LeftOut, save_left_out, take_out_erased
 from memory.retain.item_texts import ItemText, read_item, save_reading
 from memory.retain.layout import lay_out, scopes_of
+from memory.tracing import traced
 from memory.units import events
 from memory.units.derived import drop_conclusions
 from memory.units.documents import apply_items, follow_chunks
@@ -40,7 +41,7 @@ from memory.units.events import Kind
 DOCUMENTS_PER_COMMIT = 20
 END_OF_DOCUMENT = """
 SELECT position + 1, first_passage + jsonb_array_length(spans) FROM chunks
-WHERE document_id = %(document)s ORDER BY position DESC LIMIT 1
+WHERE same_bank(bank_id, %(bank)s) AND document_id = %(document)s ORDER BY position DESC LIMIT 1
 """
 
 
@@ -57,11 +58,13 @@ class Revision:
     successors: Successors
 
 
+@traced("retain.chunk")
 def apply_staged(job: Job) -> None:
     mine = DocumentItem.objects.filter(operation=job.operation)
     while last := dict(mine.values_list("document").annotate(Max("pk")).order_by()[:DOCUMENTS_PER_COMMIT]):
         job.give_way_if_due()
-        revisions = [plan(job.bank, doc, last[doc.pk]) for doc in Document.objects.filter(pk__in=last)]
+        documents = Document.objects.in_bank(job.bank).filter(pk__in=last)
+        revisions = [plan(job.bank, document, last[document.pk]) for document in documents]
         with job.commit() as bank:
             for revision in filter(is_current, revisions):
                 apply(bank, revision, job.operation)
@@ -74,7 +77,7 @@ def staged_in(document: Document) -> QuerySet[DocumentItem]:
 def plan(bank: Bank, document: Document, last_item: int) -> Revision:
     staged = dict(staged_in(document).filter(pk__lte=last_item).order_by("pk").values_list("pk", "replaces"))
     replacing = max((pk for pk, replaces in staged.items() if replaces), default=0)
-    items = list(DocumentItem.objects.filter(pk__in=staged, pk__gte=replacing).order_by("pk"))
+    items = list(DocumentItem.objects.in_bank(bank).filter(pk__in=staged, pk__gte=replacing).order_by("pk"))
     has_erasures = bool(items and document.version) and document.erasures.exists()
     if has_erasures:
         # A later append is not part of a transcript that is sent again, so each write is judged by itself.
@@ -109,7 +112,7 @@ def is_current(revision: Revision) -> bool:
 def apply(bank: Bank, revision: Revision, operation: Operation) -> None:
     document, items = revision.document, [item for item, _ in revision.pieces]
     replaces = revision.replaces and bool(document.version)
-    start = (0, 0) if replaces or not document.version else end_of(document.pk)
+    start = (0, 0) if replaces or not document.version else end_of(bank.pk, document.pk)
     for text in revision.texts:
         save_reading(text)
     if revision.left_out:
@@ -118,8 +121,8 @@ def apply(bank: Bank, revision: Revision, operation: Operation) -> None:
         save_left_out(document, revision.texts, revision.left_out)
     layout = lay_out(bank, revision.pieces, old_chunks(document) if replaces else [], *start)
     loses_text = layout.dropped or layout.changed_items
-    before = read_texts(document.pk) if loses_text and may_have_been_shown(bank, document.pk) else []
-    resting = events.observations_of([document.pk]) if loses_text else {}
+    before = read_texts(bank.pk, document.pk) if loses_text and may_have_been_shown(bank, document.pk) else []
+    resting = events.observations_of(bank.pk, [document.pk]) if loses_text else {}
 
     bulk_insert(layout.added)
     if layout.dropped:
@@ -127,18 +130,18 @@ def apply(bank: Bank, revision: Revision, operation: Operation) -> None:
     if layout.kept:
         drop_what_items_gave(layout.changed_items)
         changing = ["item", "position", "first_passage", "spans", "has_passages", "extraction", "operation"]
-        bulk_update(layout.kept, changing)
-        follow_chunks([chunk.pk for chunk in layout.kept], layout.shifts)
+        bulk_update(bank.pk, layout.kept, changing)
+        follow_chunks(bank.pk, [chunk.pk for chunk in layout.kept], layout.shifts)
     removed = MemoryUnit.objects.filter(chunk__in=layout.dropped).count() if layout.dropped else 0
     if layout.dropped:  # an item that is cut again stays, so its old chunks do not go with it
-        Chunk.objects.filter(pk__in=[chunk.pk for chunk in layout.dropped]).delete()
+        Chunk.objects.in_bank(bank).filter(pk__in=[chunk.pk for chunk in layout.dropped]).delete()
     if replaces and bank.has_attachments:
         keep_attachments_named_in(items)
-    apply_items(document.pk, revision.staged, [item.pk for item in items], revision.replaces)
+    apply_items(bank.pk, document.pk, revision.staged, [item.pk for item in items], revision.replaces)
     if before:
-        outdated = find_outdated(bank, document.pk, before, read_texts(document.pk))
+        outdated = find_outdated(bank, document.pk, before, read_texts(bank.pk, document.pk))
         retagged = [new.pk for new, old in layout.changed_items.items() if {*old.tags} != {*new.item.tags}]
-        outdated.facts.update(borrowing_among(retagged))
+        outdated.facts.update(borrowing_among(bank.pk, retagged))
         remove_outdated(bank, outdated, operation)
     if replaces:
         repair_after_delete(bank)
@@ -148,9 +151,9 @@ def apply(bank: Bank, revision: Revision, operation: Operation) -> None:
     events.save([event], resting)
 
 
-def end_of(document: int) -> tuple[int, int]:
+def end_of(bank: int, document: int) -> tuple[int, int]:
     """Returns the positions of the next chunk and the next passage."""
-    return next(iter(sql.run(END_OF_DOCUMENT, {"document": document})), (0, 0))
+    return next(iter(sql.run(END_OF_DOCUMENT, {"bank": bank, "document": document})), (0, 0))
 
 
 def old_chunks(document: Document) -> list[Chunk]:

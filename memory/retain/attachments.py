@@ -33,7 +33,7 @@ def keep_attachments_named_in(items: Sequence[DocumentItem]) -> None:
     """
     if not items:
         return
-    own = Attachment.objects.filter(item__document=items[0].document_id).defer("data")
+    own = Attachment.objects.in_bank_of(items[0]).filter(item__document=items[0].document_id).defer("data")
     resent = set(own.filter(item__in=items).values_list("sha256", flat=True))
     for old in own.filter(item__operation=None).exclude(sha256__in=resent):
         if heir := next((item for item in items if old.placeholder in item.content), None):

@@ -62,7 +62,9 @@ def origin_of(word: str, lender: MemoryUnit) -> set[int]:
     if holding := [text for text in passages if word in words(text)]:
         return {source_key(tags, holding[0])}
     place = lender.chunk.position
-    shown = Chunk.objects.filter(document=lender.chunk.document_id, position__in=(place - 1, place))
+    shown = Chunk.objects.in_bank_of(lender).filter(
+        document=lender.chunk.document_id, position__in=(place - 1, place)
+    )
     for chunk in texts_of(shown.order_by("-position")):
         for key, text in chunk.sources.items():
             if word in words(text):

@@ -88,7 +88,7 @@ def carry_over(bank: Bank, dropped: list[Chunk], added: list[Chunk], successors:
         if not (options := places.get(successors.get(unit.pk, as_retained(unit)))):
             continue
         chunk, position = min(options, key=lambda one: (one[1] in taken, abs(one[1] - unit.position)))
-        family = MemoryUnit.objects.filter(chunk=unit.chunk_id, position=unit.position)
+        family = MemoryUnit.objects.in_bank(bank).filter(chunk=unit.chunk_id, position=unit.position)
         if items[unit.chunk_id or 0] != chunk.item_id:  # its tags or its context may be others now
             drop_conclusions(family)
         if successors:  # the passages that the LLM saw may have other edges now
@@ -100,8 +100,8 @@ def carry_over(bank: Bank, dropped: list[Chunk], added: list[Chunk], successors:
         family.update(chunk=chunk, position=position)
         filled.add(chunk.pk)
     if filled:
-        follow_chunks(sorted(filled))
-        chunks = Chunk.objects.filter(pk__in=filled)
+        follow_chunks(bank.pk, sorted(filled))
+        chunks = Chunk.objects.in_bank(bank).filter(pk__in=filled)
         chunks.filter(units__origin__in=FACTS).update(has_facts=True)
         store(bank, {chunk: list(passages_of(chunk)) for chunk in with_items(chunks).order_by("pk")})
 
@@ -109,7 +109,7 @@ def carry_over(bank: Bank, dropped: list[Chunk], added: list[Chunk], successors:
 def merge_into(first: MemoryUnit, other: MemoryUnit) -> None:
     """Hands a passage's facts, pin and checks to the one that it now shares a passage with."""
     if other.pinned_at:
-        MemoryUnit.objects.filter(pk=first.pk, pinned_at=None).update(pinned_at=other.pinned_at)
+        MemoryUnit.objects.just(first).filter(pinned_at=None).update(pinned_at=other.pinned_at)
     sources = UnitSource.objects.filter(source=other)
     sources.exclude(unit__in=UnitSource.objects.filter(source=first).values("unit")).update(source=first)
     SavedCheck.objects.filter(passage=other).update(passage=first)

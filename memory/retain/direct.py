@@ -29,6 +29,7 @@ from memory.retain.item_texts import MAX_WARNINGS, ItemText, read_item
 from memory.retain.layout import new_chunk
 from memory.retain.passages import passages_of
 from memory.retain.staging import Item, documents_of, item_row, screened, tagged
+from memory.tracing import traced
 from memory.units import events
 from memory.units.derived import wants_facts
 from memory.units.documents import apply_items
@@ -86,6 +87,7 @@ def needs_operation(bank: Bank, items: Sequence[Item]) -> bool:
     return bool(bank.pk and sql.run(sql.load(__file__, "direct"), values)[0].needs_operation)
 
 
+@traced("retain.chunk")
 def prepare(bank: Bank, items: Sequence[Item]) -> Prepared | None:
     capacity.require_disk()
     items, secrets = screened(bank, tagged(bank, items))
@@ -109,6 +111,7 @@ def to_embed(texts: Sequence[ItemText]) -> list[str]:
     ]
 
 
+@traced("retain.store")
 def store(bank: Bank, prepared: Prepared) -> list[int]:
     """Adds the items, their chunks and their passages to the documents, and returns the passages' keys."""
     documents = documents_of(bank, prepared.items)
@@ -117,7 +120,7 @@ def store(bank: Bank, prepared: Prepared) -> list[int]:
     for row, document in zip(prepared.rows, documents, strict=True):
         row.bank_id, row.document_id = bank.pk, document
     bulk_insert(prepared.rows)
-    ends = {document: end_of(document) for document in set(documents)}
+    ends = {document: end_of(bank.pk, document) for document in set(documents)}
     kinds = {document: Kind.APPEND if end[0] else Kind.RETAIN for document, end in ends.items()}
     noted = {document: events.new_event(bank, document, kind) for document, kind in kinds.items()}
     for chunk, drafts in prepared.chunks:
@@ -128,7 +131,9 @@ def store(bank: Bank, prepared: Prepared) -> list[int]:
     events.save(list(noted.values()))
     bulk_insert([chunk for chunk, _ in prepared.chunks])
     for document in ends:
-        apply_items(document, [], [row.pk for row in prepared.rows if row.document_id == document], False)
+        apply_items(
+            bank.pk, document, [], [row.pk for row in prepared.rows if row.document_id == document], False
+        )
     if any(row.expires_at for row in prepared.rows):
         note_next_expiry(bank)
     units = add_units(bank, [(chunk, draft) for chunk, drafts in prepared.chunks for draft in drafts])
@@ -141,6 +146,7 @@ def can_be_saved(vectors: Future[Floats], bank: Bank) -> bool:
     return bank.embedding_dimensions in (0, vectors.result().shape[1])
 
 
+@traced("embed")
 def add_vectors(bank: Bank, units: list[int], prepared: Prepared, least_cosine: float) -> None:
     """Saves the vectors in a commit of their own. If that fails, upkeep finds the units that have none."""
     try:

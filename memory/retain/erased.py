@@ -34,7 +34,11 @@ def take_out_erased(document: Document, texts: Sequence[ItemText], replaces: boo
     for text in texts if replaces and absent else ():
         restore_first_edges(text, absent)
 
-    stored = [(at, digest(text)) for chunk in read_texts(document.pk) for at, text in chunk.passages.items()]
+    stored = [
+        (at, digest(text))
+        for chunk in read_texts(document.bank_id, document.pk)
+        for at, text in chunk.passages.items()
+    ]
     screen = Screen(stored, erasures, [passage for text in texts for passage in text.passages])
     screening = screen.replacement() if replaces else screen.append()
     left_out, start = LeftOut(erasures=screening.erasures), 0
@@ -61,7 +65,7 @@ def save_left_out(document: Document, texts: Sequence[ItemText], left_out: LeftO
     for text in texts if left_out.counts.total() else ():
         if (count := left_out.counts[text.item.pk]) or text.item.hidden_pairs is not None:
             redact_item(text.item, written(text.passages, text.is_plain))
-            sender = Operation.objects.filter(pk=text.item.operation_id or 0)
+            sender = Operation.objects.in_bank_of(document).filter(pk=text.item.operation_id or 0)
             sender.update(passages_left_out=F("passages_left_out") + count)
     if left_out.erasures is not None:
         document.erasures.all().delete()

@@ -31,6 +31,7 @@ from memory.retain.facts import Extracted, find_facts
 from memory.retain.passages import with_items
 from memory.retain.showing import Showing, showing_for
 from memory.retain.storing_facts import store_facts
+from memory.tracing import traced
 from memory.units import events
 from memory.units.derived import hand_to, kept_from_llm, wants_any_facts
 
@@ -52,6 +53,7 @@ def extract_later(bank: Bank, claimed: bool = False) -> tuple[Operation, int]:
         )
 
 
+@traced("retain.extract")
 def extract_facts(job: Job) -> Exception | None:
     """Returns what the operation should end or wait with, once the facts that did come are embedded."""
     owned = Chunk.objects.filter(operation=job.operation)

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from memory import limits
 from memory.language.storable import storable
-from memory.models import Chunk, Document, DocumentItem, MemoryUnit
+from memory.models import Bank, Chunk, Document, DocumentItem, MemoryUnit
 from memory.reading.content import LONGEST_TITLE
 from memory.reading.files import read_file, title_from_name
 from memory.reading.messages import DateOrder
@@ -62,7 +62,8 @@ def changed_items(
     With `own_ids`, nobody chose `document_id`, so a conversation takes its own id instead.
     """
     digest = digest_of([data], options)
-    own = Document.objects.filter(bank__external_id=bank_id, owner__contained_by=options.tags)
+    bank = Bank.objects.find(bank_id) or Bank.empty(bank_id)
+    own = Document.objects.filter(bank=bank, owner__contained_by=options.tags)
     if not append and unchanged(own, {document_id: digest}):
         return [], []
     # A file that is a document already stays one, so that its erasures and its curators' decisions hold.

@@ -42,7 +42,9 @@ def save_reading(text: ItemText) -> None:
         item.save(update_fields=["content", "hidden_pairs"])
     elif item.hidden_pairs is not None:
         item.save(update_fields=["hidden_pairs"])
-    for sender in Operation.objects.filter(pk=item.operation_id or 0) if text.warnings else ():
+    for sender in (
+        Operation.objects.in_bank_of(item).filter(pk=item.operation_id or 0) if text.warnings else ()
+    ):
         sender.reading_warnings = list(dict.fromkeys([*sender.reading_warnings, *text.warnings]))[
             :MAX_WARNINGS
         ]

@@ -59,7 +59,7 @@ def known_for(chunk: Chunk, passages: Sequence[Said]) -> list[Known]:
         introduction.pk if introduction else None,
         *(key for row in zip_longest(*routes) for key in row),
     ]
-    return described([key for key in dict.fromkeys(wanted) if key])
+    return described(chunk.bank_id, [key for key in dict.fromkeys(wanted) if key])
 
 
 def stands_for_its_chunk() -> Q:
@@ -93,7 +93,12 @@ def by_entity(chunk: Chunk, earlier: QuerySet[MemoryUnit]) -> list[int]:
 
 def by_meaning(chunk: Chunk, newest: Sequence[tuple[int, object]]) -> list[int]:
     own = chunk.units.filter(origin=Origin.PASSAGE, role__in=("user", "other")).values_list("pk", flat=True)
-    values = {"passages": list(own), "units": [key for key, _ in newest], "limit": NEAREST}
+    values = {
+        "bank": chunk.bank_id,
+        "passages": list(own),
+        "units": [key for key, _ in newest],
+        "limit": NEAREST,
+    }
     return [row.unit_id for row in sql.run(sql.load(__file__, "nearest_known"), values)]
 
 
@@ -102,10 +107,10 @@ def latest(newest: Sequence[tuple[int, datetime | None]]) -> list[int]:
     return [key for key, _ in by_time[:LATEST]]
 
 
-def described(keys: Sequence[int]) -> list[Known]:
+def described(bank: int, keys: Sequence[int]) -> list[Known]:
     if not keys:
         return []
-    units, chosen, room = MemoryUnit.objects.in_bulk(keys), [], KNOWN_TOKENS
+    units, chosen, room = MemoryUnit.objects.in_bank(bank).in_bulk(keys), [], KNOWN_TOKENS
     for unit in (units[key] for key in keys if key in units):
         if unit.token_count <= room:
             chosen.append(unit)

@@ -61,7 +61,9 @@ def lay_out(
 def keep_times_of_unchanged(added: Sequence[tuple[Chunk, Piece]], dropped: Sequence[Chunk]) -> None:
     """Gives its old time to each passage that is in a new chunk only because one beside it changed."""
     times: dict[str, deque[datetime]] = defaultdict(deque)
-    for old in Chunk.objects.filter(pk__in=[chunk.pk for chunk in dropped]).order_by("position"):
+    for old in (
+        Chunk.objects.in_bank_of(dropped).filter(pk__in=[chunk.pk for chunk in dropped]).order_by("position")
+    ):
         for span in old.read_spans():
             times[span.text_in(old.text)] += [span.time] if span.time else []
     for chunk, piece in added:
@@ -150,7 +152,7 @@ def keep_chunk(bank: Bank, chunk: Chunk, item: DocumentItem, piece: Piece, keeps
 
 
 def is_in_hand(chunk: Chunk) -> bool:
-    owner = Operation.objects.filter(pk=chunk.operation_id or 0, status__in=ACTIVE)
+    owner = Operation.objects.in_bank_of(chunk).filter(pk=chunk.operation_id or 0, status__in=ACTIVE)
     return chunk.extraction == Extraction.PENDING and owner.exists()
 
 

@@ -11,6 +11,7 @@ from memory.models import Bank, Chunk, MemoryUnit, Origin
 from memory.operations.job import Job
 from memory.reading.passages import heading_path, with_heading
 from memory.retain.entities import given_names
+from memory.tracing import traced
 from memory.units.entities import Name
 from memory.units.prefetch import EmbeddingPrefetch
 from memory.units.reindexing import reindex
@@ -19,6 +20,7 @@ from memory.units.saving import Draft, add_units, drop_vectors, first_date, reli
 CHUNKS_PER_COMMIT = 32
 
 
+@traced("retain.store")
 def store_passages(
     job: Job, documents: Sequence[int] | None, prefetch: EmbeddingPrefetch | None = None
 ) -> None:
@@ -62,16 +64,16 @@ def store(bank: Bank, ready: dict[Chunk, list[Draft]]) -> int:
                 changed.append((unit, chunk, draft))
             elif (unit.heading, unit.role) != (draft.heading, draft.role):
                 passages.filter(pk=unit.pk).update(heading=draft.heading, role=draft.role)
-                reindex([unit.pk])
-                drop_vectors([unit.pk])
+                reindex(bank.pk, [unit.pk])
+                drop_vectors(bank.pk, [unit.pk])
     add_units(bank, new)
     if changed:
         rewrite_units(bank, changed)
         source = passages.filter(chunk=OuterRef("chunk"), position=OuterRef("position"))
         drawn = MemoryUnit.objects.filter(chunk__in=ready, curated_at=None).exclude(origin=Origin.PASSAGE)
         drawn.update(**{name: Subquery(source.values(name)[:1]) for name in ("mentioned_at", "utc_offset")})
-        relink_in_time(list(drawn.values_list("pk", flat=True)))
-    Chunk.objects.filter(pk__in=[chunk.pk for chunk in ready]).update(has_passages=True)
+        relink_in_time(bank.pk, list(drawn.values_list("pk", flat=True)))
+    Chunk.objects.in_bank(bank).filter(pk__in=[chunk.pk for chunk in ready]).update(has_passages=True)
     return len(new)
 
 

@@ -58,6 +58,8 @@ def follow_fuller_names(chunk: Chunk, people: Collection[str]) -> None:
     for mention in of_passages.exclude(entity__in=of_facts.values("entity")):
         fuller = [one for one in named if is_short_form(mention.name, one.name)]
         if len(fuller) == 1:
-            spelling = {"bank_id": chunk.bank_id, "name": mention.name, "key": mention.key}
-            UnitEntity.objects.get_or_create(unit_id=mention.unit_id, entity=fuller[0], defaults=spelling)
+            spelling = {"name": mention.name, "key": mention.key}
+            UnitEntity.objects.get_or_create(
+                bank_id=chunk.bank_id, unit_id=mention.unit_id, entity=fuller[0], defaults=spelling
+            )
             mention.delete()

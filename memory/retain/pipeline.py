@@ -80,7 +80,7 @@ def retain(bank_id: str, items: Sequence[Item]) -> Retained:
 
 def wait_for_retain(operation: Operation, bank_id: str) -> Retained:
     """Waits until a worker has finished the operation or has to wait. With no worker, it runs here."""
-    unfinished = Operation.objects.filter(pk=operation.pk, status__in=ACTIVE, error="")
+    unfinished = Operation.objects.just(operation).filter(status__in=ACTIVE, error="")
     started, (least, most) = time.monotonic(), POLL_SECONDS
     while unfinished.exists():
         if claimed := claim_if_overdue(operation, WORKER_DELAY if live_workers().exists() else timedelta()):

@@ -42,7 +42,9 @@ def showing_for(chunk: Chunk) -> Showing:
     texts, earlier, chunks = [chunk.item.context, *(said.text for said in passages)], "", [chunk.pk]
     texts += [said.heading for said in passages]
     tags = chunk.item.tags
-    same_tags = Chunk.objects.filter(item__tags__contains=tags, item__tags__contained_by=tags)
+    same_tags = Chunk.objects.in_bank_of(chunk).filter(
+        item__tags__contains=tags, item__tags__contained_by=tags
+    )
     before = same_tags.filter(document=chunk.document_id, position=chunk.position - 1).first()
     if before and not curated_passages(before):
         earlier = last_tokens(before.text, EARLIER_TOKENS)

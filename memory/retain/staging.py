@@ -23,6 +23,7 @@ from memory.reading.chunking import digest
 from memory.retain.addressing import SPLIT_BY_TAGS, Address, documents_for, is_split_by_tags
 from memory.retain.attachments import save_attachments
 from memory.tag_rules import TagRule
+from memory.tracing import traced
 from memory.units.entities import Name
 
 
@@ -49,6 +50,7 @@ class Item:
     attachments: Sequence[Attached] = ()  # the content has a placeholder for each
 
 
+@traced("retain.stage")
 def stage(bank_id: str, items: Sequence[Item], operation_id: str | None, claimed: bool) -> Operation:
     with Bank.objects.locked(bank_id) as bank:
         items = tagged(bank, items)

@@ -23,6 +23,7 @@ from memory.retain.files import FileOptions, changed_items, digest_of, short_nam
 from memory.retain.pipeline import run_retain
 from memory.retain.staging import Item, add_items, documents_of, screened
 from memory.tag_rules import TagRule
+from memory.tracing import traced
 
 DIGEST_IN_ID = 12
 
@@ -53,7 +54,7 @@ def retain_files(
     with bank.locked():
         for upload, document in zip(stored, documents_for(bank, addresses), strict=True):
             operations.append(enqueue(bank, OperationKind.RETAIN_FILE, payload={"document": document}))
-            StoredFile.objects.filter(pk=upload.pk).update(operation=operations[-1], document=document)
+            StoredFile.objects.just(upload).update(operation=operations[-1], document=document)
     return operations
 
 
@@ -143,6 +144,7 @@ def run(job: Job) -> None:
     run_retain(job)
 
 
+@traced("retain.read_file")
 def stage_file(job: Job) -> None:
     waiting = StoredFile.objects.filter(operation=job.operation).select_related("document")
     gone = Failed("Its file is no longer stored: it was unreadable, deleted or replaced. Upload it again")

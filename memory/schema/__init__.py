@@ -17,9 +17,13 @@ from pathlib import Path
 FILES = ("in_bank", "counts", "forgetting")
 
 
+def text_of(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8")
+
+
 def current_text() -> str:
-    return "\n".join(Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8") for name in FILES)
+    return "\n".join(map(text_of, FILES))
 
 
 def function_names() -> list[str]:
-    return re.findall(r"CREATE OR REPLACE FUNCTION (\w+)", current_text())
+    return re.findall(r"CREATE OR REPLACE FUNCTION (\w+)", current_text() + text_of("distributed"))

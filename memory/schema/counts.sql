@@ -1,5 +1,6 @@
 -- Counts are kept by the database, so they stay right however a row goes, by cascade too.
 -- Writers hold their bank's lock, so these updates cannot deadlock.
+-- Terms and pairs are found by their own keys, never by `id`: on Citus each node numbers them for itself.
 -- A mention is never updated in place: it is deleted and inserted.
 
 -- Adds its step to the count of each word, and deletes a term that no unit holds any more.
@@ -12,9 +13,9 @@ BEGIN
     FOR change IN SELECT * FROM unnest(words, steps) AS given(word, units) LOOP
         INSERT INTO terms (bank_id, term, unit_count) VALUES (bank, change.word, change.units)
         ON CONFLICT (bank_id, term) DO UPDATE SET unit_count = terms.unit_count + excluded.unit_count
-        RETURNING id, unit_count INTO counted;
+        RETURNING unit_count INTO counted;
         IF counted.unit_count <= 0 THEN
-            DELETE FROM terms WHERE in_bank(bank_id, bank) AND id = counted.id;
+            DELETE FROM terms WHERE bank_id = bank AND term = change.word;
         END IF;
     END LOOP;
 END $$;
@@ -125,9 +126,10 @@ BEGIN
         LOOP
             UPDATE entity_cooccurrences SET count = count - change.units
             WHERE in_bank(bank_id, batch.bank) AND first_id = change.one AND second_id = change.two
-            RETURNING id, count INTO counted;
+            RETURNING count INTO counted;
             IF counted.count <= 0 THEN
-                DELETE FROM entity_cooccurrences WHERE in_bank(bank_id, batch.bank) AND id = counted.id;
+                DELETE FROM entity_cooccurrences
+                WHERE in_bank(bank_id, batch.bank) AND first_id = change.one AND second_id = change.two;
             END IF;
         END LOOP;
         -- An entity goes with its last mention.

@@ -1,11 +1,16 @@
--- Says which bank a statement is for, where the row is found by another key. The planner inlines it.
--- Citus needs the plain comparison to route the statement. On plain PostgreSQL the comparison is hidden:
--- statistics take a new bank to have one row, so its index would be chosen and the whole bank read.
+-- Both of these say which bank a statement is for, where the row is found by another key. Citus needs a plain
+-- comparison to route the statement, and gets one from distributed.sql. The planner inlines them.
 DO $$
 BEGIN
-    EXECUTE 'CREATE OR REPLACE FUNCTION in_bank(row_bank bigint, bank bigint) RETURNS boolean LANGUAGE sql IMMUTABLE RETURN '
-        || CASE WHEN EXISTS (SELECT FROM pg_extension WHERE extname = 'citus') THEN 'row_bank = bank'
-                ELSE 'CASE WHEN row_bank = bank THEN true ELSE false END' END;
+    IF to_regclass('bank_names') IS NULL THEN
+        -- The comparison is hidden, because statistics take a new bank to have one row. Its index would
+        -- be chosen, and the whole bank read.
+        CREATE OR REPLACE FUNCTION in_bank(row_bank bigint, bank bigint) RETURNS boolean LANGUAGE sql IMMUTABLE
+        RETURN CASE WHEN row_bank = bank THEN true ELSE false END;
+        -- This is no filter. It is for a key that came from the same bank, and costs nothing.
+        CREATE OR REPLACE FUNCTION same_bank(row_bank bigint, bank bigint) RETURNS boolean LANGUAGE sql IMMUTABLE
+        RETURN true;
+    END IF;
 END $$;
 
 -- While a bank is deleted, all of its rows go, and there is nothing to count or repair.
@@ -13,3 +18,7 @@ CREATE OR REPLACE FUNCTION bank_exists(bank bigint) RETURNS boolean LANGUAGE plp
 BEGIN
     RETURN EXISTS (SELECT FROM banks WHERE id = bank);
 END $$;
+
+-- Citus lets an UPDATE pass a column only to an immutable function, and `convert_to` is not declared as one.
+CREATE OR REPLACE FUNCTION text_sha256(content text) RETURNS text LANGUAGE sql IMMUTABLE
+RETURN encode(sha256(convert_to(content, 'UTF8')), 'hex');

@@ -30,9 +30,8 @@ class Destination(Parts):
 
     def check(self) -> None:
         contents = (Document, MemoryUnit, MentalModel, KnowledgeNode, Directive, Webhook)
-        if not self.merge and any(
-            m.objects.filter(bank__external_id=self.bank_id).exists() for m in contents
-        ):
+        bank = None if self.merge else Bank.objects.find(self.bank_id)
+        if bank and any(model.objects.filter(bank=bank).exists() for model in contents):
             raise Conflict(
                 f"Bank '{self.bank_id}' is not empty. Import into another bank, merge, or delete it first"
             )

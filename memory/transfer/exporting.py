@@ -18,18 +18,30 @@ BUFFER_BYTES = 2**18
 # JSON has no raw control characters, so with two of them as CSV's quote and delimiter it is copied unchanged.
 RAW = r"(FORMAT csv, QUOTE E'\001', DELIMITER E'\002')"
 
+IN_BANK = "same_bank(bank_id, %(bank)s)"
+
+
+def is_kept(table: str, key: str) -> str:
+    """Returns the condition that the row with this key went into the archive.
+
+    Each table has a list of keys, which is the shorter one: those that a whole bank's archive leaves out, or
+    those that a partial one has. A temporary table could not be joined on a worker of Citus.
+    """
+    return f"({key} = ANY(%({table})s::bigint[])) <> %(whole)s"
+
+
 # A row goes into the archive if it passes its table's condition, and all that it refers to went in too.
 CONDITIONS = {
-    "documents": "version > 0 AND (%(documents)s::bigint[] IS NULL OR id = ANY(%(documents)s::bigint[]))",
+    "documents": "version > 0 AND (%(chosen)s::bigint[] IS NULL OR id = ANY(%(chosen)s::bigint[]))",
     "document_items": "operation_id IS NULL",
     "memory_units": "chunk_id IS NOT NULL OR %(whole)s"
-    " OR (%(observations)s AND EXISTS (SELECT FROM unit_sources WHERE unit_id = own.id))",
-    "entities": "EXISTS (SELECT FROM unit_entities JOIN kept_memory_units kept ON kept.id = unit_id"
-    " WHERE entity_id = own.id)",
+    f" OR (%(observations)s AND EXISTS (SELECT FROM unit_sources WHERE {IN_BANK} AND unit_id = own.id))",
+    "entities": f"EXISTS (SELECT FROM unit_entities WHERE {IN_BANK} AND entity_id = own.id"
+    f" AND {is_kept('memory_units', 'unit_id')})",
     "entity_aliases": "%(whole)s",
     # The reason for a change may quote what its call read, and is erased by way of that call's sources.
     "llm_requests": "%(whole)s AND (%(history)s"
-    " OR EXISTS (SELECT FROM observation_history WHERE request_id = own.id))",
+    f" OR EXISTS (SELECT FROM observation_history WHERE {IN_BANK} AND request_id = own.id))",
     "mental_models": "%(whole)s",
     "knowledge_nodes": "%(whole)s",
 }
@@ -42,14 +54,13 @@ EXPRESSIONS = {
     ("observation_history", "request_id"): "CASE WHEN %(whole)s THEN request_id END",
     ("observation_history", "reason"): "CASE WHEN %(whole)s OR request_id IS NULL THEN reason ELSE '' END",
 }
-DROP_UNSOURCED = """
-DELETE FROM kept_memory_units unit USING unit_sources
-WHERE unit_id = unit.id AND NOT EXISTS (SELECT FROM kept_memory_units WHERE id = source_id)
-"""
-SELECT_VECTORS = """
+SOURCED = f"""NOT EXISTS (
+    SELECT FROM unit_sources
+    WHERE {IN_BANK} AND unit_id = own.id AND NOT {is_kept("memory_units", "source_id")}
+)"""
+SELECT_VECTORS = f"""
 SELECT unit_id, replace(encode(substring(halfvec_send(vector) FROM 5), 'base64'), E'\\n', '') AS vector
-FROM embeddings JOIN kept_memory_units kept ON kept.id = unit_id
-WHERE bank_id = %(bank)s AND vector IS NOT NULL
+FROM embeddings WHERE bank_id = %(bank)s AND vector IS NOT NULL AND {is_kept("memory_units", "unit_id")}
 """
 REFERRED_TO = {parent for table in TABLES for parent in table.parents.values()}
 
@@ -95,7 +106,7 @@ def write_archive(bank: Bank, out: IO[bytes], chosen: Selection, progress: Progr
     ):
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         bank, rows = Bank.objects.named(bank.external_id), {}
-        values = vars(chosen) | {"bank": bank.pk, "whole": chosen.whole}
+        values = vars(chosen) | {"bank": bank.pk, "whole": chosen.whole, "chosen": chosen.documents}
         for table in filter(chosen.has, TABLES):
             query = select(cursor, table, values)
             rows[table.name] = copy_out(cursor, query, values, archive, table.member, progress)
@@ -118,32 +129,31 @@ def write_archive(bank: Bank, out: IO[bytes], chosen: Selection, progress: Progr
 
 
 def select(cursor: Any, table: Table, values: dict[str, Any]) -> str:
-    """Returns the query for a table's exported rows.
-
-    If other tables refer to this one, the ids of those rows are first saved in a temporary table.
-    """
+    """Returns the query for a table's exported rows, and lists their keys if other tables refer to them."""
     conditions = [
-        "bank_id = %(bank)s",
         f"({CONDITIONS.get(table.name, 'true')})",
         *(
-            f"(own.{column} IS NULL OR EXISTS (SELECT FROM kept_{parent} kept WHERE kept.id = own.{column}))"
+            f"(own.{column} IS NULL OR {is_kept(parent, f'own.{column}')})"
             for column, parent in table.parents.items()
             if (table.name, column) not in LOOSE
         ),
     ]
-    source = f"{table.name} own WHERE {' AND '.join(conditions)}"
+    source, wanted = f"{table.name} own WHERE bank_id = %(bank)s", " AND ".join(conditions)
     if table.name in REFERRED_TO:
-        cursor.execute(f"CREATE TEMPORARY TABLE kept_{table.name} (id bigint PRIMARY KEY) ON COMMIT DROP")
-        cursor.execute(f"INSERT INTO kept_{table.name} SELECT id FROM {source}", values)
-        cursor.execute(f"ANALYZE kept_{table.name}")
-        while (
-            table.name == "memory_units" and not values["whole"] and cursor.execute(DROP_UNSOURCED).rowcount
-        ):
-            pass
-        source = f"{table.name} own WHERE id IN (SELECT id FROM kept_{table.name})"
+        values[table.name] = listed(cursor, f"{source} AND ({wanted}) <> %(whole)s", values)
+        wanted = is_kept(table.name, "own.id")
+    if table.name == "memory_units" and not values["whole"]:
+        while (fewer := listed(cursor, f"{source} AND {wanted} AND {SOURCED}", values)) != values[table.name]:
+            values[table.name] = fewer
     names = table.columns.split()
     columns = ", ".join(f'{EXPRESSIONS.get((table.name, name), f"own.{name}")} AS "{name}"' for name in names)
-    return f"SELECT {columns} FROM {source} ORDER BY own.id"
+    return f"SELECT {columns} FROM {source} AND {wanted} ORDER BY own.id"
+
+
+def listed(cursor: Any, source: str, values: dict[str, Any]) -> str:
+    """Returns the keys of some rows as the text of an array."""
+    cursor.execute(f"SELECT ARRAY(SELECT id FROM {source} ORDER BY id)::text", values)
+    return str(cursor.fetchone()[0])
 
 
 def copy_out(

@@ -213,7 +213,9 @@ class HindsightLoader:
             (unit.pk, key) for unit, (_, keys) in zip(units, sourced, strict=True) for key in sorted(keys)
         ]
         bulk_insert([UnitSource(bank=bank, unit_id=unit, source_id=source) for unit, source in pairs])
-        cited = MemoryUnit.objects.filter(pk__in=[source for _, source in pairs], consolidated_at=None)
+        cited = MemoryUnit.objects.in_bank(bank).filter(
+            pk__in=[source for _, source in pairs], consolidated_at=None
+        )
         cited.update(consolidated_at=timezone.now())
 
     def free_unobserved(self) -> None:
@@ -225,7 +227,7 @@ class HindsightLoader:
         if self.arrival.counts["observations_skipped"] or not complete:
             sql.run(
                 sql.load(__file__, "free_unobserved"),
-                {"units": list(chain.from_iterable(self.facts.values()))},
+                {"bank": self.arrival.bank.pk, "units": list(chain.from_iterable(self.facts.values()))},
             )
 
     def load_mental_models(self) -> None:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from uuid import uuid4
 
-from memory.db.bulk_insert import bulk_insert
+from memory.db.bulk_insert import bulk_insert, bulk_update
 from memory.language.names import LONGEST_NAME
 from memory.language.terms import terms
 from memory.language.times import offset_of
@@ -131,7 +131,7 @@ def store_documents(
     for parts in parted:
         cut(bank, parts)
     with_hidden_text = [part.item for parts in parted for part in parts if part.item.hidden_pairs is not None]
-    DocumentItem.objects.bulk_update(with_hidden_text, ["hidden_pairs"])
+    bulk_update(bank.pk, with_hidden_text, ["hidden_pairs"])
     bulk_insert([chunk for parts in parted for part in parts for chunk in part.chunks])
     return store_units(bank, [part for parts in parted for part in parts])
 
@@ -188,7 +188,7 @@ def store_units(bank: Bank, parts: Sequence[Part]) -> dict[int, MemoryUnit]:
             became[id(fact)] = unit
     insert_units(bank, [unit for unit, _ in made], [draft for _, draft in made])
     bulk_insert([UnitSource(bank=bank, unit_id=unit.pk, source_id=source.pk) for unit, source in sources])
-    Chunk.objects.filter(pk__in={unit.chunk_id for unit, _ in sources}).update(has_facts=True)
+    Chunk.objects.in_bank(bank).filter(pk__in={unit.chunk_id for unit, _ in sources}).update(has_facts=True)
     return became
 
 

@@ -46,7 +46,7 @@ def import_later(bank_id: str, file: IO[bytes], to: Destination) -> Operation:
     kind = OperationKind.IMPORT_DOCUMENTS if to.merge else OperationKind.IMPORT_BANK
     with bank.locked():
         operation = enqueue(bank, kind, payload=asdict(to))
-    StoredFile.objects.filter(pk=stored.pk).update(operation=operation)
+    StoredFile.objects.just(stored).update(operation=operation)
     return operation
 
 

@@ -58,9 +58,10 @@ class Loader:
         Document.objects.filter(bank=arrival.bank, external_id__in=self.skipped).delete()
         if not self.manifest.whole:
             sql.run(
-                sql.load(__file__, "free_unobserved"), {"units": list(self.keys["memory_units"].values())}
+                sql.load(__file__, "free_unobserved"),
+                {"bank": arrival.bank.pk, "units": list(self.keys["memory_units"].values())},
             )
-            validity.settle(self.timelines)
+            validity.settle(arrival.bank.pk, self.timelines)
         if to.data:
             self.adopt_terms_version()
         self.count()

@@ -2,6 +2,6 @@
 WITH RECURSIVE derived(id) AS (
     SELECT unnest(%(units)s::bigint[])
     UNION
-    SELECT unnest(ARRAY(SELECT unit_id FROM unit_sources WHERE source_id = derived.id)) FROM derived
+    SELECT unnest(ARRAY(SELECT unit_id FROM unit_sources WHERE same_bank(bank_id, %(bank)s) AND source_id = derived.id)) FROM derived
 )
 SELECT id FROM derived

@@ -50,7 +50,9 @@ def set_mentions(bank: Bank, names: Mapping[int, Sequence[Name]], replacing: boo
 
     wanted = {(unit, entity or ids[key]): key for (unit, key), entity in meant.items()}
     mentions = (
-        UnitEntity.objects.filter(unit__in=names).values_list("unit", "entity", "pk") if replacing else ()
+        UnitEntity.objects.in_bank(bank).filter(unit__in=names).values_list("unit", "entity", "pk")
+        if replacing
+        else ()
     )
     had = {(unit, entity): pk for unit, entity, pk in mentions}
     rows = (
@@ -59,7 +61,7 @@ def set_mentions(bank: Bank, names: Mapping[int, Sequence[Name]], replacing: boo
     )
     bulk_insert([row for row in rows if (row.unit_id, row.entity_id) not in had], with_keys=False)
     if stale := [pk for pair, pk in had.items() if pair not in wanted]:
-        UnitEntity.objects.filter(pk__in=stale).delete()
+        UnitEntity.objects.in_bank(bank).filter(pk__in=stale).delete()
 
 
 def create(bank: Bank, names: dict[str, Name]) -> dict[str, int]:
@@ -83,7 +85,7 @@ def decide(name: Name, proposed: Sequence[Alike], company: set[int]) -> int | No
     return None
 
 
-def date_again(entities: Collection[int]) -> None:
+def date_again(bank: int, entities: Collection[int]) -> None:
     """Works out when these entities were first and last seen. A trigger only ever widens that."""
     if not entities:
         return
@@ -91,4 +93,4 @@ def date_again(entities: Collection[int]) -> None:
     first, last = (
         Subquery(mentions.annotate(at=edge("unit__mentioned_at")).values("at")) for edge in (Min, Max)
     )
-    Entity.objects.filter(pk__in=sql.among(entities)).update(first_seen=first, last_seen=last)
+    Entity.objects.in_bank(bank).filter(pk__in=sql.among(entities)).update(first_seen=first, last_seen=last)

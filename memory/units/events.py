@@ -35,7 +35,8 @@ def new_event(bank: Bank, document: int, kind: str, operation: Operation | None 
 def save(events: Sequence[DocumentEvent], before: Observations | None = None) -> None:
     """Saves the events, each with those of its document's earlier observations that have gone."""
     keys = {key for own in (before or {}).values() for key in own}
-    left = set(MemoryUnit.objects.filter(pk__in=among(keys)).values_list("pk", flat=True)) if keys else set()
+    stored = MemoryUnit.objects.in_bank_of(events).filter(pk__in=among(keys))
+    left = set(stored.values_list("pk", flat=True)) if keys else set()
     for event in events if before else ():
         own = (before or {}).get(event.document_id, {})
         add_observations(event, "removed", [uuid for key, uuid in own.items() if key not in left])
@@ -49,8 +50,8 @@ def add_observations(event: DocumentEvent, change: str, ids: Collection[UUID]) -
         event.observations[change] = {"count": had["count"] + len(new), "ids": [*had["ids"], *new][:IDS_KEPT]}
 
 
-def observations_of(documents: Iterable[int]) -> Observations:
-    return observations_from(UnitSource.objects.filter(source__document__in=among(documents)))
+def observations_of(bank: int, documents: Iterable[int]) -> Observations:
+    return observations_from(UnitSource.objects.in_bank(bank).filter(source__document__in=among(documents)))
 
 
 def observations_from(links: QuerySet[UnitSource]) -> Observations:
@@ -64,7 +65,7 @@ def observations_from(links: QuerySet[UnitSource]) -> Observations:
 @contextmanager
 def noting(bank: Bank, document: int | None, kind: str, memory_id: UUID | None = None) -> Iterator[None]:
     """Notes what the block does to a document. An observation has none, and keeps its own history."""
-    before = observations_of([document]) if document else {}
+    before = observations_of(bank.pk, [document]) if document else {}
     yield
     if document:
         event = new_event(bank, document, kind)
@@ -78,7 +79,9 @@ def note_each(documents: QuerySet[Document], kind: str, operation: Operation) ->
 
 def note_extraction(chunk: Chunk, operation: Operation, added: int) -> None:
     """Adds facts to the event of the operation that drew them, or else to a new one."""
-    own = DocumentEvent.objects.filter(document=chunk.document_id, operation_id=operation.external_id)
+    own = DocumentEvent.objects.in_bank_of(chunk).filter(
+        document=chunk.document_id, operation_id=operation.external_id
+    )
     if not own.filter(pk__in=own.order_by("-pk")[:1]).update(memories_added=F("memories_added") + added):
         event = new_event(operation.bank, chunk.document_id, Kind.REPROCESS, operation)
         event.memories_added = added
@@ -91,7 +94,9 @@ def note_consolidation(
     """Notes the observations that cite these facts. Those with a key above `last_before` are new."""
     links = UnitSource.objects.filter(source__in=facts).exclude(role=SourceRole.READ)
     for document, found in observations_from(links).items():
-        own = DocumentEvent.objects.filter(document=document, operation_id=operation.external_id)
+        own = DocumentEvent.objects.in_bank(bank).filter(
+            document=document, operation_id=operation.external_id
+        )
         event = own.first() or new_event(bank, document, Kind.CONSOLIDATION, operation)
         add_observations(event, "created", [uuid for key, uuid in found.items() if key > last_before])
         add_observations(event, "updated", [uuid for key, uuid in found.items() if key <= last_before])

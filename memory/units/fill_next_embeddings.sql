@@ -2,5 +2,5 @@
 INSERT INTO next_embeddings (bank_id, unit_id, fingerprint, vector)
 SELECT unit.bank_id, unit.id, given.fingerprint, given.vector::halfvec
 FROM unnest(%(units)s::bigint[], %(fingerprints)s::bigint[], %(vectors)s::text[]) AS given(unit_id, fingerprint, vector)
-JOIN memory_units unit ON unit.id = given.unit_id
-ON CONFLICT (unit_id) DO UPDATE SET fingerprint = excluded.fingerprint, vector = excluded.vector
+JOIN memory_units unit ON same_bank(unit.bank_id, %(bank)s) AND unit.id = given.unit_id
+ON CONFLICT ON CONSTRAINT next_embeddings_pkey DO UPDATE SET fingerprint = excluded.fingerprint, vector = excluded.vector

@@ -65,7 +65,7 @@ def gather(job: Job, model: Embedder, width: int) -> None:
         last, left = units[-1], max(0, left - len(units))
         values = {"units": units, "fingerprints": fingerprints, "vectors": list(map(vector_literal, vectors))}
         with job.commit() as bank:
-            sql.run(sql.load(__file__, "fill_next_embeddings"), values)
+            sql.run(sql.load(__file__, "fill_next_embeddings"), values | {"bank": bank.pk})
             job.result["last_unit"] = last
             job.count("units_embedded", len(units))
             job.report("reembedding", bank.unit_count - left, bank.unit_count)

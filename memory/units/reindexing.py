@@ -34,7 +34,7 @@ def run(job: Job) -> None:
                 reindex_kept_recalls(bank)
             waiting = MemoryUnit.objects.filter(bank=bank, pk__gt=job.result["last_unit"]).order_by("pk")
             if batch := list(waiting.values_list("pk", flat=True)[:UNITS_PER_COMMIT]):
-                reindex(batch)
+                reindex(bank.pk, batch)
                 job.result["last_unit"] = batch[-1]
                 job.count("units_reindexed", len(batch))
             else:
@@ -48,17 +48,20 @@ def reindex_kept_recalls(bank: Bank) -> None:
     recalls = list(KeptRecall.objects.filter(bank=bank).only("request"))
     for recall in recalls:
         recall.terms = sorted(set(query_terms(recall.request.get("query", ""), bank.terms_version)))
-    bulk_update(recalls, ["terms"])
+    bulk_update(bank.pk, recalls, ["terms"])
 
 
-def reindex(keys: Sequence[int]) -> None:
+def reindex(bank: int, keys: Sequence[int]) -> None:
     """Makes these memories' terms from their text, speaker, times and entities, under the bank's lock."""
     names = defaultdict(list)
-    for key, name in UnitEntity.objects.filter(unit__in=sql.among(keys)).values_list("unit", "name"):
+    for key, name in (
+        UnitEntity.objects.in_bank(bank).filter(unit__in=sql.among(keys)).values_list("unit", "name")
+    ):
         names[key].append(Name(name))
-    units = MemoryUnit.objects.filter(pk__in=sql.among(keys))
+    units = MemoryUnit.objects.in_bank(bank).filter(pk__in=sql.among(keys))
     drafts = {unit.pk: draft_of(unit, names[unit.pk]) for unit in units}
     values = {
+        "bank": bank,
         "units": list(drafts),
         "vectors": [tsvector(search_terms(draft)) for draft in drafts.values()],
         "counts": [len(draft.terms) for draft in drafts.values()],
@@ -81,7 +84,7 @@ def draft_of(unit: MemoryUnit, names: list[Name]) -> Draft:
 
 
 def drop_mentions(mentions: QuerySet[UnitEntity]) -> None:
-    """Deletes these mentions, and takes their names out of their memories' search terms."""
-    if units := list(mentions.values_list("unit", flat=True)):
+    """Deletes these mentions of one bank, and takes their names out of their memories' search terms."""
+    if rows := list(mentions.values_list("bank", "unit")):
         mentions.delete()
-        reindex(units)
+        reindex(rows[0][0], [unit for _, unit in rows])

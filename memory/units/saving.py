@@ -87,27 +87,28 @@ def insert_units(bank: Bank, units: list[MemoryUnit], drafts: Sequence[Draft]) -
     bulk_insert(units)
     bulk_insert([Embedding(bank_id=bank.pk, unit_id=unit.pk) for unit in units])
     set_mentions(bank, {unit.pk: draft.names for unit, draft in zip(units, drafts, strict=True)})
-    MemoryLink.objects.link_in_time([unit.pk for unit in units])
+    MemoryLink.objects.link_in_time(bank.pk, [unit.pk for unit in units])
     return units
 
 
 def rewrite_units(bank: Bank, changes: Sequence[tuple[MemoryUnit, Chunk, Draft]]) -> None:
     """Gives stored memories what their drafts now say. A new text or heading waits for a new vector."""
     drop_vectors(
-        [unit.pk for unit, _, draft in changes if (unit.text, unit.heading) != (draft.text, draft.heading)]
+        bank.pk,
+        [unit.pk for unit, _, draft in changes if (unit.text, unit.heading) != (draft.text, draft.heading)],
     )
     units = [place_in_chunk(unit, chunk, draft) for unit, chunk, draft in changes]
-    bulk_update(units, FROM_A_DRAFT)
+    bulk_update(bank.pk, units, FROM_A_DRAFT)
     set_mentions(bank, {unit.pk: draft.names for unit, _, draft in changes}, replacing=True)
-    relink_in_time([unit.pk for unit in units])
+    relink_in_time(bank.pk, [unit.pk for unit in units])
 
 
-def relink_in_time(units: Sequence[int]) -> None:
+def relink_in_time(bank: int, units: Sequence[int]) -> None:
     """Makes these memories' temporal links again, after their times have changed."""
-    temporal = MemoryLink.objects.filter(link_type=LinkType.TEMPORAL)
+    temporal = MemoryLink.objects.in_bank(bank).filter(link_type=LinkType.TEMPORAL)
     temporal.filter(from_unit__in=units).delete()
     temporal.filter(to_unit__in=units).delete()
-    MemoryLink.objects.link_in_time(units)
+    MemoryLink.objects.link_in_time(bank, units)
 
 
 def save_unit(unit: MemoryUnit, draft: Draft) -> None:
@@ -117,15 +118,15 @@ def save_unit(unit: MemoryUnit, draft: Draft) -> None:
     if is_new:
         Embedding.objects.create(bank_id=unit.bank_id, unit=unit)
     elif changed:
-        drop_vectors([unit.pk])
+        drop_vectors(unit.bank_id, [unit.pk])
 
 
-def drop_vectors(units: Sequence[int]) -> None:
+def drop_vectors(bank: int, units: Sequence[int]) -> None:
     """Leaves these memories to wait for new vectors, and for the semantic links that come with them."""
     if units:
-        Embedding.objects.filter(unit__in=units).update(vector=None)
-        NextEmbedding.objects.filter(unit__in=units).delete()
-        semantic = MemoryLink.objects.filter(link_type=LinkType.SEMANTIC)
+        Embedding.objects.in_bank(bank).filter(unit__in=units).update(vector=None)
+        NextEmbedding.objects.in_bank(bank).filter(unit__in=units).delete()
+        semantic = MemoryLink.objects.in_bank(bank).filter(link_type=LinkType.SEMANTIC)
         semantic.filter(Q(from_unit__in=units) | Q(to_unit__in=units)).delete()
 
 

@@ -4,6 +4,6 @@ SET search_vector = given.vector::tsvector, term_count = given.count, traits = g
 FROM unnest(
     %(units)s::bigint[], %(vectors)s::text[], %(counts)s::int[], %(traits)s::smallint[], %(fingerprints)s::bigint[]
 ) AS given(id, vector, count, traits, fingerprint)
-WHERE unit.id = given.id AND unit.id = ANY(%(units)s::bigint[])
+WHERE same_bank(unit.bank_id, %(bank)s) AND unit.id = given.id AND unit.id = ANY(%(units)s::bigint[])
   AND (unit.search_vector, unit.term_count, unit.traits, unit.fingerprint)
    <> (given.vector::tsvector, given.count, given.traits, given.fingerprint)

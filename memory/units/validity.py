@@ -56,12 +56,12 @@ def join_timelines(new: MemoryUnit, old: MemoryUnit, never_true: bool) -> None:
     """Puts two observations, and all that share a timeline with either, on one. The caller settles it."""
     note_who_coexists(new, old)
     timeline = old.timeline or new.timeline or uuid4()
-    MemoryUnit.objects.filter(timeline=new.timeline or timeline).update(timeline=timeline)
-    MemoryUnit.objects.filter(pk__in=[new.pk, old.pk]).update(timeline=timeline)
+    MemoryUnit.objects.in_bank_of(new).filter(timeline=new.timeline or timeline).update(timeline=timeline)
+    MemoryUnit.objects.in_bank_of(new).filter(pk__in=[new.pk, old.pk]).update(timeline=timeline)
     new.timeline = timeline
     if never_true:  # a correction is told later, whatever date it gives
         earlier, later = sorted([old, new], key=lambda unit: (unit.mentioned_at or unit.created_at, unit.pk))
-        MemoryUnit.objects.filter(pk=earlier.pk).update(corrected_by=later.uuid)
+        MemoryUnit.objects.just(earlier).update(corrected_by=later.uuid)
 
 
 def note_who_coexists(new: MemoryUnit, old: MemoryUnit) -> None:
@@ -71,8 +71,8 @@ def note_who_coexists(new: MemoryUnit, old: MemoryUnit) -> None:
             one.coexists_with.remove(other.uuid)
             one.save(update_fields=["coexists_with"])
     if new.timeline and new.timeline != old.timeline:
-        others = [member.uuid for member in members_of(new.timeline) if member != new]
-        for member in members_of(old.timeline) if old.timeline else [old]:
+        others = [member.uuid for member in members_of(new.bank_id, new.timeline) if member != new]
+        for member in members_of(old.bank_id, old.timeline) if old.timeline else [old]:
             member.coexists_with += others
             member.save(update_fields=["coexists_with"])
 
@@ -108,16 +108,16 @@ def follow_ends(passage: MemoryUnit, facts: Sequence[MemoryUnit], withheld: bool
     passage.save(update_fields=["curated_at", "held", "invalidated_at", "valid_until"])
 
 
-def members_of(timeline: UUID) -> list[MemoryUnit]:
+def members_of(bank: int, timeline: UUID) -> list[MemoryUnit]:
     """Returns a timeline's observations in order. Two events of the same time go by when they were told."""
-    observations = MemoryUnit.objects.filter(timeline=timeline, fact_type=FactType.OBSERVATION)
+    observations = MemoryUnit.objects.in_bank(bank).filter(timeline=timeline, fact_type=FactType.OBSERVATION)
     return list(observations.order_by("valid_from", "mentioned_at", "pk"))
 
 
-def settle(timelines: Iterable[UUID | None], reason: str = "", request: int | None = None) -> None:
+def settle(bank: int, timelines: Iterable[UUID | None], reason: str = "", request: int | None = None) -> None:
     """Works out the period of each observation on these timelines, and passes it on to its sources."""
     for timeline in filter(None, timelines):
-        members = members_of(timeline)
+        members = members_of(bank, timeline)
         present = {member.uuid for member in members}
         false = {m.pk for m in members if (m.invalidated_at if m.held else m.corrected_by in present)}
         for place, member in enumerate(members, 1):
@@ -138,7 +138,7 @@ def settle(timelines: Iterable[UUID | None], reason: str = "", request: int | No
                 )
         sql.run(
             sql.load(__file__, "propagate_validity"),
-            {"timeline": timeline, "members": [member.pk for member in members]},
+            {"bank": bank, "timeline": timeline, "members": [member.pk for member in members]},
         )
 
 

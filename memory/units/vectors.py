@@ -13,6 +13,7 @@ from memory.operations.queue import enqueue_once
 from memory.providers.embedding import Embedder, embedder, embedder_named, vector_literal
 from memory.providers.onnx_model import Floats
 from memory.reading.passages import with_heading
+from memory.tracing import traced
 from memory.units.prefetch import EmbeddingPrefetch
 
 UNITS_PER_COMMIT = 64
@@ -52,6 +53,7 @@ def embed_or_defer(
             enqueue_once(bank, OperationKind.INDEX)
 
 
+@traced("embed")
 def embed_waiting(
     job: Job, documents: Sequence[int] | None, prefetch: EmbeddingPrefetch | None = None
 ) -> None:
@@ -75,10 +77,11 @@ def embed_waiting(
         done = max(texts)
 
 
+@traced("save_vectors")
 def save_vectors(bank: Bank, units: Sequence[int], vectors: Floats, least_cosine: float) -> int:
     """Gives vectors and semantic links to those of the units that wait for them, and returns how many did."""
     adopt_model(bank, vectors.shape[1])
-    filled = Embedding.objects.fill(units, [vector_literal(vector) for vector in vectors])
+    filled = Embedding.objects.fill(bank, units, [vector_literal(vector) for vector in vectors])
     MemoryLink.objects.link_in_meaning(bank, filled, least_cosine)
     if needs_vector_index(bank):
         enqueue_once(bank, OperationKind.VECTOR_INDEX)

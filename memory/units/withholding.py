@@ -51,10 +51,12 @@ def follow_facts(bank: Bank, passages: Iterable[MemoryUnit]) -> None:
         set_text(bank, passage, whole, rest or whole, facts)
         follow_ends(passage, [fact for fact in facts if not fact.invalidated_at], withheld=not rest)
         if wrong:
-            drop_conclusions(MemoryUnit.objects.filter(pk=passage.pk))
+            drop_conclusions(MemoryUnit.objects.just(passage))
         if passage.pinned_at:
             corrected = [fact.pk for fact in wrong if is_reworded(fact)]
-            MemoryUnit.objects.filter(pk__in=corrected, pinned_at=None).update(pinned_at=passage.pinned_at)
+            MemoryUnit.objects.in_bank(bank).filter(pk__in=corrected, pinned_at=None).update(
+                pinned_at=passage.pinned_at
+            )
 
 
 def rest_of(passage: MemoryUnit, whole: str, wrong: Sequence[MemoryUnit]) -> str:

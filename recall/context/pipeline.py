@@ -7,6 +7,7 @@ from memory.db import replica
 from memory.forgetting.expiry import without_expired
 from memory.language.terms import fingerprint
 from memory.language.tokens import count_tokens
+from memory.tracing import traced
 from recall.context import block
 from recall.context.messages import Latest, is_small_talk, read_latest
 from recall.context.profile import Entry, read_profile
@@ -35,6 +36,7 @@ class Context:
     warnings: list[str]
 
 
+@traced("context")
 def build_context(request: ContextRequest) -> Context:
     asked, warnings = request.recall, list[str]()
     latest = read_latest(request.messages) if request.messages else Latest(asked.query, frozenset())

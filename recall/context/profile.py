@@ -21,6 +21,7 @@ from memory.language.traits import LASTING, Trait
 from memory.models.managers import BY_INDEX
 from memory.reading.chunking import without_label
 from memory.scope import Scope
+from memory.tracing import traced
 from recall.repeats import each_once
 from recall.replacements import Replacement, Successor, find_replacements
 
@@ -70,12 +71,15 @@ class Entry:
     sentence: int = 0  # its place among its memory's statements
 
 
+@traced("context.profile")
 def read_profile(scope: Scope) -> list[Entry]:
     """Returns the entries in the order in which they get room."""
     rows = read_rows(replace(scope, types=(), prefer_observations=False))
     changes = find_replacements(scope, [row.pk for row in rows])
-    pinned = each_once([row for row in rows if row.pinned])
-    judged = each_once([row for row in rows if row.in_profile and not has_ended(changes.get(row.pk))])
+    pinned = each_once(scope.bank.pk, [row for row in rows if row.pinned])
+    judged = each_once(
+        scope.bank.pk, [row for row in rows if row.in_profile and not has_ended(changes.get(row.pk))]
+    )
     stated = of_the_user([row for row in rows if row.is_stated])
     sentences = [
         entry

@@ -44,7 +44,7 @@ def excerpts(recalled: Recalled, shown: Collection[int]) -> list[list[Line]]:
     known = recalled.memories | load_memories(scope, sorted(wanted - recalled.memories.keys()))
     changes = likely_updates(recalled) | find_replacements(scope, wanted)
     found = []
-    for hit in each_once([known[key] for key in scores if key in known]):
+    for hit in each_once(scope.bank.pk, [known[key] for key in scores if key in known]):
         own = candidates[hit.pk]
         needed = [known[one.id] for one in beside[hit.pk] if one.id in known and needs(own, one, known)]
         if fingerprint(hit.body) not in shown:

@@ -66,10 +66,10 @@ def related_mental_models(scope: Scope, query: str, excluded: Collection[str]) -
     return sorted(overlaps, key=lambda version: -overlaps[version])[:MAX_MENTAL_MODELS]
 
 
-def in_time_order(memories: Sequence[Memory]) -> list[Memory]:
+def in_time_order(bank: int, memories: Sequence[Memory]) -> list[Memory]:
     """Returns each thing once, the timeless first and then as they were told."""
     return sorted(
-        each_once(memories),
+        each_once(bank, memories),
         key=lambda one: (one.mentioned_at.timestamp() if one.mentioned_at else -inf, one.position, one.pk),
     )
 

@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 
 from django.utils import timezone
 
+from memory.db import sql
 from memory.language.terms import fingerprint
-from memory.models import Bank, FactType, MemoryUnit, Origin, SourceRole, UnitSource
+from memory.models import Bank, FactType, MemoryUnit, Origin, SourceRole
 from memory.scope import tags_filter
 from memory.units.saving import Draft, save_unit
 from memory.units.sources import passages_behind
@@ -15,6 +16,13 @@ from recall.reflect.prompt import Stance
 
 MAX_AT_ONCE = 5
 LONGEST = 1000
+# The constraint is named, since its columns include the bank in a distributed database.
+SET_EVIDENCE = """
+INSERT INTO unit_sources (bank_id, unit_id, source_id, role)
+SELECT %(bank)s, %(opinion)s, unit, role
+FROM unnest(%(units)s::bigint[], %(roles)s::text[]) AS given(unit, role)
+ON CONFLICT ON CONSTRAINT unit_sources_unique DO UPDATE SET role = excluded.role
+"""
 
 
 def hold(
@@ -25,7 +33,7 @@ def hold(
     read: Collection[int],
 ) -> list[int]:
     """Forms, reinforces or weakens each opinion, and returns their keys. The caller holds the bank's lock."""
-    if (tags := shared_tags(read)) is None:
+    if (tags := shared_tags(bank.pk, read)) is None:
         return []
     held = []
     for stance in stances[:MAX_AT_ONCE]:
@@ -57,13 +65,15 @@ def hold(
     return held
 
 
-def shared_tags(read: Collection[int]) -> list[str] | None:
+def shared_tags(bank: int, read: Collection[int]) -> list[str] | None:
     """Returns the tags that all the tagged memories have.
 
     With none in common it returns None, since an opinion would cross scopes.
     """
     tagged = [
-        set(tags) for tags in MemoryUnit.objects.filter(pk__in=read).values_list("tags", flat=True) if tags
+        set(tags)
+        for tags in MemoryUnit.objects.in_bank(bank).filter(pk__in=read).values_list("tags", flat=True)
+        if tags
     ]
     return (sorted(set.intersection(*tagged)) or None) if tagged else []
 
@@ -73,13 +83,8 @@ def weigh(opinion: MemoryUnit, evidence: dict[int, SourceRole]) -> None:
 
     The same words count once.
     """
-    rows = [
-        UnitSource(bank_id=opinion.bank_id, unit=opinion, source_id=unit, role=role)
-        for unit, role in evidence.items()
-    ]
-    UnitSource.objects.bulk_create(
-        rows, update_conflicts=True, unique_fields=["unit", "source"], update_fields=["role"]
-    )
+    values = {"bank": opinion.bank_id, "opinion": opinion.pk}
+    sql.run(SET_EVIDENCE, values | {"units": list(evidence), "roles": list(map(str, evidence.values()))})
     sides = (
         MemoryUnit.objects.filter(derived__unit=opinion, derived__role=role)
         for role in (SourceRole.SOURCE, SourceRole.AGAINST)

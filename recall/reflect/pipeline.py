@@ -19,6 +19,7 @@ from memory.providers import llm
 from memory.providers.metering import Call, Usage, total_usage
 from memory.providers.replies import BadReply
 from memory.scope import Scope
+from memory.tracing import traced
 from recall.context import block
 from recall.context.pipeline import ContextRequest, build_context
 from recall.memories import Memory, load_memories
@@ -77,10 +78,13 @@ class Reflection:
     def still_stands(self, scope: Scope) -> bool:
         """Returns whether nothing that was read has been deleted, retagged or corrected since."""
         # The tags are checked too, since a time can come from a transaction's start or another host's clock.
-        same = MemoryUnit.objects.filter(scope.tags, pk__in=self.read, updated_at__lte=self.asked_at)
+        same = MemoryUnit.objects.in_bank(scope.bank).filter(
+            scope.tags, pk__in=self.read, updated_at__lte=self.asked_at
+        )
         return same.count() == len(self.read)
 
 
+@traced("reflect")
 def reflect(request: ReflectRequest) -> Reflection:
     if request.scope.bank.is_stored and not llm.can_reflect():
         raise llm.NotConfigured
@@ -152,7 +156,7 @@ def look_up(request: ReflectRequest, work: Reflection, query: str, step: int) ->
         if room > 0
         else []
     )
-    work.memories = material.in_time_order([*work.memories, *found])
+    work.memories = material.in_time_order(request.scope.bank.pk, [*work.memories, *found])
     work.changes |= find_replacements(request.scope, [memory.pk for memory in found])
     work.read.update(memory.pk for memory in work.memories)
     work.read.update(one.pk for change in work.changes.values() for one in change.successors)

@@ -11,7 +11,7 @@ WITH seeds AS (
                sum(unit_count) OVER (ORDER BY unit_count, term) AS postings
         FROM terms
         WHERE bank_id = %(bank)s
-          AND term = ANY((SELECT tsvector_to_array(search_vector) FROM memory_units WHERE id = seed)::text[])
+          AND term = ANY((SELECT tsvector_to_array(search_vector) FROM matched WHERE id = seed)::text[])
           AND unit_count > 1 AND length(term) > 1 AND term !~ '^[@~]' AND term <> ALL(%(terms)s::text[])
         ORDER BY unit_count, term
         LIMIT %(seed_words)s
@@ -36,9 +36,10 @@ WITH seeds AS (
     SELECT seed, other.unit_id, 'entity', CASE WHEN %(unfiltered)s OR renamed THEN entities.name ELSE own.name END,
            %(entity_strength)s::float / sqrt(greatest(mention_count - 1, 1))
     FROM seeds
-    JOIN unit_entities own ON own.unit_id = seed
-    JOIN entities ON entities.id = own.entity_id, LATERAL (
-        SELECT unit_id FROM unit_entities WHERE entity_id = own.entity_id ORDER BY unit_id DESC LIMIT %(per_entity)s
+    JOIN unit_entities own ON same_bank(own.bank_id, %(bank)s) AND own.unit_id = seed
+    JOIN entities ON same_bank(entities.bank_id, %(bank)s) AND entities.id = own.entity_id, LATERAL (
+        SELECT unit_id FROM unit_entities WHERE same_bank(bank_id, %(bank)s) AND entity_id = own.entity_id
+        ORDER BY unit_id DESC LIMIT %(per_entity)s
     ) other
 
     UNION ALL
@@ -46,10 +47,10 @@ WITH seeds AS (
            link.weight * CASE link_type WHEN 'semantic' THEN %(semantic_strength)s::float ELSE %(causal_strength)s::float END
     FROM seeds, LATERAL (
         (SELECT to_unit_id AS other, link_type, weight FROM memory_links
-         WHERE from_unit_id = seed AND link_type IN ('semantic', 'caused_by'))
+         WHERE same_bank(bank_id, %(bank)s) AND from_unit_id = seed AND link_type IN ('semantic', 'caused_by'))
         UNION ALL
         (SELECT from_unit_id, link_type, weight FROM memory_links
-         WHERE to_unit_id = seed AND link_type IN ('semantic', 'caused_by') LIMIT %(hub)s)
+         WHERE same_bank(bank_id, %(bank)s) AND to_unit_id = seed AND link_type IN ('semantic', 'caused_by') LIMIT %(hub)s)
     ) link
 ), strongest AS (
     SELECT DISTINCT ON (id) id, strength * weight AS score, seed, kind, names

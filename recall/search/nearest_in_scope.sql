@@ -1,6 +1,6 @@
 -- Exact, starting from the scope.
 SELECT * FROM (
-    SELECT id, (SELECT -(vector <#> probe) FROM embeddings WHERE unit_id = id) AS score
+    SELECT id, (SELECT -(vector <#> probe) FROM vectors WHERE unit_id = id) AS score
     FROM whole_scope
     OFFSET 0
 ) measured

@@ -6,12 +6,16 @@
 WITH whole_scope AS NOT MATERIALIZED (
     SELECT * FROM memory_units WHERE {scope} OFFSET 0
 ), allowed AS NOT MATERIALIZED (
-    SELECT * FROM memory_units WHERE ({scope}) IS TRUE
+    SELECT * FROM memory_units WHERE same_bank(bank_id, %(bank)s) AND ({scope}) IS TRUE
 ), scoped AS NOT MATERIALIZED (
     SELECT * FROM {scoped}
 ), matched AS NOT MATERIALIZED (
     -- For units that were found in the scope: each with the part of its search vector that the query has.
     SELECT *, ts_filter(setweight(search_vector, 'A', %(terms)s::text[]), '{{a}}') AS matches FROM memory_units
+    WHERE same_bank(bank_id, %(bank)s)
+), vectors AS NOT MATERIALIZED (
+    -- Like `matched`, it is read by the keys of units in the scope.
+    SELECT * FROM embeddings WHERE same_bank(bank_id, %(bank)s)
 ), asked AS MATERIALIZED (
     SELECT place, probe FROM unnest(ARRAY[{probes}]::halfvec[]) WITH ORDINALITY AS given(probe, place)
 ), {arms} found AS (
@@ -25,7 +29,7 @@ SELECT
         FROM (
             SELECT place, avg(cosine) AS mean, var_pop(cosine) AS variance, count(*) AS rows
             FROM (
-                SELECT place, -(vector <#> probe) AS cosine FROM embeddings, asked
+                SELECT place, -(vector <#> probe) AS cosine FROM vectors, asked
                 WHERE vector IS NOT NULL AND unit_id = ANY(ARRAY(
                     SELECT id FROM memory_units WHERE bank_id = %(bank)s ORDER BY uuid LIMIT %(sample)s
                 ))
@@ -44,7 +48,7 @@ FROM (SELECT json_build_object({timed_hits}) AS arms OFFSET 0) timed, LATERAL (
         array_agg((date_part('epoch', occurred_end) + utc_offset) / 86400),
         array_agg(token_count), array_agg(octet_length(text)), array_agg(novelty), array_agg(asking),
         array_agg(proof_count),
-        json_agg(coalesce((SELECT ARRAY[{cosines}]::real[] FROM embeddings WHERE unit_id = unit.id AND vector IS NOT NULL), '{{}}')),
+        json_agg(coalesce((SELECT ARRAY[{cosines}]::real[] FROM vectors WHERE unit_id = unit.id AND vector IS NOT NULL), '{{}}')),
         array_agg({bm25}),
         json_agg(tsvector_to_array(matches)),
         array_agg(timeline::text),

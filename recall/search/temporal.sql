@@ -1,6 +1,6 @@
 -- Units that were said in the window, or that happened in it, nearest to the query first.
 -- The margins allow for any offset, and for things that are told a day or two after they happen.
-SELECT id, coalesce((SELECT max(-(vector <#> probe)) FROM embeddings, asked WHERE unit_id = id), 0) AS score,
+SELECT id, coalesce((SELECT max(-(vector <#> probe)) FROM vectors, asked WHERE unit_id = id), 0) AS score,
        NULL::json AS route
 FROM (
     (SELECT id FROM scoped

@@ -6,29 +6,36 @@ import pytest
 import uvicorn
 from django.conf import settings
 from django.contrib.admin.models import LogEntry
+from django.core.management import call_command
 from django.db import connection
 
-from backstory.hosting import startup
+from backstory.hosting import citus, startup
 from backstory.hosting.pools import use_pools
-from backstory.hosting.postgres import EmbeddedPostgres
 from backstory.management.commands.web import warm_up
 from backstory.observability import health
-from memory.models import Bank, TokenDay
+from memory.models import Bank, LlmPause, TokenDay
 from tests.support.client import Client, eventually, work
 from tests.support.people import fill, logged_in, person
 from tests.support.scripted import ScriptedEmbeddings, ScriptedLlm, copy_passages
+from tests.support.servers import chosen_server
 from tests.support.tables import assert_all_is_in_order, rows
+
+FIRST_DISTRIBUTED = "0013"
 
 
 @pytest.fixture(scope="session")
 def database():
-    with EmbeddedPostgres(settings.BACKSTORY.data_dir).running():
+    """Yields the Citus cluster, if the tests run on one."""
+    with chosen_server(settings.BACKSTORY.data_dir) as cluster:
         rows("ALTER SYSTEM SET fsync = off")  # tests kill processes, and never the machine
         rows("SELECT pg_reload_conf()")
+        if cluster:  # so that every later migration is tried on a distributed database
+            call_command("migrate", "memory", FIRST_DISTRIBUTED, verbosity=0)
+            citus.distribute(shards=4)
         startup.migrate()
         startup.fetch_models()
         use_pools()
-        yield
+        yield cluster
         connection.close()
         connection.close_pool()
 
@@ -58,6 +65,7 @@ def api(url):
     finally:
         Bank.objects.all().delete()
         TokenDay.objects.all().delete()
+        LlmPause.objects.all().delete()
         LogEntry.objects.all().delete()  # it names documents, and outlives their bank
 
 

@@ -3,12 +3,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.db import connections
 
 from backstory.observability import health, trials
 from backstory.observability.health import Finding
 from memory import integrity
-from memory.db.replica import REPLICA
+from memory.db import replica
+from memory.db.distributed import is_distributed
 
 
 class Command(BaseCommand):
@@ -40,8 +40,8 @@ class Command(BaseCommand):
 
 
 def findings(deep: bool, repair: bool) -> Iterator[Finding]:
-    for check in (health.check_database, health.check_extensions, health.check_migrations):
-        yield (finding := check())
+    for finding in of_the_database():
+        yield finding
         if not finding.ok and finding.serious:
             return  # the rest need the database
     yield trials.try_embeddings()
@@ -49,11 +49,18 @@ def findings(deep: bool, repair: bool) -> Iterator[Finding]:
     yield trials.try_extraction()
     yield health.check_workers()
     yield health.check_banks()
-    if REPLICA in connections:
-        yield health.check_replica()
+    yield from map(health.check_replica, replica.names())
     if deep or repair:
         yield from check_data(repair)
     yield health.check_disk() or trials.try_recall()
+
+
+def of_the_database() -> Iterator[Finding]:
+    yield health.check_database()
+    yield health.check_extensions()
+    yield health.check_migrations()
+    if is_distributed():
+        yield health.check_shards()
 
 
 def check_data(repair: bool) -> Iterator[Finding]:

@@ -17,7 +17,7 @@ from backstory.api.auth import is_loopback
 from backstory.hosting import command_server, startup
 from backstory.hosting.forking import run_forked
 from backstory.hosting.pools import use_pools
-from backstory.observability import health, metrics
+from backstory.observability import health, metrics, traces
 from memory.errors import Unavailable
 from memory.language.dates import read_window
 from memory.language.names import evident_names
@@ -85,7 +85,10 @@ class Command(BaseCommand):
         if number == 0:
             self.stdout.write(f"Backstory is ready at {address(config.host, config.port)}")
             self.stdout.flush()
-        uvicorn.Server(config).run([listener])
+        try:
+            uvicorn.Server(config).run([listener])
+        finally:
+            traces.flush()
 
 
 def warm_up() -> None:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.db import connection, models
@@ -12,6 +13,7 @@ from django.db.models import Func, IntegerField, Q, QuerySet, Subquery
 from memory.db import prepared, sql
 from memory.errors import NotFound
 from memory.language.terms import SPEAKER_MARK, tsquery
+from memory.models.routing import BankRowManager, BankRowQuerySet
 
 if TYPE_CHECKING:
     from memory.models import Bank, Embedding, Entity, MemoryLink, MemoryUnit, Operation  # noqa: F401
@@ -31,8 +33,8 @@ Link = tuple[int, int, float]  # from, to, weight
 SHOWN = ~Q(origin="translation") & ~Q(origin="passage", chunk__has_facts=True, edited_at=None)
 
 
-class UnitManager(models.Manager["MemoryUnit"]):
-    def get_queryset(self) -> models.QuerySet["MemoryUnit"]:
+class UnitManager(BankRowManager["MemoryUnit"]):
+    def get_queryset(self) -> BankRowQuerySet["MemoryUnit"]:
         return super().get_queryset().defer("search_vector", "shown_to_llm")
 
     def shown(self, bank: "Bank") -> models.QuerySet["MemoryUnit"]:
@@ -45,12 +47,10 @@ def indexed_vector(bank: "Bank") -> str:
     return f"vector::halfvec({bank.embedding_dimensions:d})"
 
 
-class EmbeddingManager(models.Manager["Embedding"]):
-    def fill(self, units: Sequence[int], vectors: Sequence[str]) -> list[int]:
-        rows = sql.run(
-            sql.load(__file__, "fill_embeddings"), {"units": list(units), "vectors": list(vectors)}
-        )
-        return [row.unit_id for row in rows]
+class EmbeddingManager(BankRowManager["Embedding"]):
+    def fill(self, bank: "Bank", units: Sequence[int], vectors: Sequence[str]) -> list[int]:
+        values = {"bank": bank.pk, "units": list(units), "vectors": list(vectors)}
+        return [row.unit_id for row in sql.run(sql.load(__file__, "fill_embeddings"), values)]
 
     def nearest(self, bank: "Bank", units: Sequence[int], least_cosine: float) -> list[Link]:
         return prepared.run(*nearest_units(bank, units, least_cosine), NEAREST)
@@ -64,9 +64,9 @@ def nearest_units(bank: "Bank", units: Sequence[int], least_cosine: float) -> tu
     return sql.load(__file__, "nearest_units").format(**parts), values
 
 
-class LinkManager(models.Manager["MemoryLink"]):
-    def link_in_time(self, units: Sequence[int]) -> None:
-        values = {"units": list(units), "neighbours": TEMPORAL_NEIGHBOURS}
+class LinkManager(BankRowManager["MemoryLink"]):
+    def link_in_time(self, bank: int, units: Sequence[int]) -> None:
+        values = {"bank": bank, "units": list(units), "neighbours": TEMPORAL_NEIGHBOURS}
         prepared.run(sql.load(__file__, "link_temporal"), values, BY_INDEX)
 
     def link_in_meaning(self, bank: "Bank", units: Sequence[int], least_cosine: float) -> None:
@@ -88,13 +88,13 @@ class Alike:
     company: list[int]
 
 
-class EntityManager(models.Manager["Entity"]):
+class EntityManager(BankRowManager["Entity"]):
     def alike(self, bank: "Bank", keys: Sequence[str], company: Sequence[int]) -> list[Alike]:
         values = {"bank": bank.pk, "keys": list(keys), "company": list(company)}
         return [Alike(**row._asdict()) for row in sql.run(sql.load(__file__, "alike_entities"), values)]
 
 
-class OperationManager(models.Manager["Operation"]):
+class OperationManager(BankRowManager["Operation"]):
     def claim(
         self, lease: timedelta, queues: Collection[str] | None = None, skipped_banks: Collection[int] = ()
     ) -> "Operation | None":
@@ -104,7 +104,13 @@ class OperationManager(models.Manager["Operation"]):
             "queues": None if queues is None else list(queues),
             "skipped": list(skipped_banks),
         }
-        return next(iter(self.raw(sql.load(__file__, "claim_operation"), values)), None)
+        for (bank,) in sql.run(sql.load(__file__, "waiting_banks"), values):
+            claimed = self.raw(
+                sql.load(__file__, "claim_operation"), values | {"bank": bank, "token": uuid4()}
+            )
+            if operation := next(iter(claimed), None):
+                return operation
+        return None
 
 
 def by_id(rows: QuerySet, uuid: str) -> Any:
@@ -126,7 +132,7 @@ def as_condition(rows: QuerySet, prefix: str) -> Condition:
     return condition % tuple(f"%({name})s" for name in names), dict(zip(names, values, strict=True))
 
 
-class SearchManager(models.Manager["MemoryUnit"]):
+class SearchManager(BankRowManager["MemoryUnit"]):
     def vocabulary(self, bank: "Bank", terms: Sequence[str]) -> tuple[dict[str, int], list[str]]:
         """Returns how many memories hold each of these terms, and the bank's most frequent speakers."""
         rows = prepared.run(
@@ -143,12 +149,18 @@ class SearchManager(models.Manager["MemoryUnit"]):
         return [row.id for row in sql.run(sql.load(__file__, "earlier_with_terms"), values)]
 
     def describe(
-        self, units: Sequence[int], tags: Condition | None = None, scope: Condition | None = None
+        self,
+        units: Sequence[int],
+        tags: Condition | None = None,
+        scope: Condition | None = None,
+        bank: int | None = None,
     ) -> list[Any]:
-        """Returns the units in full. With a tag filter, sources and entity names come from within it."""
+        """Returns one bank's units in full. With a tag filter, sources and names come from within it."""
         has_tags, tag_values = tags or ("true", {})
         in_scope, scope_values = scope or ("false", {})
         template = sql.load(__file__, "describe_units")
         statement = template.format(tags=has_tags, scope=in_scope, unfiltered=tags is None)
-        values = {"units": list(units), "most_copies": MAX_COPIES}
+        if bank is None:
+            bank = self.filter(pk__in=units).values_list("bank", flat=True).first() or 0
+        values = {"bank": bank, "units": list(units), "most_copies": MAX_COPIES}
         return prepared.run(statement, values | tag_values | scope_values, BY_INDEX)

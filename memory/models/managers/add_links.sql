@@ -2,4 +2,5 @@
 INSERT INTO memory_links (bank_id, from_unit_id, to_unit_id, link_type, weight)
 SELECT %(bank)s, from_id, to_id, %(link_type)s, weight
 FROM unnest(%(from)s::bigint[], %(to)s::bigint[], %(weights)s::float[]) AS link(from_id, to_id, weight)
-WHERE EXISTS (SELECT FROM memory_units WHERE id = from_id) AND EXISTS (SELECT FROM memory_units WHERE id = to_id)
+WHERE EXISTS (SELECT FROM memory_units WHERE same_bank(bank_id, %(bank)s) AND id = from_id)
+  AND EXISTS (SELECT FROM memory_units WHERE same_bank(bank_id, %(bank)s) AND id = to_id)

@@ -3,9 +3,11 @@
 SET LOCAL pg_trgm.similarity_threshold = 0.3;
 SET LOCAL pg_trgm.strict_word_similarity_threshold = 0.9;
 SELECT wanted, alike.id, alike.name, alike.kind, ARRAY(
-    SELECT second_id FROM entity_cooccurrences WHERE first_id = alike.id AND second_id = ANY(%(company)s)
+    SELECT second_id FROM entity_cooccurrences
+    WHERE same_bank(bank_id, %(bank)s) AND first_id = alike.id AND second_id = ANY(%(company)s)
     UNION
-    SELECT first_id FROM entity_cooccurrences WHERE second_id = alike.id AND first_id = ANY(%(company)s)
+    SELECT first_id FROM entity_cooccurrences
+    WHERE same_bank(bank_id, %(bank)s) AND second_id = alike.id AND first_id = ANY(%(company)s)
 ) AS company
 FROM unnest(%(keys)s::text[]) wanted, LATERAL (
     SELECT id, name, kind FROM entities

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from memory.models import LlmRequest
+from memory.models import LlmPause
 from memory.operations.runner import BACK_OFF_SECONDS, MAX_ATTEMPTS
 from memory.retain.extraction import MAX_FAILURES_IN_A_ROW
 from tests.support.client import work
@@ -269,7 +269,7 @@ def test_pauses_asked_of_one_operation_do_not_forgive_anothers_attempts(api, llm
     llm.script = lambda data: Raw(429, headers={"Retry-After": "900"})
     operations = [api.retain_later(text) for text in ("One.", "Two.")]
     for _ in range(2 * MAX_ATTEMPTS):
-        LlmRequest.objects.update(retry_at=None)
+        LlmPause.objects.all().delete()
         work(skip_waits=True)
     assert [api.operation(operation)["status"] for operation in operations] == ["failed", "failed"]
     assert len(llm.requests) == 2 * MAX_ATTEMPTS

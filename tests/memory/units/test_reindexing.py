@@ -62,7 +62,7 @@ def stored_terms():
 
 def test_re_indexing_with_the_same_tokeniser_changes_nothing(api, upgrade):
     before = stored_terms()
-    reindexing.reindex(list(MemoryUnit.objects.values_list("pk", flat=True)))
+    reindexing.reindex(Bank.objects.get().pk, list(MemoryUnit.objects.values_list("pk", flat=True)))
     assert stored_terms() == before
 
 
