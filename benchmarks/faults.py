@@ -2,68 +2,31 @@
 """Breaks a running server again and again under load, and checks that nothing acknowledged is lost."""
 
 import argparse
-import json
-import os
 import random
 import signal
 import statistics
-import subprocess
-import sys
 import time
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
+from typing import Any
 
 import psutil
-from ledger import Writer, audit
-from local import KEY, absolute, database, free_port, variables
+from drill import Hosts, add_drill_arguments, finish, in_rounds, scripted_models, under_load
+from ledger import BANKS
+from local import absolute, database, rows
 
-from tests.support.client import Client, eventually
+from backstory.hosting.postgres import EmbeddedPostgres
 from tests.support.databases import pgbouncer
-from tests.support.scripted import Raw, ScriptedEmbeddings, ScriptedLlm, completion, copy_passages
+from tests.support.scripted import Raw, completion
+from tests.support.servers import Citus
 
-CLIENTS = 6
-HANG_SECONDS, LLM_TIMEOUT = 6, 4
-REST_SECONDS = 900
-
-
-class Hosts:
-    """`serve`, or two each of `web` and `worker`. What is killed is started again, as by systemd."""
-
-    def __init__(self, apart, settings, log):
-        ports = [free_port() for _ in range(2 if apart else 1)]
-        self.urls = [f"http://127.0.0.1:{port}" for port in ports]
-        self.commands = [["web" if apart else "serve", "--port", str(port)] for port in ports]
-        self.commands += [["worker"], ["worker"]] if apart else []
-        self.environment, self.log = os.environ | variables(settings), log
-        self.processes = [self.start(command) for command in self.commands]
-
-    def start(self, command):
-        program = [sys.executable, "-m", "backstory", *command]
-        return psutil.Popen(program, env=self.environment, stdout=self.log, stderr=self.log)
-
-    def named(self, word):
-        found = []
-        for top in self.processes:
-            with suppress(psutil.Error):
-                found += [p for p in (top, *top.children(recursive=True)) if word in p.cmdline()]
-        return found
-
-    def wait_until_ready(self):
-        def ready():
-            pairs = zip(self.processes, self.commands, strict=True)
-            self.processes = [old if old.poll() is None else self.start(command) for old, command in pairs]
-            with suppress(OSError):
-                return all(
-                    Client(url, None, "").send("GET", "/health/ready").status == 200 for url in self.urls
-                )
-
-        eventually(ready, seconds=300)
-
-    def stop(self):
-        for process in self.processes:
-            process.terminate()
-        psutil.wait_procs(self.processes)
+HANG_SECONDS = 6
+NODE_OF_BANK = """
+SELECT nodename FROM pg_dist_shard_placement WHERE shardid = (
+    SELECT get_shard_id_for_distribution_column('banks', bank_key) FROM bank_names WHERE name = %s
+)
+"""
 
 
 @contextmanager
@@ -75,7 +38,6 @@ def misbehaving(service, reply, delay=0):
 
 def faults_of(hosts, postgres, llm, embeddings, pick):
     """Returns the faults by name. Each returns None, or what is to last for a while."""
-    from tests.support.tables import rows
 
     def kill(processes):
         with suppress(psutil.Error, IndexError):
@@ -112,17 +74,40 @@ def faults_of(hosts, postgres, llm, embeddings, pick):
     }
 
 
-def inflict(faults, count, hosts, pick):
-    """Inflicts every kind of fault once, then again in another order.
+def faults_of_citus(cluster: Citus, pick: random.Random) -> dict[str, Callable[[], Any]]:
+    """Returns the faults that only a cluster can have. The first rebalancing is onto a new worker."""
 
-    Returns the seconds until each was got over.
-    """
+    @contextmanager
+    def without_a_worker(how: signal.Signals) -> Iterator[None]:
+        [(folder,)] = rows(NODE_OF_BANK, f"bank-{pick.randrange(BANKS)}")
+        [worker] = [one for one in cluster.workers if str(one.socket_dir) == folder]
+        (postmaster := worker.postmaster()).send_signal(how)
+        psutil.wait_procs([postmaster], timeout=2)
+        yield
+        worker.ensure_started()
+
+    def rebalance() -> None:
+        if len(cluster.workers) == cluster.count:
+            cluster.join("backstory", [cluster.start_worker()])
+        else:
+            [(folder,)] = rows(NODE_OF_BANK, f"bank-{pick.randrange(BANKS)}")
+            rows("SELECT citus_drain_node(%s, 5432)", folder)
+            rows("SELECT citus_set_node_property(%s, 5432, 'shouldhaveshards', true)", folder)
+        rows("SELECT rebalance_table_shards(rebalance_strategy => 'by_shard_count')")
+
+    return {
+        "kill a Citus worker": lambda: without_a_worker(signal.SIGKILL),
+        "stop a Citus worker at once": lambda: without_a_worker(signal.SIGQUIT),
+        "rebalance the shards": rebalance,
+    }
+
+
+def inflict(faults, names, hosts, pick):
+    """Inflicts these faults, and reports the seconds until each was got over."""
     from django.db import connection
 
-    recoveries, names = defaultdict(list), []
-    while len(names) < count:
-        names += pick.sample(list(faults), len(faults))
-    for name in names[:count]:
+    recoveries = defaultdict(list)
+    for name in names:
         connection.close()
         started = time.monotonic()
         if lasting := faults[name]():
@@ -134,81 +119,35 @@ def inflict(faults, count, hosts, pick):
         recoveries[name].append(time.monotonic() - started)
         time.sleep(pick.uniform(0, 1.5))
     connection.close()
-    return recoveries
-
-
-def wait_for_rest():
-    """Waits until no work is left. Back-offs are cut short, and leases are left to end by themselves."""
-    from django.db.models.functions import Now
-
-    from memory.models import Operation
-
-    def at_rest():
-        Operation.objects.filter(status="pending").update(due_at=Now())
-        time.sleep(1)
-        return not Operation.objects.filter(status__in=("pending", "processing")).exists()
-
-    eventually(at_rest, REST_SECONDS)
-    return Counter(f"{kind} {status}" for kind, status in Operation.objects.values_list("kind", "status"))
+    return {
+        "faults": Counter(names),
+        "median_and_longest_recovery_s": {
+            name: [round(statistics.median(times), 1), round(max(times), 1)]
+            for name, times in recoveries.items()
+        },
+    }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--faults", type=int, default=208)
-    parser.add_argument("--seed", type=int, default=1)
+    add_drill_arguments(parser, faults=208)
     parser.add_argument("--apart", action="store_true", help="two `web` and two `worker`, behind PgBouncer")
-    parser.add_argument("--log", type=absolute, default=Path(os.devnull), help="for the servers' output")
+    parser.add_argument("--citus", type=absolute, help="run on a cluster of the PostgreSQL in this folder")
     args = parser.parse_args()
     with ExitStack() as stack:
-        llm, embeddings = stack.enter_context(ScriptedLlm()), stack.enter_context(ScriptedEmbeddings())
-        llm.script, pick = copy_passages, random.Random(args.seed)
-        remote = {
-            "embedding_base_url": embeddings.url,
-            "embedding_model": "scripted",
-            "reranker_model": "none",
-        }
-        stack.enter_context(
-            database(llm_base_url=llm.url, llm_model="scripted", llm_timeout=LLM_TIMEOUT, **remote)
-        )
+        llm, embeddings, scripted = scripted_models(stack)
+        cluster, pick = stack.enter_context(database(citus=args.citus, **scripted)), random.Random(args.seed)
         from django.conf import settings
-
-        from backstory.hosting.postgres import EmbeddedPostgres
 
         postgres = EmbeddedPostgres(settings.BACKSTORY.data_dir)
         external = {"database_url": stack.enter_context(pgbouncer(postgres))} if args.apart else {}
         hosts = Hosts(args.apart, external, stack.enter_context(args.log.open("w")))
         stack.callback(hosts.stop)
-        hosts.wait_until_ready()
-
-        writers = [Writer(number, hosts.urls, KEY, args.seed) for number in range(CLIENTS)]
-        for writer in writers:
-            writer.start()
-        recoveries = inflict(faults_of(hosts, postgres, llm, embeddings, pick), args.faults, hosts, pick)
-        for writer in writers:
-            writer.stopping = True
-        for writer in writers:
-            writer.join()
-        operations, violations = wait_for_rest(), list(audit(writers))
-        doctor = subprocess.run(
-            [sys.executable, "-m", "backstory", "doctor", "--deep"], capture_output=True, text=True
-        )
-    violations += [
-        line
-        for line in (doctor.stdout + doctor.stderr).splitlines()
-        if doctor.returncode and line[:2] != "ok"
-    ]
-    report = {
-        "faults": sum(map(len, recoveries.values())),
-        "requests": sum((writer.tally for writer in writers), Counter()),
-        "operations": operations,
-        "median_and_longest_recovery_s": {
-            name: [round(statistics.median(times), 1), round(max(times), 1)]
-            for name, times in recoveries.items()
-        },
-        "violations": violations,
-    }
-    print(json.dumps(report, indent=1, ensure_ascii=False))
-    sys.exit(bool(violations))
+        faults = faults_of(hosts, postgres, llm, embeddings, pick)
+        faults |= faults_of_citus(cluster, pick) if cluster else {}
+        names = in_rounds(faults, args.faults, pick)
+        report = under_load(hosts, args.seed, lambda: inflict(faults, names, hosts, pick))
+    finish(report)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """For benchmarks that need more than HTTP: a Backstory of their own, in this process or as a server."""
 
+import io
 import json
 import os
 import socket
@@ -10,14 +11,16 @@ import tempfile
 import time
 import urllib.request
 from argparse import ArgumentParser
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
 from api import Api
+from django.core.management import call_command
 
 KEY = "benchmark-key"
+SHARDS = 6  # few, since a drill moves them again and again
 ROOT = Path(__file__).resolve().parents[1]
 SETS = ("beam", "locomo", "realtalk", "memdaily")
 
@@ -58,8 +61,11 @@ def variables(settings):
 
 
 @contextmanager
-def database(keep=None, **settings):
-    """Runs an embedded database apart from the user's own, with Django set up on it."""
+def database(keep=None, citus=None, **settings):
+    """Runs an embedded database apart from the user's own, with Django set up on it.
+
+    With `citus`, the folder of such a PostgreSQL, it yields a cluster. With `database_url`, it runs none.
+    """
     with tempfile.TemporaryDirectory() as scratch:
         folder = keep or Path(scratch).resolve()
         os.chdir(scratch)  # away from any .env
@@ -71,15 +77,25 @@ def database(keep=None, **settings):
         )
         import django
 
-        from backstory.hosting.postgres import EmbeddedPostgres
-
-        with EmbeddedPostgres(folder).running():
+        with own_server(folder, citus) if "database_url" not in settings else nullcontext() as cluster:
             django.setup()
             from backstory.hosting import startup
 
             startup.migrate()
             startup.fetch_models()
-            yield
+            if citus:
+                call_command("distribute", "--shards", str(SHARDS), stdout=io.StringIO())
+            yield cluster
+
+
+def own_server(folder: Path, citus: Path | None) -> AbstractContextManager[Any]:
+    from backstory.hosting.postgres import EmbeddedPostgres
+
+    if not citus:
+        return EmbeddedPostgres(folder).running()
+    from tests.support.servers import Citus
+
+    return Citus(folder, citus)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """What users' programs and data depend on. See CONTRIBUTING.md."""
 
-import json
 from argparse import _SubParsersAction
 from pathlib import Path
 
@@ -16,9 +15,9 @@ from tests.support.client import Client
 from tests.support.databases import new_database
 from tests.support.processes import Serving, command, run
 from tests.support.python_api import python_names
+from tests.support.releases import RELEASES, assert_it_is_whole
 
 DATA = Path(__file__).with_name("data")
-RELEASES = sorted(DATA.glob("release-*"))
 
 
 def flags(prefix, parser):
@@ -58,23 +57,6 @@ def test_nothing_public_is_taken_away_and_all_of_it_is_listed(api):
 def test_no_released_python_name_or_argument_is_taken_away():
     listed = set((DATA / "python.txt").read_text().splitlines())
     assert sorted(listed.difference(python_names())) == []
-
-
-def holds(now, then):
-    """A later release may add to a reply."""
-    if isinstance(then, dict):
-        return all(name in now and holds(now[name], value) for name, value in then.items())
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
-
-
-def assert_it_is_whole(api, release):
-    for path, reply in json.loads((release / "replies.json").read_text(encoding="utf-8")).items():
-        assert holds(api.get(path), reply), path
-    assert "Ghent" in api.recall("Where does Ana live?")["results"][0]["text"]
-    assert "Porto" in api.recall("Where does Ana live?", as_of="2025-02-01")["results"][0]["text"]
-    assert "花生" in api.recall("李雷对什么过敏？")["results"][0]["text"]
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)

@@ -3,7 +3,7 @@ import stat
 import pytest
 from django.core.management import CommandError
 
-from tests.support.databases import query
+from tests.support.databases import pgbouncer, query
 from tests.support.processes import command, run
 
 ROWS = "SELECT md5(string_agg(t::text, '' ORDER BY t::text)) FROM {} t"
@@ -40,6 +40,16 @@ def test_a_backup_taken_while_serving_restores_whole_to_another_server(
     refused = run(tmp_path, "restore", cut, "--replace", database_url=external)
     assert refused.returncode == 1 and "Nothing was changed" in refused.stderr
     assert contents(external) == whole
+
+
+def test_a_proxy_is_refused_only_if_it_shares_sessions(postgres, external, tmp_path):
+    assert run(tmp_path, "migrate", database_url=external).returncode == 0
+    with pgbouncer(postgres, external) as address:
+        assert "shares its sessions" in run(tmp_path, "backup", "file", database_url=address).stderr
+    # Like Neon's proxy, this makes up its own process ids, and gives each client a session.
+    with pgbouncer(postgres, external, mode="session") as address:
+        done = run(tmp_path, "backup", "file", database_url=address)
+        assert done.returncode == 0, done.stderr
 
 
 def test_nothing_is_overwritten_by_mistake(backup, tmp_path):

@@ -21,7 +21,7 @@ POOLER = """
 unix_socket_dir = {folder}
 listen_port = 6432
 auth_type = any
-pool_mode = transaction
+pool_mode = {mode}
 max_client_conn = 300
 server_login_retry = 1
 """
@@ -53,16 +53,18 @@ def beside(postgres, command, conninfo, stop=signal.SIGKILL):
         process.wait()
 
 
-def pgbouncer(postgres, conninfo=None):
+def pgbouncer(postgres, conninfo=None, mode="transaction"):
     assert PGBOUNCER, "Install pgbouncer"
-    (config := postgres.home / "pgbouncer.ini").write_text(POOLER.format(folder=postgres.socket_dir))
+    (config := postgres.home / "pgbouncer.ini").write_text(
+        POOLER.format(folder=postgres.socket_dir, mode=mode)
+    )
     config.chmod(0o644)
     return beside(postgres, [PGBOUNCER, config], make_conninfo(conninfo or postgres.conninfo(), port=6432))
 
 
-def replica(postgres, conninfo):
+def replica(postgres, conninfo, port=5433, of=None):
     folder = str(postgres.home / f"replica-{uuid4().hex[:8]}")
     copying = ["--write-recovery-conf", "--checkpoint=fast", "--no-sync"]
-    postgres.run("pg_basebackup", "--dbname", postgres.conninfo(), "--pgdata", folder, *copying)
-    command = [postgres.programs / "bin/postgres", "-D", folder, "-p", "5433"]
-    return beside(postgres, command, make_conninfo(conninfo, port=5433), signal.SIGQUIT)
+    postgres.run("pg_basebackup", "--dbname", of or postgres.conninfo(), "--pgdata", folder, *copying)
+    command = [postgres.programs / "bin/postgres", "-D", folder, "-p", str(port)]
+    return beside(postgres, command, make_conninfo(conninfo, port=port), signal.SIGQUIT)

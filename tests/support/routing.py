@@ -32,7 +32,7 @@ SET LOCAL jit = off
 BY_NAME = (f"WHERE {bank_names.BY_ID}", f"WHERE {bank_names.BY_ID_OR_ALIAS}")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
     text: str
     values: object

@@ -6,6 +6,7 @@ TEST_POSTGRESQL or TEST_CITUS names the folder that has their `bin`.
 import os
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 
@@ -62,6 +63,16 @@ class Citus(ExitStack):
         self.workers.append(OtherPostgres(folder, self.programs, self.settings))
         self.enter_context(self.workers[-1].running())
         return self.workers[-1]
+
+    @contextmanager
+    def new_database(self):
+        name, nodes = f"other_{uuid4().hex[:8]}", (self.coordinator, *self.workers)
+        for node in nodes:
+            query(node.conninfo("postgres"), f"CREATE DATABASE {name}")
+        self.join(name)
+        yield self.coordinator.conninfo(name)
+        for node in nodes:
+            query(node.conninfo("postgres"), f"DROP DATABASE {name} WITH (FORCE)")
 
     def join(self, database, workers=None):
         """Makes one cluster of the nodes' databases of this name."""
