@@ -110,7 +110,9 @@ class BankPage(Page):
 
         One that the person may not see is as absent as one that does not exist.
         """
-        return ready_to_read(self.rights.banks().named(self.kwargs["bank_id"]))  # type: ignore[attr-defined]
+        name = self.kwargs["bank_id"]
+        banks = Bank.objects.all() if self.rights.allow(Role.VIEWER, name) else Bank.objects.none()
+        return ready_to_read(banks.named(name))
 
     def allows(self, role: Role) -> bool:
         return self.rights.allow(role, self.bank.external_id)

@@ -13,7 +13,7 @@ from django.db import models
 from django.db.models import Lookup, Q, Value
 from django.db.models.expressions import Col
 from django.db.models.functions import Cast
-from django.db.models.lookups import Exact
+from django.db.models.lookups import Exact, In
 from django.db.models.sql import Query
 from django.db.models.sql.where import AND, WhereNode
 
@@ -59,11 +59,21 @@ def banks_in(where: WhereNode) -> Iterator[int]:
     for part in where.children if where.connector == AND and not where.negated else ():
         if isinstance(part, WhereNode):
             yield from banks_in(part)
-        elif isinstance(part, Exact | SameBank) and isinstance(part.lhs, Col):
-            value = part.rhs.source_expressions[0] if isinstance(part.rhs, Cast) else part.rhs
-            value = value.value if isinstance(value, Value) else value
-            if isinstance(value, int) and part.lhs.target is bank_field(part.lhs.target.model):
-                yield value
+        elif isinstance(part, Exact | In | SameBank) and isinstance(part.lhs, Col):
+            key = one_key(part.rhs)
+            if key is not None and part.lhs.target is bank_field(part.lhs.target.model):
+                yield key
+
+
+def one_key(value: Any) -> int | None:
+    """Returns the key that a lookup compares with, unless it compares with several or with a query."""
+    if isinstance(value, Cast):
+        return one_key(value.source_expressions[0])
+    if isinstance(value, Value):
+        return one_key(value.value)
+    if isinstance(value, list) and len(value) == 1:
+        return one_key(value[0])
+    return value if isinstance(value, int) else None
 
 
 def bank_of(thing: object) -> int | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.db import connection
 
+from memory.db import sql
 from memory.db.locks import BankBusy
 from memory.errors import Unavailable
 from memory.models import Bank, Embedding, MemoryLink, OperationKind
@@ -21,6 +22,10 @@ LINK_SIMILARITY = 0.5  # where 0 is the model's cosine for unrelated texts, and 
 LARGE_BANK = 4000  # units; below this an exact scan is as quick, and thousands of indexes would not be
 WIDEST_INDEXED = 4000
 HNSW_SHAPE = "m = 24, ef_construction = 96"  # pgvector's 16 and 64 lose whole clusters in a bank of a million
+INDEXED_BANKS = """
+SELECT bank::bigint FROM pg_indexes, substring(indexname FROM '^embeddings_hnsw_([0-9]+)$') bank
+WHERE tablename = 'embeddings' AND bank IS NOT NULL
+"""
 EMBEDDED_LATER = "The text is stored and found by keyword, and will be embedded later"
 
 
@@ -134,11 +139,6 @@ def drop_orphaned_indexes() -> None:
 
     Dropping one waits for running queries, so a delete leaves it to upkeep.
     """
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT bank FROM pg_indexes, substring(indexname FROM '^embeddings_hnsw_([0-9]+)$') bank"
-            " WHERE tablename = 'embeddings' AND bank IS NOT NULL"
-            " AND NOT EXISTS (SELECT FROM banks WHERE id = bank::bigint)"
-        )
-        for (bank_pk,) in cursor.fetchall():
-            drop_index(int(bank_pk))
+    indexed = {row.bank for row in sql.run(INDEXED_BANKS, {})}
+    for bank_pk in indexed.difference(Bank.objects.filter(pk__in=indexed).values_list("pk", flat=True)):
+        drop_index(bank_pk)

@@ -7,6 +7,12 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from tests.support.servers import CITUS
+
+ON_PLAIN = {"recall": 6, "context": 9, "resend": 68, "append": 23, "erase": 67}
+# There a bank's name is looked up first, and each setting is a statement that stays on the coordinator.
+ON_CITUS = {"recall": 29, "context": 42, "resend": 82, "append": 34, "erase": 74}
+
 
 def transcript(turns):
     return "\n".join(f"{('Ana', 'Ben')[n % 2]}: The heron came back on visit {n}." for n in range(turns))
@@ -48,4 +54,4 @@ def test_each_hot_path_takes_as_many_statements_for_a_long_document(api, stateme
         "append": retain("Ana: It has gone again.", update_mode="append"),
         "erase": statements("delete", f"memories/{api.memories()[2]['id']}"),
     }
-    assert counts == {"recall": 6, "context": 9, "resend": 68, "append": 23, "erase": 67}
+    assert counts == (ON_CITUS if CITUS else ON_PLAIN)

@@ -15,8 +15,12 @@ from tests.support.tables import rows
 
 pytestmark = pytest.mark.skipif(bool(CITUS), reason="It reads the plans of plain PostgreSQL")
 
-# These are meant to read every bank: a worker's look for the next job, and the pages' menu of banks.
-ACROSS_BANKS = ("FROM (\n    SELECT bank_id, min(due_at) AS due_since FROM operations",)
+# Only these are meant to read every bank: a worker's look for the next job, and a download, whose address
+# has no bank.
+ACROSS_BANKS = (
+    "FROM (\n    SELECT bank_id, min(due_at) AS due_since FROM operations",
+    '"stored_files"."uuid" =',
+)
 # `distribute` adds the bank to these. On a distributed database, a migration could make no more like them.
 KEYS_WITHOUT_THE_BANK = {
     "banks_external_id_key",
