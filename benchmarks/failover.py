@@ -40,7 +40,7 @@ FAULTS: dict[str, Callable[[Host, Host], Any]] = {
 
 
 def switch_over(primary: Host, standby: Host) -> None:
-    body = {"leader": primary.address, "candidate": standby.address}
+    body = {"leader": primary.name, "candidate": standby.name}
     threading.Thread(target=primary.ask, args=["switchover", body, 60]).start()
 
 

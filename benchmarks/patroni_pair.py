@@ -46,7 +46,7 @@ def etcd_command(address: str, folder: Path) -> list[str]:
 
 class Host:
     def __init__(self, number: int, folder: Path, programs: Path) -> None:
-        self.address, self.cable = f"{NETWORK}.{number}", f"cable{number}"
+        self.name, self.address, self.cable = f"db{number - 1}", f"{NETWORK}.{number}", f"cable{number}"
         self.folder, self.account = folder / self.address, database_account()
         self.folder.mkdir()
         os.chown(self.folder, self.account.pw_uid, self.account.pw_gid)
@@ -65,7 +65,7 @@ class Host:
         users = {"superuser": "postgres", "replication": "replicator"}
         return {
             "scope": "backstory",
-            "name": self.address,
+            "name": self.name,
             "restapi": dict.fromkeys(["listen", "connect_address"], f"{self.address}:8008"),
             "etcd3": {"host": f"{self.address}:2379", "use_proxies": True},
             "bootstrap": {
@@ -93,14 +93,25 @@ class Host:
     def cut_off(self) -> None:
         ip(f"link set {self.cable} nomaster")
 
-    def start(self) -> None:
+    def run(self, command: list[str]) -> None:
         entering = ["nsenter", "--target", str(self.namespace.pid), "--net"]
         entering += ["--setuid", str(self.account.pw_uid), "--setgid", str(self.account.pw_gid)]
         with (self.folder / "log").open("a") as log:
-            self.processes = [
+            self.processes.append(
                 psutil.Popen([*entering, *command], cwd=self.folder, stdout=log, stderr=log)
-                for command in (etcd_command(self.address, self.folder), ["patroni", "patroni.yml"])
-            ]
+            )
+
+    def start_etcd(self) -> None:
+        self.run(etcd_command(self.address, self.folder))
+
+    def start_patroni(self) -> None:
+        """Waits for etcd's members to agree on their version, since Patroni ends if they have not."""
+        eventually(lambda: b"not_decided" not in (self.ask("version", port=2379) or b"not_decided"))
+        self.run(["patroni", "patroni.yml"])
+
+    def start(self) -> None:
+        self.start_etcd()
+        self.start_patroni()
 
     def kill_postgres(self) -> None:
         with suppress(OSError, psutil.Error):
@@ -110,14 +121,15 @@ class Host:
 
     def kill(self) -> None:
         kill(self.processes)
+        self.processes.clear()
         self.kill_postgres()
 
-    def ask(self, path: str, body: object = None, seconds: float = 1) -> bytes | None:
-        """Calls Patroni's API, and returns None unless it says yes."""
+    def ask(self, path: str, body: object = None, seconds: float = 1, port: int = 8008) -> bytes | None:
+        """Calls the API of Patroni or etcd, and returns None unless it says yes."""
         data = None if body is None else json.dumps(body).encode()
         with (
             suppress(OSError),
-            urllib.request.urlopen(f"http://{self.address}:8008/{path}", data, seconds) as reply,
+            urllib.request.urlopen(f"http://{self.address}:{port}/{path}", data, seconds) as reply,
         ):
             return reply.read()
         return None
@@ -146,7 +158,9 @@ class PatroniPair(ExitStack):
             self.hosts.append(host := Host(number, self.folder, self.programs))
             self.callback(host.namespace.kill)
             self.callback(host.kill)
-            host.start()
+            host.start_etcd()
+        for host in self.hosts:
+            host.start_patroni()
         return self
 
     def url(self, database: str = "backstory") -> str:

@@ -21,11 +21,13 @@ CHANGE_SETTINGS = {"create_bank", "update_bank", "update_bank_config", "import_b
 # A recall should not wait for the disk, so a crash of PostgreSQL can lose the last moment's entries.
 ADD_ENTRY = """
 SET LOCAL synchronous_commit = off;
+WITH bank AS MATERIALIZED (
+    SELECT id FROM banks
+    WHERE {bank} AND (%(always)s OR overrides ->> 'audit_log_enabled' IS DISTINCT FROM 'false')
+    FOR KEY SHARE SKIP LOCKED
+)
 INSERT INTO audit_log (bank_id, uuid, action, transport, started_at, ended_at, metadata)
-SELECT id, gen_random_uuid(), %(action)s, %(transport)s, %(started)s, %(ended)s, %(metadata)s
-FROM banks
-WHERE {bank} AND (%(always)s OR overrides ->> 'audit_log_enabled' IS DISTINCT FROM 'false')
-FOR KEY SHARE SKIP LOCKED
+SELECT id, gen_random_uuid(), %(action)s, %(transport)s, %(started)s, %(ended)s, %(metadata)s FROM bank
 """
 
 logger = logging.getLogger(__name__)

@@ -27,13 +27,15 @@ TOTAL = "total"
 # A recall must wait neither for the disk nor for a bank that is being deleted.
 ADD_TIMING = """
 SET LOCAL synchronous_commit = off;
+WITH bank AS MATERIALIZED (SELECT id FROM banks WHERE id = %(bank)s FOR KEY SHARE SKIP LOCKED)
 INSERT INTO recall_timings (bank_id, milliseconds, created_at)
-SELECT id, %(milliseconds)s, now() FROM banks WHERE id = %(bank)s FOR KEY SHARE SKIP LOCKED
+SELECT id, %(milliseconds)s, now() FROM bank
 """
 ADD_RECALL = """
+WITH bank AS MATERIALIZED (SELECT id FROM banks WHERE id = %(bank)s FOR KEY SHARE SKIP LOCKED)
 INSERT INTO kept_recalls (bank_id, request, terms, results, milliseconds, warnings, created_at)
 SELECT id, %(request)s, %(terms)s::text[], %(results)s::uuid[], %(milliseconds)s, %(warnings)s::text[], now()
-FROM banks WHERE id = %(bank)s FOR KEY SHARE SKIP LOCKED
+FROM bank
 """
 
 next_sample_at = 0.0

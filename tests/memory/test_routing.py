@@ -111,6 +111,7 @@ def test_no_statement_of_a_whole_journey_crosses_banks(api, mind, owner, monkeyp
     ("statement", "tables"),
     [
         ("SELECT FROM chunks WHERE id = 1", ["chunks"]),
+        ("INSERT INTO repairs (bank_id) SELECT id FROM banks WHERE id = 1", ["banks"]),
         ("SELECT FROM chunks WHERE bank_id = 1 OR position = 2", ["chunks"]),
         ("SELECT FROM chunks WHERE (bank_id = 1 AND position = 2) IS TRUE", ["chunks"]),
         (

@@ -87,9 +87,12 @@ def crossing_banks(conninfo, statements):
         connection.execute(AS_ON_CITUS)
         for statement in distinct.values():
             banks = [
-                (scan["Relation Name"], bank_in(scan, columns[scan["Relation Name"]]))
+                (
+                    scan["Relation Name"],
+                    None if feeds_insert else bank_in(scan, columns[scan["Relation Name"]]),
+                )
                 for plan in plans_of(connection, statement)
-                for scan in scans_in(plan)
+                for scan, feeds_insert in scans_in(plan, plan.get("Operation") == "Insert")
                 if scan["Relation Name"] in columns
             ]
             keys = {bank for _, bank in banks}
@@ -110,11 +113,12 @@ def plans_of(connection, statement):
             yield cursor.execute(f"EXPLAIN (FORMAT JSON) {part}", statement.values).fetchone()[0][0]["Plan"]
 
 
-def scans_in(plan):
+def scans_in(plan, feeds_insert):
+    """Citus routes no SELECT that also numbers new rows, so an INSERT must read in a materialized CTE."""
     if plan["Node Type"].endswith("Scan") and "Relation Name" in plan:
-        yield plan
+        yield plan, feeds_insert
     for child in plan.get("Plans", ()):
-        yield from scans_in(child)
+        yield from scans_in(child, feeds_insert and not child.get("Subplan Name", "").startswith("CTE "))
 
 
 def bank_in(scan, column):

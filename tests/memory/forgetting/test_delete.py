@@ -67,7 +67,10 @@ def test_every_relation_is_enforced_and_cascades_in_the_database(database):
     enforced = rows(
         "SELECT conrelid::regclass::text, attname FROM pg_constraint"
         " JOIN pg_attribute ON attrelid = conrelid AND attnum = conkey[1]"
-        " WHERE contype = 'f' AND confdeltype IN ('c', 'n')"
+        " WHERE contype = 'f' AND connamespace = 'public'::regnamespace"
+        " AND (confdeltype IN ('c', 'n') OR EXISTS ("
+        "     SELECT FROM pg_trigger WHERE tgname = 'empty_' || conrelid::regclass::text || '_' || attname"
+        " ))"  # on Citus, a trigger stands in for ON DELETE SET NULL
     )
     models = apps.get_app_config("memory").get_models()
     assert set(enforced) == {

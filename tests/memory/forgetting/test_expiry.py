@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import pytest
-from django.db.models import F
 from django.utils import timezone
 
 from backstory.hosting import upkeep
@@ -19,8 +18,9 @@ def in_an_hour():
 
 
 def let_two_hours_pass():
-    DocumentItem.objects.update(expires_at=F("expires_at") - timedelta(hours=2))
-    Bank.objects.update(next_expiry=F("next_expiry") - timedelta(hours=2))
+    for model, field in ((DocumentItem, "expires_at"), (Bank, "next_expiry")):
+        for key, time in model.objects.exclude(**{field: None}).values_list("pk", field):
+            model.objects.filter(pk=key).update(**{field: time - timedelta(hours=2)})
 
 
 @pytest.fixture
