@@ -22,7 +22,6 @@ import psycopg
 from drill import Hosts, add_drill_arguments, finish, in_rounds, scripted_models, under_load
 from local import KEY, absolute, database
 from patroni_pair import Host, PatroniPair
-from psycopg.conninfo import make_conninfo
 
 from tests.support.client import Client, eventually
 from tests.support.databases import query
@@ -80,10 +79,9 @@ class Probe(threading.Thread):
         return next(ends, 0)
 
 
-def takes_writes(pair: PatroniPair, host: Host) -> bool:
+def takes_writes(host: Host) -> bool:
     with suppress(psycopg.Error):
-        address = make_conninfo(pair.url(), host=host.address, connect_timeout=2)
-        return not query(address, "SELECT pg_is_in_recovery()")[0][0]
+        return not query(host.url(), "SELECT pg_is_in_recovery()")[0][0]
     return False
 
 
@@ -101,7 +99,7 @@ def inflict(pair: PatroniPair, hosts: Hosts, names: list[str], pick: random.Rand
         mend, began = FAULTS[name](primary, standby), time.monotonic()
         ready = began
         if "standby" not in name:
-            eventually(lambda standby=standby: takes_writes(pair, standby))
+            eventually(lambda standby=standby: takes_writes(standby))
             ready = time.monotonic()
             seconds[name]["to promotion"].append(ready - began)
         for kind, probe in probes.items():
@@ -143,7 +141,7 @@ def main() -> None:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         pair, pick = stack.enter_context(PatroniPair(folder, args.programs)), random.Random(args.seed)
         primary, _ = pair.settled()
-        query(make_conninfo(pair.url("postgres"), host=primary.address), "CREATE DATABASE backstory")
+        query(primary.url("postgres"), "CREATE DATABASE backstory")
         *_, scripted = scripted_models(stack)
         stack.enter_context(database(database_url=pair.url(), replica_url=pair.url(), **scripted))
         hosts = Hosts(True, {}, stack.enter_context(args.log.open("w")))

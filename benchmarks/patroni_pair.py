@@ -27,7 +27,7 @@ CLUSTER = {
     "retry_timeout": 5,
     "primary_start_timeout": 0,
     "synchronous_mode": True,
-    "postgresql": {"use_pg_rewind": True, "parameters": {"max_connections": 200, "jit": "off"}},
+    "postgresql": {"use_pg_rewind": True, "parameters": {"max_connections": 200, "wal_sender_timeout": "5s"}},
 }
 
 
@@ -87,6 +87,9 @@ class Host:
             },
         }
 
+    def url(self, database: str = "backstory") -> str:
+        return f"postgresql://postgres:{PASSWORD}@{self.address}/{database}?connect_timeout=2"
+
     def plug_in(self) -> None:
         ip(f"link set {self.cable} master switch up")
 
@@ -134,6 +137,14 @@ class Host:
             return reply.read()
         return None
 
+    def has_synchronous_standby(self) -> bool:
+        """Asks the primary, since a standby that was cut off does not know yet that it was dropped."""
+        streams = json.loads(self.ask("primary") or "{}").get("replication", ())
+        members = json.loads((streams and self.ask("cluster")) or "{}").get("members", ())
+        return any(one["sync_state"] == "sync" for one in streams) and any(
+            (one["role"], one["state"]) == ("sync_standby", "streaming") for one in members
+        )
+
 
 def kill(processes: list[psutil.Process]) -> None:
     for process in processes:
@@ -163,15 +174,10 @@ class PatroniPair(ExitStack):
             host.start_patroni()
         return self
 
-    def url(self, database: str = "backstory") -> str:
-        hosts = ",".join(host.address for host in self.hosts)
-        return f"postgresql://postgres:{PASSWORD}@{hosts}/{database}"
+    def url(self) -> str:
+        return f"postgresql://postgres:{PASSWORD}@{','.join(host.address for host in self.hosts)}/backstory"
 
     def settled(self) -> tuple[Host, Host]:
         """Waits until there is a primary with a synchronous standby, and returns the two."""
-        orders = self.hosts, self.hosts[::-1]
-        one, other = eventually(
-            lambda: next((pair for pair in orders if pair[0].ask("primary") and pair[1].ask("sync")), None),
-            300,
-        )
-        return one, other
+        primary = eventually(lambda: next(filter(Host.has_synchronous_standby, self.hosts), None))
+        return primary, next(host for host in self.hosts if host is not primary)

@@ -1,12 +1,13 @@
 """Runs a claimed operation for one turn, and records how that ended."""
 
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
-from django.db import connection
+from django.db import InterfaceError, OperationalError, connection
 from django.db.models.functions import Now
 
 from memory import tracing
@@ -15,9 +16,10 @@ from memory.errors import BackstoryError, NotFound, Unavailable
 from memory.models import Bank, Operation, Status
 from memory.operations.events import announce, listeners
 from memory.operations.heartbeat import heartbeat
-from memory.operations.job import Failed, Job, LeaseLost, Reschedule
+from memory.operations.job import LEASE, Failed, Job, LeaseLost, Reschedule
 
 BUSY_SECONDS = 2
+RECONNECT_SECONDS = 0.5
 BACK_OFF_SECONDS = (5, 20, 60, 180, 600)
 MAX_ATTEMPTS = len(BACK_OFF_SECONDS) + 1
 
@@ -42,7 +44,22 @@ def run(operation: Operation, seconds: float | None) -> bool:
     except BankBusy as busy:
         postpone(job, BUSY_SECONDS, str(busy), operation.attempts - 1)
         return False
+    except (OperationalError, InterfaceError):
+        if seconds is None:  # a request answers at once instead
+            raise
+        hand_back(job)
     return True
+
+
+def hand_back(job: Job) -> None:
+    """Waits for a database that has gone, so that after a failover the job need not wait out its lease."""
+    deadline = time.monotonic() + LEASE.total_seconds()
+    while time.monotonic() < deadline:
+        connection.close()
+        time.sleep(RECONNECT_SECONDS)
+        with suppress(OperationalError, InterfaceError):
+            postpone(job, 0, "The database could not be reached", job.operation.attempts)
+            return
 
 
 def take_turn(job: Job) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Case, F, QuerySet, Sum, When
 
+from memory.db.sql import among
 from memory.models import Bank, TokenDay
 
 COUNTS = ("calls", "errors", "input_tokens", "output_tokens")
@@ -44,7 +45,7 @@ def by_day(rows: QuerySet[TokenDay]) -> dict[date, Spent]:
 
 def by_bank(rows: QuerySet[TokenDay]) -> list[tuple[str | None, Spent]]:
     """Returns each bank's id with its sum, the dearest first. None stands for all the deleted banks."""
-    sums = summed(rows, Case(When(bank_key__in=Bank.objects.values("pk"), then="bank_key")))
     names = dict(Bank.objects.filter(pk__in=rows.values("bank_key")).values_list("pk", "external_id"))
+    sums = summed(rows, Case(When(bank_key__in=among(names), then="bank_key")))
     named = [(names.get(key), spent) for key, spent in sums.items()]
     return sorted(named, key=lambda pair: (-pair[1].tokens, -pair[1].errors, pair[0] or ""))

@@ -1,11 +1,11 @@
 from datetime import timedelta
 
 import pytest
-from django.db.models import F
 
 from backstory.hosting import upkeep
 from memory.models import MentalModel
 from tests.support.client import work
+from tests.support.tables import move_back
 
 
 def create(api, **trigger):
@@ -19,7 +19,7 @@ def create(api, **trigger):
 def refreshes_after(api, mind, days):
     """Lets that long pass, and returns what the LLM was then asked for refreshes."""
     mind.requests.clear()
-    MentalModel.objects.update(scheduled_at=F("scheduled_at") - timedelta(days))
+    move_back(MentalModel, "scheduled_at", timedelta(days))
     upkeep.run()
     work()
     return mind.asked("question")

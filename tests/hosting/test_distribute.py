@@ -92,7 +92,7 @@ def test_a_clusters_backup_taken_during_writes_restores_to_another(api, endpoint
                 return
 
     api.retain("Ana met Ben in Porto.")
-    api.call("POST", "aliases", {"alias": "also"})
+    api.create("aliases", alias="also")
     (writer := threading.Thread(target=keep_writing)).start()
     try:
         command("backup", path := tmp_path / "backup")

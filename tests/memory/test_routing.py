@@ -51,7 +51,7 @@ def write(api):
     api.retain_later("User: My name is Mira Lind.\nUser: I keep bees.", document_id="chat", **told)
     api.finished(api.upload("files/retain", {"notes.md": b"# Garden\n\nThe heron came back."}))
     api.finished(api.send("POST", "documents/chat/reprocess?recut=true"))
-    api.call("POST", "aliases", {"alias": f"{api.bank}-too"})
+    api.create("aliases", alias=f"{api.bank}-too")
     api.configure(retain_extraction_mode="chunks")
     api.retain("Ana: A turn that needs no operation.", document_id="live", update_mode="append")
     api.configure(retain_extraction_mode=None)

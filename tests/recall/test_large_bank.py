@@ -23,8 +23,8 @@ FROM generate_series(0, %s - 1) n
 RETURNING id
 """
 EXACT = """
-SELECT text FROM memory_units JOIN embeddings ON unit_id = id
-WHERE tags @> %s::text[] ORDER BY vector <#> %s::halfvec LIMIT 20
+SELECT text FROM memory_units JOIN embeddings USING (bank_id)
+WHERE unit_id = id AND tags @> %s::text[] ORDER BY vector <#> %s::halfvec LIMIT 20
 """
 
 

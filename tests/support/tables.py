@@ -5,6 +5,7 @@ from django.db import connection
 from django_q.models import OrmQ
 
 from memory import integrity
+from memory.db.distributed import is_distributed
 
 # These hold base64, which hides a word that is there, and now and then spells a short one that is not.
 ENCODED = {
@@ -17,6 +18,18 @@ def rows(statement, *values):
     with connection.cursor() as cursor:
         cursor.execute(statement, values or None)
         return cursor.fetchall() if cursor.description else []
+
+
+def move_back(model, field, by):
+    """Moves a time in every row into the past. Citus refuses that arithmetic in an UPDATE."""
+    for key, time in model.objects.exclude(**{field: None}).values_list("pk", field):
+        model.objects.filter(pk=key).update(**{field: time - by})
+
+
+def searches_in(queries):
+    """Counts a recall's statements. On Citus, their settings and transactions are statements too."""
+    framing = ("BEGIN", "SET LOCAL", "COMMIT") if is_distributed() else ()
+    return len([query for query in queries if not query["sql"].startswith(framing)])
 
 
 def assert_all_is_in_order():

@@ -7,7 +7,7 @@ from backstory.hosting import upkeep
 from memory.models import Bank, DocumentItem
 from tests.support.client import work
 from tests.support.locks import lock_held
-from tests.support.tables import tables_holding
+from tests.support.tables import move_back, tables_holding
 
 SECRET = "User: Zebulon has the spare key."
 READS = "memories/list?origin=all documents/d documents/d/chunks entities graph llm-requests mental-models"
@@ -18,9 +18,8 @@ def in_an_hour():
 
 
 def let_two_hours_pass():
-    for model, field in ((DocumentItem, "expires_at"), (Bank, "next_expiry")):
-        for key, time in model.objects.exclude(**{field: None}).values_list("pk", field):
-            model.objects.filter(pk=key).update(**{field: time - timedelta(hours=2)})
+    move_back(DocumentItem, "expires_at", timedelta(hours=2))
+    move_back(Bank, "next_expiry", timedelta(hours=2))
 
 
 @pytest.fixture
