@@ -13,21 +13,19 @@ from django.db import Error
 from django.utils import timezone
 
 from memory.db import sql
+from memory.db.bulk_insert import insert_selected
 from memory.language.storable import storable
 from memory.models import AuditEntry, Bank, bank_names
 
 # These are logged even for a bank that has turned its log off, or turning it off would leave no trace.
 CHANGE_SETTINGS = {"create_bank", "update_bank", "update_bank_config", "import_bank_template"}
 # A recall should not wait for the disk, so a crash of PostgreSQL can lose the last moment's entries.
-ADD_ENTRY = """
-SET LOCAL synchronous_commit = off;
-WITH bank AS MATERIALIZED (
-    SELECT id FROM banks
-    WHERE {bank} AND (%(always)s OR overrides ->> 'audit_log_enabled' IS DISTINCT FROM 'false')
-    FOR KEY SHARE SKIP LOCKED
-)
-INSERT INTO audit_log (bank_id, uuid, action, transport, started_at, ended_at, metadata)
-SELECT id, gen_random_uuid(), %(action)s, %(transport)s, %(started)s, %(ended)s, %(metadata)s FROM bank
+ENTRIES = "audit_log (bank_id, uuid, action, transport, started_at, ended_at, metadata)"
+NEW_ENTRY = """
+SELECT id, gen_random_uuid(), %(action)s, %(transport)s, %(started)s, %(ended)s, %(metadata)s::jsonb
+FROM banks
+WHERE {bank} AND (%(always)s OR overrides ->> 'audit_log_enabled' IS DISTINCT FROM 'false')
+FOR KEY SHARE SKIP LOCKED
 """
 
 logger = logging.getLogger(__name__)
@@ -43,12 +41,17 @@ def record(
     """Adds an entry for each bank. The call has been done by now, so a failure here is only logged."""
     if not is_on() or not bank_ids:
         return
-    values: dict[str, Any] = {"action": action, "transport": transport, "started": started}
+    values: dict[str, Any] = {
+        "action": action,
+        "transport": transport,
+        "started": started,
+        "ended": timezone.now(),
+    }
     values |= {"metadata": json.dumps(metadata), "always": action in CHANGE_SETTINGS}
     try:
         for name in dict.fromkeys(map(storable, bank_ids)):
             bank, named = bank_names.condition_for(name)
-            sql.run(ADD_ENTRY.format(bank=bank), values | named | {"ended": timezone.now()})
+            insert_selected(ENTRIES, NEW_ENTRY.format(bank=bank), values | named, sql.UNFLUSHED)
     except Error as error:
         logger.warning("A call to %s was not audited: %s", action, type(error).__name__)
 

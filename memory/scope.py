@@ -15,7 +15,7 @@ from memory.db import sql
 from memory.errors import Invalid
 from memory.language.storable import storable
 from memory.models import Bank, Document, FactType, MemoryUnit, Origin
-from memory.models.managers import Condition, as_condition
+from memory.models.managers import BY_INDEX, Condition, as_condition
 from memory.models.units import HAS_METADATA, VAGUE_LENGTHS
 
 TagsMatch = Literal["any", "all", "any_strict", "all_strict", "exact"]
@@ -36,7 +36,6 @@ SELECT count(*) FROM (
 ) memory_units WHERE {scope}
 """
 IS_SMALL_SCOPE = """
-SET LOCAL enable_seqscan = off;
 SELECT NOT EXISTS (SELECT FROM memory_units WHERE {scope} OFFSET %(small)s) AS is_small
 """
 
@@ -162,7 +161,8 @@ class Scope:
         if self.share >= TELLING / SAMPLE:
             return self.share * self.bank.unit_count <= small
         condition, values = self.sql()
-        return bool(sql.run(IS_SMALL_SCOPE.format(scope=condition), values | {"small": small})[0].is_small)
+        [found] = sql.run(IS_SMALL_SCOPE.format(scope=condition), values | {"small": small}, BY_INDEX)
+        return bool(found.is_small)
 
     @property
     def suits_any_plan(self) -> bool:

@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from memory.banks import without_secrets
 from memory.db import sql
+from memory.db.bulk_insert import insert_selected
 from memory.language.tokenisers import query_terms
 from memory.models import Bank, KeptRecall, RecallTiming
 from memory.operations.isolation import for_each_bank
@@ -25,17 +26,13 @@ TIMINGS_READ = 1000
 MAX_KEPT = 10_000  # in each bank
 TOTAL = "total"
 # A recall must wait neither for the disk nor for a bank that is being deleted.
-ADD_TIMING = """
-SET LOCAL synchronous_commit = off;
-WITH bank AS MATERIALIZED (SELECT id FROM banks WHERE id = %(bank)s FOR KEY SHARE SKIP LOCKED)
-INSERT INTO recall_timings (bank_id, milliseconds, created_at)
-SELECT id, %(milliseconds)s, now() FROM bank
-"""
-ADD_RECALL = """
-WITH bank AS MATERIALIZED (SELECT id FROM banks WHERE id = %(bank)s FOR KEY SHARE SKIP LOCKED)
-INSERT INTO kept_recalls (bank_id, request, terms, results, milliseconds, warnings, created_at)
-SELECT id, %(request)s, %(terms)s::text[], %(results)s::uuid[], %(milliseconds)s, %(warnings)s::text[], now()
-FROM bank
+IN_BANK = "FROM banks WHERE id = %(bank)s FOR KEY SHARE SKIP LOCKED"
+TIMINGS = "recall_timings (bank_id, milliseconds, created_at)"
+NEW_TIMING = f"SELECT id, %(milliseconds)s::jsonb, now() {IN_BANK}"
+RECALLS = "kept_recalls (bank_id, request, terms, results, milliseconds, warnings, created_at)"
+NEW_RECALL = f"""
+SELECT id, %(request)s::jsonb, %(terms)s::text[], %(results)s::uuid[], %(milliseconds)s, %(warnings)s::text[],
+       now() {IN_BANK}
 """
 
 next_sample_at = 0.0
@@ -56,10 +53,11 @@ def note(recalled: Recalled, body: dict[str, Any], key_tags: Sequence[str] = ())
                 "milliseconds": spent[TOTAL],
                 "warnings": report.warnings,
             }
-            sql.run(ADD_RECALL, values)
+            insert_selected(RECALLS, NEW_RECALL, values)
         if time.monotonic() >= next_sample_at:
             next_sample_at = time.monotonic() + SAMPLE_SECONDS
-            sql.run(ADD_TIMING, {"bank": bank.pk, "milliseconds": json.dumps(spent)})
+            values = {"bank": bank.pk, "milliseconds": json.dumps(spent)}
+            insert_selected(TIMINGS, NEW_TIMING, values, sql.UNFLUSHED)
 
 
 def keep_typed(bank: Bank, query: str) -> KeptRecall:

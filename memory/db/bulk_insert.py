@@ -1,13 +1,16 @@
 """Inserts and updates rows in bulk. The ORM takes longer to build those statements than they take to run."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from django.db import connection
 from django.db.models import Field, JSONField, Model
 from django.db.models.expressions import DatabaseDefault
 from pydantic_core import to_json
+
+from memory.db import sql
+from memory.db.distributed import is_distributed, on_every_node
 
 NEW_KEYS = "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)"
 # The keys come twice, so that the planner knows how few rows there are to find.
@@ -30,7 +33,7 @@ def bulk_insert(rows: Sequence[Model], with_keys: bool = True) -> None:
         given = [field for field in meta.concrete_fields if is_given(rows[0], field)]
         target = f"{meta.db_table} ({columns_of(given)})"
         if is_few:
-            places = ", ".join([f"({', '.join(['%s'] * len(given))})"] * len(rows))
+            places = places_for([given] * len(rows))
             statement = f"INSERT INTO {target} VALUES {places} RETURNING {columns_of([meta.pk])}"
             cursor.execute(statement, [value for values in values_of(rows, given) for value in values])
             set_keys(rows, cursor.fetchall())
@@ -40,6 +43,31 @@ def bulk_insert(rows: Sequence[Model], with_keys: bool = True) -> None:
                     stream.write_row(values)
     for row in rows:
         row._state.adding = False
+
+
+def insert_selected(
+    target: str,
+    select: str,
+    values: Mapping[str, Any],
+    settings: Mapping[str, object] | None = None,
+    run: Callable[..., list[Any]] = sql.run,
+) -> None:
+    """Runs `INSERT INTO target select`, for a few rows of one bank.
+
+    Citus routes no SELECT that also numbers new rows, so there it is two statements.
+    """
+    if not is_distributed():
+        run(f"INSERT INTO {target} {select}", values, settings)
+        return
+    with on_every_node(settings or {}), connection.cursor() as cursor:
+        if rows := run(select, values):
+            cursor.execute(
+                f"INSERT INTO {target} VALUES {places_for(rows)}", [one for row in rows for one in row]
+            )
+
+
+def places_for(rows: Sequence[Sequence[Any]]) -> str:
+    return ", ".join([f"({', '.join(['%s'] * len(rows[0]))})"] * len(rows))
 
 
 def bulk_update(bank: int, rows: Sequence[Model], names: Sequence[str]) -> None:

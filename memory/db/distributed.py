@@ -1,6 +1,6 @@
 """Tells a database that `backstory distribute` has spread over Citus from a plain one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -32,13 +32,17 @@ def is_distributed() -> bool:
     return known[database.connection]
 
 
-@contextmanager
-def on_every_node(settings: Iterable[str]) -> Iterator[None]:
-    """Runs the block in a transaction that begins with these `SET LOCAL` statements.
+def set_local(settings: Mapping[str, object]) -> list[str]:
+    return [f"SET LOCAL {name} = '{value}';" for name, value in settings.items()]
 
-    Citus passes a setting on to the workers only in that form, and only if it is sent by itself.
+
+@contextmanager
+def on_every_node(settings: Mapping[str, object]) -> Iterator[None]:
+    """Runs the block in a transaction that has these settings.
+
+    Citus passes one on to the workers only as a `SET LOCAL` that is sent by itself.
     """
     with transaction.atomic(alias.get(), savepoint=False), connections[alias.get()].cursor() as cursor:
-        for statement in settings:
+        for statement in set_local(settings):
             cursor.execute(statement)
         yield

@@ -107,8 +107,7 @@ def locked_transaction(bank_id: str, take_lock: Callable[[], Locked]) -> Iterato
 @contextmanager
 def one_try(bank_id: str, take_lock: Callable[[], Locked]) -> Iterator[Locked]:
     with transaction.atomic():
-        statements = f"SET LOCAL lock_timeout = {TRY_MILLISECONDS};{HAS_LONG_WRITE}"
-        if sql.run(statements, {"bank": bank_id})[0].found:
+        if sql.run(HAS_LONG_WRITE, {"bank": bank_id}, {"lock_timeout": TRY_MILLISECONDS})[0].found:
             raise BankBusy(bank_id)
         locked = take_lock()
         sql.run("SET LOCAL lock_timeout TO DEFAULT", {})

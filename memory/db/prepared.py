@@ -35,13 +35,30 @@ def run(
     keep_plan: bool = True,
 ) -> list[Any]:
     """Returns the rows of one statement, as `sql.run` does. The settings hold until its transaction ends."""
+    connections[alias.get()].close_if_health_check_failed()
+    if is_distributed():
+        return run_distributed(statement, values, settings or {}, keep_plan)
+    return run_here(statement, values, settings, keep_plan)
+
+
+def run_distributed(
+    statement: str, values: Mapping[str, Any], settings: Mapping[str, object], keep_plan: bool
+) -> list[Any]:
+    """Spells out the bank, so that the coordinator can keep a plan that routes. A worker keeps none."""
+    statement = statement.replace("%(bank)s", f"({values['bank']:d})::bigint")
+    if settings.keys() <= {
+        "enable_seqscan"
+    }:  # which alone only guards a kept plan, and is not worth two trips
+        return run_here(statement, values, None, keep_plan)
+    wanted = {**settings, "plan_cache_mode": "force_generic_plan"} if keep_plan else settings
+    with on_every_node(wanted):
+        return run_here(statement, values, None, keep_plan)
+
+
+def run_here(
+    statement: str, values: Mapping[str, Any], settings: Mapping[str, object] | None, keep_plan: bool
+) -> list[Any]:
     database: Any = connections[alias.get()]
-    database.close_if_health_check_failed()
-    if is_distributed():  # Citus routes a statement by its values, so it can keep no plan
-        if settings:
-            with on_every_node(f"SET LOCAL {name} = '{value}'" for name, value in settings.items()):
-                return run(statement, values)
-        keep_plan = False
     raw = database.connection
     with database.wrap_database_errors, psycopg.RawCursor(raw) as cursor:
         cursor.format = psycopg.pq.Format.BINARY

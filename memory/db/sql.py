@@ -16,12 +16,12 @@ from django.db import connections
 from django.db.models import JSONField, Model
 from django.db.models.expressions import RawSQL
 
-from memory.db.distributed import is_distributed, on_every_node
+from memory.db.distributed import is_distributed, on_every_node, set_local
 from memory.db.replica import alias
 from memory.tuples import named
 
 COMMENT = re.compile(r"^\s*--.*\n", re.MULTILINE)
-LEADING_SETTINGS = re.compile(r"\A((?:\s*SET LOCAL [^;]+;)+)")
+UNFLUSHED = {"synchronous_commit": "off"}  # for a note that is not worth waiting for the disk
 
 Instance = TypeVar("Instance", bound=Model)
 
@@ -32,18 +32,19 @@ def load(module_file: str, name: str) -> str:
     return COMMENT.sub("", Path(module_file).with_name(f"{name}.sql").read_text(encoding="utf-8"))
 
 
-def run(statements: str, values: Mapping[str, Any]) -> list[Any]:
+def run(
+    statements: str, values: Mapping[str, Any], settings: Mapping[str, object] | None = None
+) -> list[Any]:
     """Returns the rows of the last statement, as tuples whose fields are named for their columns.
 
-    Statements sent together share one round trip and one transaction, so `SET LOCAL` holds for
-    them and for nothing after, even behind a connection pooler.
+    Statements sent together share one round trip and one transaction, so the settings hold for
+    them and for nothing after that transaction, even behind a connection pooler.
     """
-    if LEADING_SETTINGS.match(statements) and is_distributed():
-        _, settings, rest = LEADING_SETTINGS.split(statements, 1)
-        with on_every_node(settings.split(";")[:-1]):
-            return run(rest, values)
+    if settings and is_distributed():
+        with on_every_node(settings):
+            return run(statements, values)
     with connections[alias.get()].cursor() as cursor:
-        cursor.execute(statements, values)
+        cursor.execute("\n".join([*set_local(settings or {}), statements]), values)
         while cursor.nextset():
             pass
         return rows_of(cursor.cursor)

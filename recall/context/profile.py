@@ -27,7 +27,7 @@ from recall.replacements import Replacement, Successor, find_replacements
 
 TRAITS = (Trait.NAME, Trait.IDENTITY, Trait.INSTRUCTION, Trait.PREFERENCE, Trait.CHANGE)
 COLUMNS = "id, traits, role, pinned_at, in_profile, matter, valid_until"
-WHOLE_SCOPE = f"MATERIALIZED (SELECT {COLUMNS} FROM memory_units WHERE {{}})"
+WHOLE_SCOPE = f"MATERIALIZED (SELECT {COLUMNS} FROM memory_units WHERE same_bank(bank_id, %(bank)s) AND {{}})"
 BY_KIND = f"NOT MATERIALIZED (SELECT {COLUMNS} FROM memory_units WHERE bank_id = %(bank)s AND ({{}}) IS TRUE)"
 KINDS_BY_MATTER: dict[str, Kind] = {"instruction": "instruction", "preference": "preference"}
 JOINTS = (",", ";", " and ", "，", "；")

@@ -4,7 +4,7 @@
 --   `allowed` is found through the arm's indexes, and then filtered by the scope.
 -- `scoped` is the first for a selective scope, and otherwise the second.
 WITH whole_scope AS NOT MATERIALIZED (
-    SELECT * FROM memory_units WHERE {scope} OFFSET 0
+    SELECT * FROM memory_units WHERE same_bank(bank_id, %(bank)s) AND {scope} OFFSET 0
 ), allowed AS NOT MATERIALIZED (
     SELECT * FROM memory_units WHERE same_bank(bank_id, %(bank)s) AND ({scope}) IS TRUE
 ), scoped AS NOT MATERIALIZED (

@@ -16,7 +16,7 @@ from tests.support.databases import query
 from tests.support.processes import Serving, command, run
 from tests.support.releases import RELEASES, assert_it_is_whole
 from tests.support.routing import bank_columns
-from tests.support.servers import CITUS, needs_citus
+from tests.support.servers import needs_citus, only_plain
 from tests.support.tables import rows
 
 COLOCATED = "SELECT logicalrelid::text, colocationid FROM pg_dist_partition WHERE partmethod = 'h'"
@@ -31,7 +31,7 @@ def cluster(database):
         yield conninfo
 
 
-@pytest.mark.skipif(bool(CITUS), reason="It needs a server without Citus")
+@only_plain
 def test_a_server_without_citus_is_refused_with_the_remedy(database):
     for flags in ([], ["--dry-run"]):
         with pytest.raises(CommandError, match=r"has no Citus. Install it(.|\n)*Nothing was changed"):

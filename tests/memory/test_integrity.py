@@ -3,14 +3,17 @@ from django.core.management import CommandError
 
 from backstory.hosting import upkeep
 from memory import integrity
+from memory.db import sql
 from tests.support.client import work
 from tests.support.processes import command
-from tests.support.tables import rows
 
-FIRST = "(SELECT min(id) FROM memory_units)"
-LAST = "(SELECT max(id) FROM memory_units WHERE origin = 'passage')"
+FIRST, LAST = "%(first)s", "%(last)s"
+ENDS = """
+SELECT min(bank_id) AS bank, min(id) AS first, max(id) FILTER (WHERE origin = 'passage') AS last
+FROM memory_units
+"""
 LINK = """
-INSERT INTO memory_links (bank_id, from_unit_id, to_unit_id, link_type, weight) SELECT id, {}, 1 FROM banks
+INSERT INTO memory_links (bank_id, from_unit_id, to_unit_id, link_type, weight) VALUES (%(bank)s, {}, 1)
 """
 PLANTED = {
     "orphans in memory_links, by to_unit_id": LINK.format(f"{FIRST}, -1, 'semantic'"),
@@ -31,7 +34,7 @@ PLANTED = {
 
 def plant(damage):
     """With the foreign keys and triggers off, as nothing in Backstory has them."""
-    rows(f"SET LOCAL session_replication_role = replica; {damage}")
+    sql.run(damage, sql.run(ENDS, {})[0]._asdict(), {"session_replication_role": "replica"})
 
 
 @pytest.mark.parametrize("problem", PLANTED)

@@ -10,10 +10,8 @@ from memory.schema import sharding
 from tests.support.client import work
 from tests.support.people import QUERY, bank_pages, fill
 from tests.support.routing import Statement, bank_columns, crossing_banks, recording
-from tests.support.servers import CITUS
+from tests.support.servers import only_plain
 from tests.support.tables import rows
-
-pytestmark = pytest.mark.skipif(bool(CITUS), reason="It reads the plans of plain PostgreSQL")
 
 # Only these are meant to read every bank: a worker's look for the next job, and a download, whose address
 # has no bank.
@@ -107,6 +105,7 @@ def test_no_statement_of_a_whole_journey_crosses_banks(api, mind, owner, monkeyp
     assert crossing(sent) == {}
 
 
+@only_plain
 @pytest.mark.parametrize(
     ("statement", "tables"),
     [
@@ -147,6 +146,7 @@ def test_what_is_added_for_routing_changes_no_result(api, bank):
     assert set(cited.values_list("bank", flat=True)) == {one.pk for one in Bank.objects.all()}
 
 
+@only_plain
 def test_every_later_unique_key_includes_the_bank(database):
     keys = rows(
         "SELECT indexrelid::regclass::text FROM pg_index"

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from memory import schema
 from memory.models import Bank, Document
+from tests.support.servers import only_plain
 from tests.support.tables import rows
 
 TRIGGERS = (
@@ -16,6 +17,7 @@ WHERE pronamespace = 'public'::regnamespace AND oid NOT IN (SELECT objid FROM pg
 TRANSITION_TABLES = r"\bFROM (added|removed|changed)\b"
 
 
+@only_plain
 def test_the_migrations_produce_the_current_text_of_the_triggers(database):
     migrated = sorted(rows(TRIGGERS)), sorted(rows(FUNCTIONS))
     with transaction.atomic():
@@ -43,6 +45,7 @@ def test_each_statement_of_a_trigger_reads_a_transition_table_alone_or_names_its
         ), statement
 
 
+@only_plain
 def test_a_trigger_reads_no_more_rows_after_a_small_delete_has_set_its_plans(api, endpoint):
     def rows_read():
         counts = "seq_tup_read + coalesce(idx_tup_fetch, 0)"

@@ -2,6 +2,7 @@
 
 Citus routes a statement if the planner compares the bank of every table in it with one constant. So each
 statement is explained with Citus's `in_bank` and `same_bank`, and with no index to hide a condition in.
+On a real cluster, Citus itself is asked.
 """
 
 import re
@@ -16,6 +17,7 @@ from django.db.backends.utils import CursorWrapper
 
 from memory.models import Bank, bank_names
 from memory.models.banks import BankRow
+from tests.support.servers import CITUS
 
 ROOT = Path(__file__).parents[2]
 SOURCE = tuple(str(ROOT / name) for name in ("backstory", "consolidation", "memory", "recall"))
@@ -28,6 +30,7 @@ RETURN row_bank = bank;
 SET LOCAL enable_indexscan = off; SET LOCAL enable_indexonlyscan = off; SET LOCAL enable_bitmapscan = off;
 SET LOCAL jit = off
 """
+SEVERAL_TASKS = r"'Task Count': ([2-9]|\d\d)"
 # A distributed database looks these up on its coordinator instead.
 BY_NAME = (f"WHERE {bank_names.BY_ID}", f"WHERE {bank_names.BY_ID_OR_ALIAS}")
 
@@ -56,6 +59,8 @@ def recording(monkeypatch):
             if file.startswith(SOURCE)
         ]
         if callers := tuple(one for one in own if not one.startswith(PLUMBING)):
+            if any(function == "insert_selected" for _, function, _ in frames):  # Citus gets its halves apart
+                text = re.sub(r"INSERT INTO \w+ \(.*?\)", "", text, count=1)
             values = dict(values) if isinstance(values, dict) else values
             sent.append(Statement(text, values, isinstance(cursor, psycopg.RawCursor), callers))
 
@@ -84,6 +89,9 @@ def crossing_banks(conninfo, statements):
     found, columns = {}, bank_columns()
     distinct = {(one.text, one.callers[0]): one for one in statements}
     with psycopg.connect(conninfo) as connection:
+        if CITUS:
+            tasks = {one: str(list(plans_of(connection, one))) for one in distinct.values()}
+            return {one: "several shards" for one, plan in tasks.items() if re.search(SEVERAL_TASKS, plan)}
         connection.execute(AS_ON_CITUS)
         for statement in distinct.values():
             banks = [

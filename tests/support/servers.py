@@ -22,6 +22,7 @@ CITUS_SETTINGS = {
 }
 
 needs_citus = pytest.mark.skipif(not CITUS, reason="TEST_CITUS is not set")
+only_plain = pytest.mark.skipif(bool(CITUS), reason="It looks inside one plain server")
 
 
 class OtherPostgres(EmbeddedPostgres):

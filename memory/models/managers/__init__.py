@@ -11,6 +11,7 @@ from django.db import connection, models
 from django.db.models import Func, IntegerField, Q, QuerySet, Subquery
 
 from memory.db import prepared, sql
+from memory.db.bulk_insert import insert_selected
 from memory.errors import NotFound
 from memory.language.terms import SPEAKER_MARK, tsquery
 from memory.models.routing import BankRowManager, BankRowQuerySet
@@ -25,6 +26,11 @@ MAX_COPIES = 1000  # that are counted for one result
 # Or a plan that was made while the tables were tiny would read them whole.
 BY_INDEX = {"enable_seqscan": "off"}
 NEAREST = BY_INDEX | {"hnsw.ef_search": "40"}
+ALIKE = {"pg_trgm.similarity_threshold": 0.3, "pg_trgm.strict_word_similarity_threshold": 0.9}
+LINKS = "memory_links (bank_id, from_unit_id, to_unit_id, link_type, weight)"
+SEMANTIC_LINKS = """
+SELECT %(bank)s, from_id, to_id, 'semantic', weight FROM ({nearest}) AS link(from_id, to_id, weight)
+"""
 
 Condition = tuple[str, dict[str, Any]]  # SQL on `memory_units`, with its named values
 Link = tuple[int, int, float]  # from, to, weight
@@ -67,16 +73,17 @@ def nearest_units(bank: "Bank", units: Sequence[int], least_cosine: float) -> tu
 class LinkManager(BankRowManager["MemoryLink"]):
     def link_in_time(self, bank: int, units: Sequence[int]) -> None:
         values = {"bank": bank, "units": list(units), "neighbours": TEMPORAL_NEIGHBOURS}
-        prepared.run(sql.load(__file__, "link_temporal"), values, BY_INDEX)
+        insert_selected(LINKS, sql.load(__file__, "link_temporal"), values, BY_INDEX, prepared.run)
 
     def link_in_meaning(self, bank: "Bank", units: Sequence[int], least_cosine: float) -> None:
         nearest, values = nearest_units(bank, units, least_cosine)
-        prepared.run(sql.load(__file__, "link_semantic").format(nearest=nearest), values, NEAREST)
+        insert_selected(LINKS, SEMANTIC_LINKS.format(nearest=nearest), values, NEAREST, prepared.run)
 
     def add(self, bank: "Bank", link_type: str, links: Sequence[Link]) -> None:
         if links:
             columns = dict(zip(("from", "to", "weights"), map(list, zip(*links, strict=True)), strict=True))
-            sql.run(sql.load(__file__, "add_links"), {"bank": bank.pk, "link_type": link_type, **columns})
+            values = {"bank": bank.pk, "link_type": link_type, **columns}
+            insert_selected(LINKS, sql.load(__file__, "add_links"), values)
 
 
 @dataclass(frozen=True)
@@ -91,7 +98,9 @@ class Alike:
 class EntityManager(BankRowManager["Entity"]):
     def alike(self, bank: "Bank", keys: Sequence[str], company: Sequence[int]) -> list[Alike]:
         values = {"bank": bank.pk, "keys": list(keys), "company": list(company)}
-        return [Alike(**row._asdict()) for row in sql.run(sql.load(__file__, "alike_entities"), values)]
+        return [
+            Alike(**row._asdict()) for row in sql.run(sql.load(__file__, "alike_entities"), values, ALIKE)
+        ]
 
 
 class OperationManager(BankRowManager["Operation"]):
@@ -146,7 +155,7 @@ class SearchManager(BankRowManager["MemoryUnit"]):
     def earlier_with(self, unit: "MemoryUnit", terms: Sequence[str]) -> list[int]:
         """Returns the keys of some memories stored before this one that hold all of these terms."""
         values = {"bank": unit.bank_id, "unit": unit.pk, "terms": tsquery(terms, "&")}
-        return [row.id for row in sql.run(sql.load(__file__, "earlier_with_terms"), values)]
+        return [row.id for row in sql.run(sql.load(__file__, "earlier_with_terms"), values, BY_INDEX)]
 
     def describe(
         self,

@@ -1,7 +1,5 @@
 -- For each key, the entities whose names look like it or contain it, with those of `%(company)s`
 -- that they have been mentioned beside. This proposes; memory/units/entities.py decides.
-SET LOCAL pg_trgm.similarity_threshold = 0.3;
-SET LOCAL pg_trgm.strict_word_similarity_threshold = 0.9;
 SELECT wanted, alike.id, alike.name, alike.kind, ARRAY(
     SELECT second_id FROM entity_cooccurrences
     WHERE same_bank(bank_id, %(bank)s) AND first_id = alike.id AND second_id = ANY(%(company)s)

@@ -1,4 +1,3 @@
-SET LOCAL enable_seqscan = off;
 SELECT id FROM (
     SELECT id FROM memory_units
     WHERE same_bank(bank_id, %(bank)s) AND bank_id * -1 = -%(bank)s::bigint AND search_vector @@ %(terms)s::tsquery LIMIT 2000
