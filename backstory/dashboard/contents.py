@@ -25,9 +25,10 @@ class Memories(BankPage):
         filters = MemoryFilters(self.request.GET, MemoryUnit.objects.filter(bank=self.bank))
         given = filters.form.cleaned_data if filters.is_valid() else {}
         entities = Entity.objects.filter(bank=self.bank)
+        documents = Prefetch("document", Document.objects.in_bank(self.bank))
         return {
             "filters": filters.form,
-            "page": self.page_of(filters.qs.order_by("-mentioned_at", "-pk").prefetch_related("document")),
+            "page": self.page_of(filters.qs.order_by("-mentioned_at", "-pk").prefetch_related(documents)),
             "entity": given.get("entity") and entities.filter(uuid=given["entity"]).first(),
             "document": given.get("of_document")
             and Document.objects.filter(bank=self.bank, pk=given["of_document"]).first(),

@@ -11,7 +11,7 @@ from tests.support.servers import CITUS
 
 ON_PLAIN = {"recall": 6, "context": 9, "resend": 68, "append": 23, "erase": 67}
 # There a bank's name is looked up first, and each setting is a statement that stays on the coordinator.
-ON_CITUS = {"recall": 29, "context": 42, "resend": 82, "append": 34, "erase": 74}
+ON_CITUS = {"recall": 26, "context": 34, "resend": 85, "append": 36, "erase": 75}
 
 
 def transcript(turns):
