@@ -46,9 +46,8 @@ def run_distributed(
 ) -> list[Any]:
     """Spells out the bank, so that the coordinator can keep a plan that routes. A worker keeps none."""
     statement = statement.replace("%(bank)s", f"({values['bank']:d})::bigint")
-    if settings.keys() <= {
-        "enable_seqscan"
-    }:  # which alone only guards a kept plan, and is not worth two trips
+    # Alone, this setting only guards a kept plan, so it is not worth a transaction on the worker.
+    if settings.keys() <= {"enable_seqscan"}:
         return run_here(statement, values, None, keep_plan)
     wanted = {**settings, "plan_cache_mode": "force_generic_plan"} if keep_plan else settings
     with on_every_node(wanted):

@@ -14,7 +14,7 @@ from memory.db.locks import locked_transaction
 from memory.errors import Conflict, NotFound
 from memory.language.tokenisers import current_version
 from memory.models import bank_names
-from memory.models.routing import BankRowManager, BankRowQuerySet
+from memory.models.routing import BankRowManager, BankRowQuerySet, SameBank, bank_of
 
 FIND = "SELECT {{columns}} FROM banks WHERE {}"
 LOCK = "UPDATE banks SET revision = revision + 1, revised_at = now() WHERE {} RETURNING {{columns}}"
@@ -173,20 +173,22 @@ class BankRow(models.Model):
         """Deletes the row with one statement that names its bank, unless a signal has a listener."""
         if self.pk is None or not Collector(DEFAULT_DB_ALIAS).can_fast_delete(self):
             return super().delete(*arguments, **options)
-        count, self.pk = type(self).objects.just(self)._raw_delete(DEFAULT_DB_ALIAS), None
+        count, self.pk = self._own_table().filter(pk=self.pk)._raw_delete(DEFAULT_DB_ALIAS), None
         return count, {self._meta.label: count}
 
     def refresh_from_db(self, using: Any = None, fields: Any = None, from_queryset: Any = None) -> None:
-        own = BankRowQuerySet[Any](type(self), using=using).in_bank_of(self)
-        super().refresh_from_db(using, fields, own if from_queryset is None else from_queryset)
+        super().refresh_from_db(using, fields, self._own_table() if from_queryset is None else from_queryset)
 
     def _do_update(
         self, base_qs: Any, using: Any, pk_val: Any, values: Any, *more: Any, **options: Any
     ) -> Any:
-        """Has `save` name the row's bank. A row never moves to another, and Citus refuses to set it."""
-        own = BankRowQuerySet[Any](base_qs.model, using=using).in_bank_of(self)
-        changes = [change for change in values if change[0].name != "bank"]
-        return super()._do_update(own, using, pk_val, changes, *more, **options)
+        """Has `save` name the row's bank. Citus refuses to set that column, even to what it is."""
+        if is_distributed():
+            values = [change for change in values if change[0].name != "bank"]
+        return super()._do_update(self._own_table().using(using), using, pk_val, values, *more, **options)
+
+    def _own_table(self) -> BankRowQuerySet[Any]:
+        return BankRowQuerySet[Any](type(self)).routed(SameBank, bank_of(self))
 
 
 class BankAlias(BankRow):

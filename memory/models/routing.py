@@ -128,9 +128,10 @@ class BankRowQuerySet(models.QuerySet[Row]):
         return self.in_bank_of(row).filter(pk=row.pk)
 
     def routed(self, condition: type[SameBank], bank: int | None) -> Self:
+        if bank is None:
+            return self
         rows = self.all()
-        if bank is not None:
-            rows.query.where.add(condition(bank_column(rows.query), bank), AND)
+        rows.query.where.add(condition(bank_column(rows.query), bank), AND)
         return rows
 
     def filter(self, *conditions: Any, **lookups: Any) -> Self:
@@ -155,12 +156,12 @@ class BankRowQuerySet(models.QuerySet[Row]):
         """Returns the rows as `id IN (subquery)`. Django would do that for a write, and lose the bank."""
         if self.query.count_active_tables() < 2 or self.query.is_sliced or bank_of(self) is None:
             return self
-        return type(self)(self.model).filter(pk__in=self.values("pk"))
+        return type(self)(self.model, using=self._db).filter(pk__in=self.values("pk"))
 
 
 class BankRowManager(models.Manager[Row]):
     def get_queryset(self) -> BankRowQuerySet[Row]:
-        return BankRowQuerySet(self.model, using=self._db)
+        return BankRowQuerySet(self.model, using=self._db, hints=self._hints)
 
     def in_bank(self, bank: models.Model | int) -> BankRowQuerySet[Row]:
         return self.get_queryset().in_bank(bank)

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef
 
 from backstory.hosting.postgres import EmbeddedPostgres
-from memory.models import Bank, Chunk, Document, MemoryUnit, UnitSource
+from memory.models import Bank, Chunk, Directive, Document, MemoryUnit, UnitSource
 from memory.schema import sharding
 from tests.support.client import work
 from tests.support.people import QUERY, bank_pages, fill
@@ -144,6 +144,15 @@ def test_what_is_added_for_routing_changes_no_result(api, bank):
     assert not Document.objects.in_bank(other).filter(pk=mine.pk).exists()
     cited = MemoryUnit.objects.filter(Exists(UnitSource.objects.filter(source=OuterRef("pk"))))
     assert set(cited.values_list("bank", flat=True)) == {one.pk for one in Bank.objects.all()}
+
+
+@only_plain
+def test_a_program_can_still_move_a_row_to_another_bank(api):
+    one, other = (Bank.objects.create(external_id=name) for name in ("one", "other"))
+    directive = Directive.objects.create(bank=one, name="Brief", content="Be brief.")
+    directive.bank = other
+    directive.save()
+    assert Directive.objects.get().bank == other
 
 
 @only_plain

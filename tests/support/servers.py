@@ -19,6 +19,7 @@ CITUS_SETTINGS = {
     "wal_level": "logical",
     "max_locks_per_transaction": 256,
     "max_connections": 300,
+    "citus.recover_2pc_interval": "2s",
 }
 
 needs_citus = pytest.mark.skipif(not CITUS, reason="TEST_CITUS is not set")
