@@ -57,14 +57,29 @@ def as_setting(address: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def hosts_to_order(setting: dict[str, Any]) -> list[dict[str, str]]:
+    """Returns the hosts of one of Django's databases, if it has several and they are given by name alone."""
+    if "," not in setting["HOST"] or "hostaddr" in setting["OPTIONS"]:
+        return []
+    return hosts_in({"host": setting["HOST"], "port": setting["PORT"]})
+
+
+def joined(hosts: list[dict[str, str]]) -> dict[str, str]:
+    return {name: ",".join(one[name] for one in hosts) for name in hosts[0]}
+
+
 def try_this_host_first(connection: Any, **signal: Any) -> None:
     """Moves the host that answered to the front. Or each new connection would wait for one that is gone."""
-    setting, info = connection.settings_dict, connection.connection.info
-    if "," not in setting["HOST"] or "hostaddr" in setting["OPTIONS"]:
+    if not (hosts := hosts_to_order(connection.settings_dict)):
         return
-    hosts = hosts_in({"host": setting["HOST"], "port": setting["PORT"]})
+    info = connection.connection.info
     hosts.sort(key=lambda one: (one["host"], int(one.get("port") or info.port)) != (info.host, info.port))
-    ordered = {name: ",".join(one[name] for one in hosts) for name in hosts[0]}
-    setting.update({name.upper(): value for name, value in ordered.items()})
+    connection.settings_dict.update({name.upper(): value for name, value in joined(hosts).items()})
     if connection.pool:
-        connection.pool.kwargs.update(ordered)
+        connection.pool.kwargs.update(joined(hosts))
+
+
+def try_other_hosts_first(setting: dict[str, Any], pool: Any) -> None:
+    """Has a pool that cannot connect try the last primary last, so that it finds the next one at once."""
+    if hosts := hosts_to_order(setting):
+        pool.kwargs.update(joined([*hosts[1:], hosts[0]]))

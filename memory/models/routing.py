@@ -156,12 +156,12 @@ class BankRowQuerySet(models.QuerySet[Row]):
         """Returns the rows as `id IN (subquery)`. Django would do that for a write, and lose the bank."""
         if self.query.count_active_tables() < 2 or self.query.is_sliced or bank_of(self) is None:
             return self
-        return type(self)(self.model, using=self._db).filter(pk__in=self.values("pk"))
+        return type(self)(self.model, using=self._db).filter(pk__in=self.values("pk"))  # type: ignore[attr-defined]
 
 
 class BankRowManager(models.Manager[Row]):
     def get_queryset(self) -> BankRowQuerySet[Row]:
-        return BankRowQuerySet(self.model, using=self._db, hints=self._hints)
+        return BankRowQuerySet(self.model, using=self._db, hints=self._hints)  # type: ignore[attr-defined]
 
     def in_bank(self, bank: models.Model | int) -> BankRowQuerySet[Row]:
         return self.get_queryset().in_bank(bank)
