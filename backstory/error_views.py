@@ -1,7 +1,10 @@
 """Errors that no view handled: a page for a browser, and JSON for everything else."""
 
+import sys
+
 from django.contrib import messages
 from django.core.exceptions import DisallowedHost
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -60,4 +63,7 @@ def no_route(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), OperationalError | InterfaceError):
+        advice = _("The database cannot be reached. Start PostgreSQL, or correct BACKSTORY_DATABASE_URL.")
+        return refuse(request, 503, advice)
     return refuse(request, 500, _("Internal error. The server's log has the cause"))

@@ -28,9 +28,10 @@ from tests.support.servers import Citus, OtherPostgres
 WORKERS = (1, 2, 4)
 TIMED_ON = 2  # workers
 QUESTIONS, TURNS = 150, 100
-SMALL_BANKS, SESSIONS_EACH, RECALLS_EACH = 48, 2, 10
+SMALL_BANKS, RECALLS_EACH = 64, 3
 
 Json = dict[str, Any]
+Request = Callable[[Api], None]
 
 
 @dataclass
@@ -42,9 +43,6 @@ class Deployment:
     def processor_seconds(self) -> dict[str, float]:
         tops = {"Backstory": self.web} | {name: node.postmaster() for name, node in self.nodes.items()}
         return {name: spent_by(top) for name, top in tops.items()}
-
-    def recall(self, bank: str, query: str) -> None:
-        assert self.api.call("POST", f"{BANKS}/{bank}/memories/recall", {"query": query})["warnings"] == []
 
 
 def spent_by(top: psutil.Process) -> float:
@@ -77,87 +75,80 @@ def deployed(programs: Path, workers: int) -> Iterator[Deployment]:
         yield Deployment(api, psutil.Process(process.pid), nodes)
 
 
-def side_by_side(both: dict[str, Deployment], chats: list[Json], large: list[Json]) -> Json:
-    """Sends each request to one and then to the other, so that the machine's drift falls on both alike."""
-    times: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-
-    def measure(name: str, action: Callable[[Deployment], None]) -> None:
-        for kind in sorted(both, reverse=len(times[name]["plain"]) % 2 == 1):
-            times[name][kind].append(1000 * seconds(partial(action, both[kind])))
-
-    for bank, own in (("two conversations", chats), ("all conversations", large)):
-        key = bank.replace(" ", "-")
-        for chat in own:
-            for session in chat["sessions"]:
-                items = recall_bench.items(session | {"id": f"{chat['id']}-{session['id']}"}, "session")
-                measure(f"retaining a session, {bank}", lambda one, k=key, i=items: retain(one.api, k, *i))
-        for question in [question for chat in own for question in chat["questions"]][:QUESTIONS]:
-            measure(f"recall, {bank}", lambda one, k=key, q=question: one.recall(k, q["text"]))
-        for turn in [turn for session in own[-1]["sessions"] for turn in session["turns"]][:TURNS]:
-            item = {
-                "content": f"{turn['speaker']}: {turn['text']}",
-                "document_id": "live",
-                "update_mode": "append",
-            }
-            measure(f"retaining one turn, {bank}", lambda one, k=key, i=item: retain(one.api, k, i))
-    medians = {
-        name: {kind: statistics.median(own) for kind, own in kinds.items()} for name, kinds in times.items()
-    }
+def one_bank(chats: list[Json]) -> dict[str, list[Request]]:
+    """Returns the requests of speed.py: two conversations in one bank, their questions, and more turns."""
+    sessions = [one | {"id": f"{chat['id']}-{one['id']}"} for chat in chats[:2] for one in chat["sessions"]]
+    questions = [question["text"] for chat in chats[:2] for question in chat["questions"]][:QUESTIONS]
+    lines = [f"{turn['speaker']}: {turn['text']}" for one in chats[2]["sessions"] for turn in one["turns"]]
+    turns = [{"content": line, "document_id": "live", "update_mode": "append"} for line in lines[:TURNS]]
     return {
-        name: {kind: round(p50, 1) for kind, p50 in own.items()}
-        | {"ratio": round(own["Citus"] / own["plain"], 2)}
-        for name, own in medians.items()
+        "retaining a session": [retaining("a", *recall_bench.items(one, "session")) for one in sessions],
+        "recall": [recalling("a", question) for question in questions],
+        "retaining one turn": [retaining("a", turn) for turn in turns],
     }
 
 
-def division(deployment: Deployment, chats: list[Json]) -> Json:
-    """Fills and asks many small banks, and returns what a request takes of each node's processor, in ms."""
+def small_banks(chats: list[Json]) -> dict[str, list[Request]]:
+    """Returns requests that go to many banks in turn, so that the coordinator has no plan kept for any."""
     own = [(f"small-{n}", chats[n % len(chats)]) for n in range(SMALL_BANKS)]
-    phases = {
-        "a session's retain": [
-            partial(retain, deployment.api, bank, *recall_bench.items(session, "session"))
-            for bank, chat in own
-            for session in chat["sessions"][:SESSIONS_EACH]
+    return {
+        "retaining a session in each of many banks": [
+            retaining(bank, *recall_bench.items(chat["sessions"][0], "session")) for bank, chat in own
         ],
-        "a recall": [
-            partial(deployment.recall, bank, chat["questions"][n]["text"])
-            for n in range(RECALLS_EACH)
-            for bank, chat in own
+        "recall in each of many banks": [
+            recalling(bank, chat["questions"][n]["text"]) for n in range(RECALLS_EACH) for bank, chat in own
         ],
     }
-    spent = {}
-    for phase, requests in phases.items():
-        before = deployment.processor_seconds()
-        for request in requests:
-            request()
-        after = deployment.processor_seconds()
-        spent[phase] = {name: round(1000 * (after[name] - before[name]) / len(requests), 1) for name in after}
-    return spent
+
+
+def retaining(bank: str, *items: Json) -> Request:
+    return lambda api: retain(api, bank, *items)
+
+
+def recalling(bank: str, query: str) -> Request:
+    def recall(api: Api) -> None:
+        assert api.call("POST", f"{BANKS}/{bank}/memories/recall", {"query": query})["warnings"] == []
+
+    return recall
+
+
+def side_by_side(plain: Deployment, citus: Deployment, requests: list[Request]) -> Json:
+    """Sends each request to one and then to the other, so that the machine's drift falls on both alike."""
+    both, times = [("plain", plain), ("Citus", citus)], defaultdict[str, list[float]](list)
+    for request in requests:
+        both.reverse()
+        for kind, deployment in both:
+            times[kind].append(1000 * seconds(partial(request, deployment.api)))
+    p50 = {kind: round(statistics.median(own), 1) for kind, own in times.items()}
+    return p50 | {"ratio": round(p50["Citus"] / p50["plain"], 2)}
+
+
+def division(deployment: Deployment, requests: list[Request]) -> Json:
+    """Returns the milliseconds of each node's processor for a request."""
+    before = deployment.processor_seconds()
+    for request in requests:
+        request(deployment.api)
+    after = deployment.processor_seconds()
+    return {name: round(1000 * (after[name] - before[name]) / len(requests), 1) for name in after}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=absolute, help="the folder that convert.py wrote")
     parser.add_argument("programs", type=absolute, help="the folder of a PostgreSQL with Citus and pgvector")
-    parser.add_argument(
-        "--quick", action="store_true", help="leave out the large bank and the division of work"
-    )
     args = parser.parse_args()
     chats = read_set(args.data, "locomo")
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)  # away from any .env
         with deployed(args.programs, 0) as plain, deployed(args.programs, TIMED_ON) as citus:
-            both = {"plain": plain, "Citus": citus}
-            print(
-                json.dumps(
-                    {"p50_ms": side_by_side(both, chats[:2], chats[:1] if args.quick else chats)}, indent=1
-                )
-            )
-        for workers in () if args.quick else (0, *WORKERS):
+            for name, requests in (one_bank(chats) | small_banks(chats)).items():
+                print(f"{name}, p50 in ms:", json.dumps(side_by_side(plain, citus, requests)), flush=True)
+        for workers in (0, *WORKERS):
             with deployed(args.programs, workers) as deployment:
-                print(
-                    json.dumps({"workers": workers, "processor_ms": division(deployment, chats)}), flush=True
-                )
+                for name, requests in small_banks(chats).items():
+                    print(
+                        f"{workers} workers, {name}:", json.dumps(division(deployment, requests)), flush=True
+                    )
 
 
 if __name__ == "__main__":

@@ -117,10 +117,9 @@ def restore(path: Path, replace: bool, shards: int = sharding.SHARDS) -> None:
     if b" memory_units " not in listed:
         raise PostgresError(f"{path} is not a backup of Backstory.")
     is_sharded = b" TABLE public bank_names " in listed
-    if is_sharded and (problems := citus.problems()):
-        raise PostgresError(
-            "\n".join([f"{path} is of a distributed database, so it needs Citus.", *problems])
-        )
+    if (is_sharded or is_distributed()) and (problems := citus.problems()):
+        why = [] if is_distributed() else [f"{path} is of a distributed database, so it needs Citus."]
+        raise PostgresError("\n".join([*why, *problems]))
     if tables and not replace:
         raise PostgresError("This database has a Backstory already. Add --replace to lose that one.")
     if startup.is_running_elsewhere():
@@ -131,8 +130,20 @@ def restore(path: Path, replace: bool, shards: int = sharding.SHARDS) -> None:
     before += [
         f"DROP FUNCTION IF EXISTS {row.signature} CASCADE" for row in sql.run(TRIGGER_FUNCTIONS, values)
     ]
-    connection.close()
-    load(tools, path, before, into_shards(listed, shards) if is_sharded else {"": []})
+    with tempfile.NamedTemporaryFile() as wanted:
+        wanted.writelines(without_installed_extensions(listed))
+        wanted.flush()
+        connection.close()
+        sections = into_shards(listed, shards) if is_sharded else {"": []}
+        load(tools, [f"--use-list={wanted.name}", path], before, sections)
+
+
+def without_installed_extensions(listed: bytes) -> list[bytes]:
+    """Returns the backup's other entries. On Citus, only an extension's owner may ask for it again."""
+    installed = [
+        f" EXTENSION - {row.extname} ".encode() for row in sql.run("SELECT extname FROM pg_extension", {})
+    ]
+    return [line for line in listed.splitlines(keepends=True) if not any(one in line for one in installed)]
 
 
 def into_shards(listed: bytes, shards: int) -> dict[str, list[str]]:
@@ -148,7 +159,7 @@ def into_shards(listed: bytes, shards: int) -> dict[str, list[str]]:
     }
 
 
-def load(tools: Tools, path: Path, before: list[str], sections: dict[str, list[str]]) -> None:
+def load(tools: Tools, source: list[str | Path], before: list[str], sections: dict[str, list[str]]) -> None:
     """Runs `before`, then each section of the backup with the statements that follow it. "" is all of it."""
 
     def script(*statements: str) -> bytes:
@@ -177,7 +188,7 @@ def load(tools: Tools, path: Path, before: list[str], sections: dict[str, list[s
                 for section, after in sections.items():
                     plain = ["--no-owner", "--no-privileges", "--no-comments", "--file=-"]
                     plain += [f"--section={section}"] if section else []
-                    tools.run("pg_restore", *plain, path, stdout=psql.stdin)
+                    tools.run("pg_restore", *plain, *source, stdout=psql.stdin)
                     psql.stdin.write(script("RESET search_path", *after))
                 psql.stdin.write(script("COMMIT"))
         finally:

@@ -9,7 +9,7 @@ from backstory.hosting.conda import PostgresError
 from memory.db import sql
 from memory.schema import sharding
 
-MIN_CITUS = 13
+MIN_CITUS = 14
 VERSION = """
 SELECT (SELECT extversion FROM pg_extension WHERE extname = 'citus') AS installed,
        current_setting('citus.version', true) IS NOT NULL AS is_loaded
@@ -24,12 +24,12 @@ FROM pg_dist_node node WHERE isactive AND noderole = 'primary' ORDER BY groupid
 ASK_NODES = "SELECT nodeid AS key, success, result FROM run_command_on_all_nodes(%(question)s)"
 # Each node answers with what is wrong with it, or with nothing.
 NODE_PROBLEM = """
-SELECT CASE
-    WHEN NOT EXISTS (SELECT FROM pg_available_extensions WHERE name = 'vector') THEN 'it lacks pgvector'
-    WHEN current_setting('wal_level') <> 'logical' THEN 'it needs wal_level = logical, to move shards'
-    WHEN current_setting('max_locks_per_transaction')::int < 256
-        THEN 'it needs max_locks_per_transaction = 256'
-    ELSE '' END
+SELECT concat_ws(', and ',
+    CASE WHEN 'vector' NOT IN (SELECT name FROM pg_available_extensions) THEN 'it lacks pgvector' END,
+    CASE WHEN current_setting('wal_level') <> 'logical' THEN 'it needs wal_level = logical' END,
+    CASE WHEN current_setting('max_locks_per_transaction')::int < 256
+         THEN 'it needs max_locks_per_transaction = 256' END
+)
 """
 PLACEMENTS = "SELECT shardid, groupid FROM pg_dist_placement ORDER BY 1, 2"
 
@@ -44,7 +44,10 @@ def lack_of_citus() -> str:
     if int(found.installed.split(".")[0]) < MIN_CITUS:
         return f"This is Citus {found.installed}. Upgrade to {MIN_CITUS} or later."
     if not any(node.is_coordinator for node in sql.run(NODES, {})):
-        return "The workers cannot find the coordinator. Run SELECT citus_set_coordinator_host('HOST', PORT)."
+        return (
+            "This node is in no cluster yet. If it is to be the coordinator, run"
+            " SELECT citus_set_coordinator_host('HOST', PORT) on it."
+        )
     if not sql.run("SELECT citus_is_coordinator() AS yes", {})[0].yes:
         return "This node is a worker. Set BACKSTORY_DATABASE_URL to the coordinator."
     return ""

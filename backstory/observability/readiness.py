@@ -12,11 +12,15 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from backstory.hosting import concurrency_limits
 from backstory.observability import health
+from memory.db import sql
+from memory.db.distributed import is_distributed
 from memory.providers.embedding import RemoteEmbedder, embedder
 from recall import pipeline
 
 DATABASE_SECONDS = 2.0
 ENDPOINT_SECONDS = 0.5
+SHARD_MILLISECONDS = 1000
+EVERY_SHARD = "SELECT count(*) FROM banks WHERE id < 0"
 # The driver's own words would give the database's address and user to a caller who has no key.
 NO_DATABASE = "The database does not answer"
 
@@ -65,11 +69,19 @@ def own_connection() -> BaseDatabaseWrapper:
     return own
 
 
-def ask_database() -> health.Finding:
-    """Returns the state of the workers, which takes one query. Raises Error without the database."""
+def ask_database() -> list[health.Finding | None]:
+    """Returns the state of the workers, and of any shards. Raises Error without the database."""
     connections[DEFAULT_DB_ALIAS] = own_connection()  # for this thread only
     own_connection().close_if_unusable_or_obsolete()  # so that a restart of the database is no failure
-    return health.check_workers()
+    return [health.check_workers(), reach_shards() if is_distributed() else None]
+
+
+def reach_shards() -> health.Finding | None:
+    try:
+        sql.run(EVERY_SHARD, {}, {"statement_timeout": SHARD_MILLISECONDS})
+    except Error:
+        return health.Finding("shards", "A worker of Citus does not answer", "`backstory doctor` names it.")
+    return None
 
 
 DATABASE = Probe(ask_database)
@@ -79,7 +91,7 @@ ENDPOINT = Probe(health.check_embeddings)
 def check() -> Problems:
     blocking, findings = {}, [health.check_reranker(), health.check_disk()]
     try:
-        findings.append(DATABASE.result(DATABASE_SECONDS))
+        findings += DATABASE.result(DATABASE_SECONDS)
     except (Error, TimeoutError):
         blocking["database"] = NO_DATABASE
     degraded = {finding.part: finding.detail for finding in findings if finding and not finding.ok}

@@ -21,6 +21,7 @@ class Check:
     problem: str
     find: str  # a query that gives what is wrong, with a column `bank_id`
     repair: str  # statements for one of those rows, with its columns as values; empty if a person must decide
+    advice: str = "Delete or restore their documents."  # for what a repair leaves
     only_distributed: bool = False
 
     def count(self) -> Counter[int]:

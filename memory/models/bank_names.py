@@ -30,8 +30,9 @@ def condition_for(name: str, or_alias: bool = False) -> tuple[str, dict[str, Any
     """Returns the condition on `banks` that finds the bank of this name, with its values."""
     if not is_distributed():
         return BY_ID_OR_ALIAS if or_alias else BY_ID, {"name": name}
-    found = sql.run(FIND, {"name": name})
-    values = {"name": name, "bank": found[0].bank_key if found else 0}
+    if not (found := sql.run(FIND, {"name": name})):
+        return "false", {}  # which Citus answers with no worker
+    values = {"name": name, "bank": found[0].bank_key}
     return "id = %(bank)s" if or_alias else f"id = %(bank)s AND {BY_ID}", values
 
 

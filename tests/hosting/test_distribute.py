@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError
 from django.db import connection, migrations, models
 from django.db.migrations.loader import MigrationLoader
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from backstory.hosting import citus
 from memory import integrity
@@ -113,13 +114,33 @@ def test_a_clusters_backup_taken_during_writes_restores_to_another(api, endpoint
 
 
 @needs_citus
+def test_a_role_that_only_owns_the_database_can_restore_and_distribute(cluster, tmp_path):
+    name = conninfo_to_dict(cluster)["dbname"]
+    for statement in (
+        "CREATE EXTENSION vector",
+        f"CREATE ROLE {name} LOGIN",
+        f"ALTER DATABASE {name} OWNER TO {name}",
+    ):
+        query(cluster, statement)
+    for arguments in (
+        ["restore", RELEASES[0] / "backup.dump"],
+        ["distribute", "--shards", "2"],
+        ["backup", "file"],
+        ["restore", "file", "--replace", "--shards", "4"],
+    ):
+        done = run(tmp_path, *arguments, database_url=make_conninfo(cluster, user=name))
+        assert done.returncode == 0, done.stderr
+    assert "4 shards already" in run(tmp_path, "distribute", "--shards", "2", database_url=cluster).stderr
+
+
+@needs_citus
 def test_a_clusters_backup_is_refused_by_a_plain_server(api, external, tmp_path):
     command("backup", path := tmp_path / "backup")
     assert "needs Citus" in run(tmp_path, "restore", path, database_url=external).stderr
 
 
 @needs_citus
-def test_a_request_for_one_bank_works_while_the_other_worker_is_down(api, endpoint, database):
+def test_a_request_for_one_bank_works_while_the_other_worker_is_down(api, endpoint, database, owner):
     api.retain("The heron came back.", document_id="heron")
     [(own,)] = rows(
         "SELECT nodename FROM pg_dist_shard_placement"
@@ -133,6 +154,10 @@ def test_a_request_for_one_bank_works_while_the_other_worker_is_down(api, endpoi
         assert len(api.found("heron")) == len(api.memories()) == 2 and api.context("heron")
         api.call("DELETE", "documents/heron")
         assert api.send("GET", "/v1/default/banks").status == 503
+        assert api.but(bank="unknown").send("GET", "stats").status == 404
+        assert "shards" in api.get("/health")["degraded"]
+        owner.raise_request_exception = False
+        assert owner.get("/admin/memory/bank/").status_code == 503
         assert str(other.socket_dir) in citus.node_problems()[0]
     finally:
         other.ensure_started()
@@ -157,6 +182,11 @@ def test_a_name_that_the_coordinator_lost_is_repaired(api, endpoint):
     rows("DELETE FROM bank_names")
     assert integrity.repair() == {"names that the coordinator has wrong": 1}
     assert api.found("heron")
+    rows("DELETE FROM bank_names")
+    api.retain("This makes a second bank of that name.")
+    assert integrity.repair() == {} and integrity.problems() == {"ids or aliases that two banks have": 1}
+    Bank.objects.latest("pk").delete()
+    assert integrity.repair() and api.found("heron")
 
 
 def test_a_later_migration_works_on_either_kind_of_database(api, endpoint):

@@ -66,8 +66,12 @@ def of_the_database() -> Iterator[Finding]:
 def check_data(repair: bool) -> Iterator[Finding]:
     for problem, count in (integrity.repair() if repair else {}).items():
         yield Finding("data", f"repaired {problem}: {count}")
-    remedy = "Delete or restore their documents." if repair else "Run `backstory doctor --repair`."
+    remedies = {
+        check.problem: check.advice if repair or not check.repair else "Run `backstory doctor --repair`."
+        for check in integrity.checks()
+    }
     found = [
-        Finding("data", f"{problem}: {count}", remedy) for problem, count in integrity.problems().items()
+        Finding("data", f"{problem}: {count}", remedies[problem])
+        for problem, count in integrity.problems().items()
     ]
     yield from found or [Finding("data", "no orphan, stale link or wrong count")]
