@@ -61,6 +61,7 @@ class HealthView(OpenView):
             health.check_reranker(),
             health.check_workers(),
             health.check_disk(),
+            health.reach_shards(),
         )
         down = {finding.part: finding.detail for finding in findings if finding and not finding.ok}
         return Response(

@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from backstory.hosting import citus
-from memory.db import replica
+from memory.db import replica, sql
+from memory.db.distributed import is_distributed
 from memory.db.replica import REPLICA
 from memory.errors import Unavailable
 from memory.models import Bank, Embedding, Operation, Status
@@ -23,6 +24,7 @@ from memory.schema import sharding
 EXTENSIONS = ("vector", "pg_trgm", "btree_gin", "btree_gist")
 MIN_PGVECTOR, SAFE_PGVECTOR = (0, 8), (0, 8, 4)
 MIN_POSTGRESQL = 150000
+EVERY_SHARD, SHARD_MILLISECONDS = "SELECT count(*) FROM banks WHERE id < 0", 1000
 
 
 @dataclass(frozen=True)
@@ -146,6 +148,17 @@ def check_replica(name: str = REPLICA) -> Finding:
     if follows or not is_alone:
         return Finding("replica", which + ("a standby" if follows else "a primary"))
     return Finding("replica", "it is not a standby", "Point BACKSTORY_REPLICA_URL at a streaming replica.")
+
+
+def reach_shards() -> Finding | None:
+    """Asks every shard, quickly enough for a probe. The caller has no key, so no node is named."""
+    if not is_distributed():
+        return None
+    try:
+        sql.run(EVERY_SHARD, {}, {"statement_timeout": SHARD_MILLISECONDS})
+    except Error:
+        return Finding("shards", "A worker of Citus does not answer", "`backstory doctor` names it.")
+    return None
 
 
 def check_shards() -> Finding:

@@ -12,15 +12,11 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from backstory.hosting import concurrency_limits
 from backstory.observability import health
-from memory.db import sql
-from memory.db.distributed import is_distributed
 from memory.providers.embedding import RemoteEmbedder, embedder
 from recall import pipeline
 
 DATABASE_SECONDS = 2.0
 ENDPOINT_SECONDS = 0.5
-SHARD_MILLISECONDS = 1000
-EVERY_SHARD = "SELECT count(*) FROM banks WHERE id < 0"
 # The driver's own words would give the database's address and user to a caller who has no key.
 NO_DATABASE = "The database does not answer"
 
@@ -73,15 +69,7 @@ def ask_database() -> list[health.Finding | None]:
     """Returns the state of the workers, and of any shards. Raises Error without the database."""
     connections[DEFAULT_DB_ALIAS] = own_connection()  # for this thread only
     own_connection().close_if_unusable_or_obsolete()  # so that a restart of the database is no failure
-    return [health.check_workers(), reach_shards() if is_distributed() else None]
-
-
-def reach_shards() -> health.Finding | None:
-    try:
-        sql.run(EVERY_SHARD, {}, {"statement_timeout": SHARD_MILLISECONDS})
-    except Error:
-        return health.Finding("shards", "A worker of Citus does not answer", "`backstory doctor` names it.")
-    return None
+    return [health.check_workers(), health.reach_shards()]
 
 
 DATABASE = Probe(ask_database)

@@ -23,23 +23,23 @@ def backup(bank, tmp_path):
 
 
 def test_a_backup_taken_while_serving_restores_whole_to_another_server(
-    api, backup, postgres, external, tmp_path
+    api, backup, postgres, same_kind, tmp_path
 ):
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
-    restored = run(tmp_path, "restore", backup, database_url=external)
+    restored = run(tmp_path, "restore", backup, database_url=same_kind)
     assert "Restored 1 bank" in restored.stdout, restored.stderr
-    assert contents(external) == (whole := contents(postgres.conninfo()))
+    assert contents(same_kind) == (whole := contents(postgres.conninfo()))
 
-    query(external, "DELETE FROM documents")
-    assert query(external, "SELECT unit_count FROM banks") == [(0,)]  # the cascades and triggers came too
-    assert "--replace" in run(tmp_path, "restore", backup, database_url=external).stderr
-    assert run(tmp_path, "restore", backup, "--replace", database_url=external).returncode == 0
-    assert contents(external) == whole
+    query(same_kind, "DELETE FROM documents")
+    assert query(same_kind, "SELECT unit_count FROM banks") == [(0,)]  # the cascades and triggers came too
+    assert "--replace" in run(tmp_path, "restore", backup, database_url=same_kind).stderr
+    assert run(tmp_path, "restore", backup, "--replace", database_url=same_kind).returncode == 0
+    assert contents(same_kind) == whole
 
     (cut := tmp_path / "cut").write_bytes(backup.read_bytes()[:-3000])
-    refused = run(tmp_path, "restore", cut, "--replace", database_url=external)
+    refused = run(tmp_path, "restore", cut, "--replace", database_url=same_kind)
     assert refused.returncode == 1 and "Nothing was changed" in refused.stderr
-    assert contents(external) == whole
+    assert contents(same_kind) == whole
 
 
 def test_a_proxy_is_refused_only_if_it_shares_sessions(postgres, external, tmp_path):

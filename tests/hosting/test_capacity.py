@@ -10,10 +10,10 @@ from memory.operations.worker import cluster_name
 from tests.support.client import eventually, work
 from tests.support.tables import rows
 
-FULL_DISK = """
+NO_ROOM = """
 CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
-CREATE TRIGGER no_room BEFORE INSERT ON document_items EXECUTE FUNCTION no_room()
 """
+ON_EVERY_WRITE = "CREATE TRIGGER no_room BEFORE INSERT ON document_items EXECUTE FUNCTION no_room()"
 
 
 def test_a_keys_rate_limit_holds_for_it_alone(api):
@@ -60,7 +60,8 @@ def test_a_nearly_full_disk_refuses_writes_and_keeps_the_rest(api, configure):
 
 
 def test_an_external_servers_full_disk_is_named(api):
-    rows(FULL_DISK)
+    rows(NO_ROOM)
+    rows(ON_EVERY_WRITE)
     try:
         refused = api.send("POST", "memories", {"items": [{"content": "No room."}]})
     finally:

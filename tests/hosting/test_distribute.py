@@ -25,13 +25,6 @@ COLOCATED = "SELECT logicalrelid::text, colocationid FROM pg_dist_partition WHER
 LEFT_ON_COORDINATOR = "SELECT pg_relation_size('memory_units')"
 
 
-@pytest.fixture
-def cluster(database):
-    """The address of an empty database on a coordinator and its two workers."""
-    with database.new_database() as conninfo:
-        yield conninfo
-
-
 @only_plain
 def test_a_server_without_citus_is_refused_with_the_remedy(database):
     for flags in ([], ["--dry-run"]):
