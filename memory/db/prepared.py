@@ -45,7 +45,9 @@ def run_distributed(
     statement: str, values: Mapping[str, Any], settings: Mapping[str, object], keep_plan: bool
 ) -> list[Any]:
     """Spells out the bank, so that the coordinator can keep a plan that routes. A worker keeps none."""
-    statement = statement.replace("%(bank)s", f"({values['bank']:d})::bigint")
+    for name, value in values.items():
+        if type(value) in (int, Int8) and value == values["bank"]:  # a subquery names it otherwise
+            statement = statement.replace(f"%({name})s", f"({int(value)})::bigint")
     # Alone, this setting only guards a kept plan, so it is not worth a transaction on the worker.
     if settings.keys() <= {"enable_seqscan"}:
         return run_here(statement, values, None, keep_plan)
