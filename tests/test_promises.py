@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 from django.conf import settings
 from django.core.management import BaseCommand, get_commands, load_command_class
+from django.db import connection
 
 from backstory.environment import Environment
-from backstory.hosting.postgres import EmbeddedPostgres
+from backstory.hosting.postgres import MAJOR_VERSION, EmbeddedPostgres
 from backstory.mcp.server import TOOLS
 from memory.config import BankConfig
 from tests.support.client import Client
@@ -67,6 +68,8 @@ def test_a_released_archive_opens_whole(api, release):
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 def test_a_released_backup_opens_whole(database, release, tmp_path):
+    if connection.pg_version // 10_000 < MAJOR_VERSION:
+        pytest.skip("A backup needs the PostgreSQL that made it, or a later one")
     with new_database(EmbeddedPostgres(settings.BACKSTORY.data_dir)) as conninfo:
         restored = run(tmp_path, "restore", release / "backup.dump", database_url=conninfo)
         assert restored.returncode == 0, restored.stderr

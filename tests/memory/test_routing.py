@@ -57,7 +57,7 @@ def write(api):
 
 def read(api):
     included = {"chunks": {}, "entities": {}, "source_facts": {}}
-    for scope in ({}, {"tags": ["home"]}, {"as_of": "2025-02-01"}, {"document_ids": ["ghent"]}):
+    for scope in ({}, {"tags": ["home"]}, {"as_of": "2025-02-01"}, {"document_id": "ghent"}):
         api.recall("Where did Ana live in January 2025?", include=included, trace=True, **scope)
         api.context(QUERY, **scope)
     api.but(bank=f"{api.bank}-too").call("POST", "reflect", {"query": QUERY})

@@ -8,6 +8,7 @@ from django.urls import reverse
 from memory.models import Bank
 from tests.support.client import work
 from tests.support.people import MARKUP, admin_pages, bank_pages, other_pages
+from tests.support.tables import statements_in
 
 MAX_QUERIES = 25
 ODD = ["x", "-1", "9" * 30, "0001-01-01", "9999-12-31", "'\"\\%_:*&|!", "\0", " ", "a" * 5000]
@@ -35,7 +36,7 @@ def test_no_page_asks_more_of_the_database_as_a_bank_grows(api, bank, owner):
         for page in pages:
             with CaptureQueriesContext(connection) as queries:
                 assert owner.get(page).status_code == 200
-            found[page] = len(queries)
+            found[page] = statements_in(queries)
         return found
 
     graphs = [f"/banks/{bank}/graph/{kind}?format=json" for kind in ("", "entities/")]

@@ -8,7 +8,7 @@ from memory.models import Bank
 from memory.scope import Scope
 from recall.pipeline import recall
 from recall.request import RecallRequest
-from tests.support.tables import searches_in
+from tests.support.tables import statements_in
 from tests.support.texts import sentences
 
 DOG = "My dog is a spaniel called Biscuit."
@@ -127,4 +127,4 @@ def test_a_recall_makes_four_round_trips(api, notes):
     )
     with CaptureQueriesContext(connection) as queries:
         assert recall(request).results
-    assert searches_in(queries) == 4
+    assert statements_in(queries) == 4

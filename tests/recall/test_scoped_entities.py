@@ -12,7 +12,7 @@ from memory.models import Bank
 from memory.scope import Scope, tags_filter
 from recall.pipeline import recall
 from recall.request import RecallRequest
-from tests.support.tables import searches_in
+from tests.support.tables import statements_in
 
 CLINIC = "The clinic is open"
 FULL, SHORT = "Robert Okonkwo", "Bobby"
@@ -268,6 +268,6 @@ def test_a_tag_filter_adds_no_statement_to_a_recall(api, doctor):
         scope = Scope(Bank.objects.named(api.bank), tags_filter(tags, "any"))
         with CaptureQueriesContext(connection) as captured:
             recall(RecallRequest(scope=scope, query="parcel", now=timezone.now()))
-        return searches_in(captured)
+        return statements_in(captured)
 
     assert statements(["user:ben"]) == statements([]) == 4

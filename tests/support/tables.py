@@ -26,9 +26,9 @@ def move_back(model, field, by):
         model.objects.filter(pk=key).update(**{field: time - by})
 
 
-def searches_in(queries):
-    """Counts a recall's statements. On Citus, their settings and transactions are statements too."""
-    framing = ("BEGIN", "SET LOCAL", "COMMIT") if is_distributed() else ()
+def statements_in(queries):
+    """Counts statements, less those that only Citus needs: its settings, their transactions, and names."""
+    framing = ("BEGIN", "SET LOCAL", "COMMIT", "SELECT bank_key") if is_distributed() else ()
     return len([query for query in queries if not query["sql"].startswith(framing)])
 
 
