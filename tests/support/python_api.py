@@ -38,6 +38,7 @@ def described(path, value):
         members = {name for name in vars(value) if not name.startswith("_")}
         if issubclass(value, Model):  # less the many that Django makes from these
             members = {name for name in members if not name.startswith("get_") and name[0].islower()}
+            members |= value._meta.managers_map.keys()  # which it may inherit
         yield from (f"{path}.{name}" for name in members)
 
 

@@ -29,7 +29,7 @@ def move_back(model, field, by):
 def statements_in(queries):
     """Counts statements, less those that only Citus needs: its settings, their transactions, and names."""
     framing = ("BEGIN", "SET LOCAL", "COMMIT", "SELECT bank_key") if is_distributed() else ()
-    return len([query for query in queries if not query["sql"].startswith(framing)])
+    return len([query for query in queries if not str(query["sql"]).startswith(framing)])
 
 
 def assert_all_is_in_order():
