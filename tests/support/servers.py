@@ -14,6 +14,7 @@ from backstory.hosting.postgres import NAME, EmbeddedPostgres
 from tests.support.databases import query
 
 POSTGRESQL, CITUS = os.environ.get("TEST_POSTGRESQL"), os.environ.get("TEST_CITUS")
+WITHOUT_LZ4 = {"default_toast_compression": "pglz"}  # which not every build has
 CITUS_SETTINGS = {
     "shared_preload_libraries": "citus",
     "wal_level": "logical",
@@ -94,5 +95,7 @@ def chosen_server(data_dir):
         with Citus(data_dir, CITUS, fsync="off") as cluster:
             yield cluster
     else:
-        with (OtherPostgres(data_dir, POSTGRESQL) if POSTGRESQL else EmbeddedPostgres(data_dir)).running():
+        with (
+            OtherPostgres(data_dir, POSTGRESQL, WITHOUT_LZ4) if POSTGRESQL else EmbeddedPostgres(data_dir)
+        ).running():
             yield None
