@@ -33,6 +33,8 @@ class OtherPostgres(EmbeddedPostgres):
     def __init__(self, data_dir, programs, settings=()):
         super().__init__(data_dir)
         self.settings = dict(settings)
+        if "citus" in self.settings.get("shared_preload_libraries", ""):
+            self.settings["citus.local_hostname"] = self.socket_dir  # or it would look for itself on a port
         if not self.programs.exists():
             self.programs.mkdir(parents=True)
             (self.programs / "bin").symlink_to(Path(programs) / "bin")
