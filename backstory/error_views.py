@@ -4,7 +4,6 @@ import sys
 
 from django.contrib import messages
 from django.core.exceptions import DisallowedHost
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -13,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from backstory.dashboard.base import problem
 from backstory.dashboard.middleware import is_a_page
+from memory.db.outages import is_outage
 
 
 def is_for_a_person(request: HttpRequest) -> bool:
@@ -63,7 +63,7 @@ def no_route(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if isinstance(sys.exception(), OperationalError | InterfaceError):
+    if is_outage(sys.exception()):
         advice = _("The database cannot be reached. Start PostgreSQL, or correct BACKSTORY_DATABASE_URL.")
         return refuse(request, 503, advice)
     return refuse(request, 500, _("Internal error. The server's log has the cause"))

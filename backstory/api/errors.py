@@ -4,13 +4,14 @@ import logging
 import math
 from typing import Any
 
-from django.db import InterfaceError, OperationalError, connection
-from psycopg.errors import DiskFull, ReadOnlySqlTransaction
+from django.db import connection
+from psycopg.errors import DiskFull
 from rest_framework.exceptions import NotAuthenticated, ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from backstory.api.problems import InvalidInput, problems
+from memory.db.outages import is_demoted, is_outage
 from memory.errors import BackstoryError, Conflict, Forbidden, Invalid, NotFound, TooMany, Unavailable
 from memory.operations.capacity import lack_of_disk
 from memory.providers.llm import NotConfigured
@@ -54,10 +55,9 @@ def as_unavailable(error: Exception) -> Exception:
     if isinstance(error.__cause__, DiskFull):
         logger.error("The database's disk is full")
         return Unavailable("The database's disk is full. What was stored before is safe", retry_after=60)
-    is_standby = isinstance(error.__cause__, ReadOnlySqlTransaction)  # a primary that has been demoted
-    if is_standby and connection.connection and not connection.in_atomic_block:
+    if is_demoted(error) and connection.connection and not connection.in_atomic_block:
         connection.connection.close()  # so that the pool looks for the primary again
-    if is_standby or isinstance(error, OperationalError | InterfaceError):
+    if is_outage(error):
         kind = type(error.__cause__ or error).__name__
         logger.error("The database failed a request: %s", kind)
         return Unavailable(

@@ -8,7 +8,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.core.paginator import Page as PageOfRows
 from django.core.paginator import Paginator
-from django.db import InterfaceError, OperationalError
+from django.db import Error
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.middleware.csrf import get_token
@@ -25,6 +25,7 @@ from backstory.api.errors import retry_seconds
 from backstory.auth.roles import Rights, RoleNeeded, rights_of
 from backstory.dashboard.once import once
 from backstory.models import Role
+from memory.db.outages import is_outage
 from memory.errors import BackstoryError, NotFound, Unavailable
 from memory.forgetting.expiry import ready_to_read
 from memory.models import Bank
@@ -53,7 +54,9 @@ class Page(View):
             response = problem(request, status, str(error))
             if isinstance(error, Unavailable):
                 response["Retry-After"] = retry_seconds(error)
-        except (OperationalError, InterfaceError):
+        except Error as error:
+            if not is_outage(error):
+                raise
             advice = _("The database cannot be reached. Start PostgreSQL, or correct BACKSTORY_DATABASE_URL.")
             response = problem(request, 503, advice)
         add_never_cache_headers(response)

@@ -7,11 +7,12 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import Error, connection
 from django.db.models.functions import Now
 
 from memory import tracing
 from memory.db.locks import BankBusy, refuse_during_long_write
+from memory.db.outages import is_outage
 from memory.errors import BackstoryError, NotFound, Unavailable
 from memory.models import Bank, Operation, Status
 from memory.operations.events import announce, listeners
@@ -44,8 +45,8 @@ def run(operation: Operation, seconds: float | None) -> bool:
     except BankBusy as busy:
         postpone(job, BUSY_SECONDS, str(busy), operation.attempts - 1)
         return False
-    except (OperationalError, InterfaceError):
-        if seconds is None:  # a request answers at once instead
+    except Error as error:
+        if seconds is None or not is_outage(error):  # a request answers at once instead
             raise
         hand_back(job)
     return True
@@ -57,7 +58,7 @@ def hand_back(job: Job) -> None:
     while time.monotonic() < deadline:
         connection.close()
         time.sleep(RECONNECT_SECONDS)
-        with suppress(OperationalError, InterfaceError):
+        with suppress(Error):
             postpone(job, 0, "The database could not be reached", job.operation.attempts)
             return
 
