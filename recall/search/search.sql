@@ -3,19 +3,19 @@
 --   `whole_scope` is found through the scope's own indexes, and then filtered by the arm;
 --   `allowed` is found through the arm's indexes, and then filtered by the scope.
 -- `scoped` is the first for a selective scope, and otherwise the second.
+-- Each lists its columns, because the planner copies the list wherever the name is used.
 WITH whole_scope AS NOT MATERIALIZED (
-    SELECT * FROM memory_units WHERE same_bank(bank_id, %(bank)s) AND {scope} OFFSET 0
+    SELECT {searched} FROM memory_units WHERE same_bank(bank_id, %(bank)s) AND {scope} OFFSET 0
 ), allowed AS NOT MATERIALIZED (
-    SELECT * FROM memory_units WHERE same_bank(bank_id, %(bank)s) AND ({scope}) IS TRUE
+    SELECT {searched} FROM memory_units WHERE same_bank(bank_id, %(bank)s) AND ({scope}) IS TRUE
 ), scoped AS NOT MATERIALIZED (
     SELECT * FROM {scoped}
 ), matched AS NOT MATERIALIZED (
     -- For units that were found in the scope: each with the part of its search vector that the query has.
-    SELECT *, ts_filter(setweight(search_vector, 'A', %(terms)s::text[]), '{{a}}') AS matches FROM memory_units
-    WHERE same_bank(bank_id, %(bank)s)
+    SELECT id, search_vector, term_count, {matches} FROM memory_units WHERE same_bank(bank_id, %(bank)s)
 ), vectors AS NOT MATERIALIZED (
     -- Like `matched`, it is read by the keys of units in the scope.
-    SELECT * FROM embeddings WHERE same_bank(bank_id, %(bank)s)
+    SELECT unit_id, vector FROM embeddings WHERE same_bank(bank_id, %(bank)s)
 ), asked AS MATERIALIZED (
     SELECT place, probe FROM unnest(ARRAY[{probes}]::halfvec[]) WITH ORDINALITY AS given(probe, place)
 ), {arms} found AS (
@@ -58,7 +58,12 @@ FROM (SELECT json_build_object({timed_hits}) AS arms OFFSET 0) timed, LATERAL (
         array_agg(CASE WHEN heading = '' THEN 0 ELSE hashtext(heading) END),
         json_agg(CASE WHEN role IN ('user', 'assistant', 'tool') THEN ({prompt}) END)
     FROM (
-        SELECT * FROM matched WHERE id = ANY(ARRAY(SELECT id FROM found EXCEPT SELECT unnest(%(known)s::bigint[])))
+        SELECT id, document_id, chunk_id, position, origin, speaker, role, heading, text, token_count, term_count,
+               mentioned_at, occurred_start, occurred_end, utc_offset, timeline, valid_from, valid_until,
+               novelty, asking, traits, fingerprint, proof_count, {matches}
+        FROM memory_units
+        WHERE same_bank(bank_id, %(bank)s)
+          AND id = ANY(ARRAY(SELECT id FROM found EXCEPT SELECT unnest(%(known)s::bigint[])))
         OFFSET 0
     ) unit
     -- This has the arms run before it, where they are timed.

@@ -12,6 +12,11 @@ from recall.ranking.candidates import Candidate, Hit, Spread
 
 K1, B = 0.9, 0.6  # BM25's; passages are short, so repeats and length count for little
 SAMPLE = 200
+SEARCHED = (  # the columns that an arm may read from the scope
+    "id, bank_id, document_id, position, origin, role, traits, fingerprint, search_vector, term_count,"
+    " mentioned_at, occurred_start, occurred_end, timeline, valid_from"
+)
+MATCHES = "ts_filter(setweight(search_vector, 'A', %(terms)s::text[]), '{a}') AS matches"
 SETTINGS = {"jit": "off", "enable_seqscan": "off", "max_parallel_workers_per_gather": 0}
 
 
@@ -79,6 +84,8 @@ def statement_for(condition: str, is_selective: bool, arms: tuple[tuple[str, str
     bm25, probes = sql.load(__file__, "bm25"), [f"%(vector_{place})s::halfvec" for place in range(vectors)]
     return sql.load(__file__, "search").format(
         scope=condition,
+        searched=SEARCHED,
+        matches=MATCHES,
         scoped="whole_scope" if is_selective else "allowed",
         probes=", ".join(probes),
         cosines=", ".join(f"-(vector <#> {probe})" for probe in probes),
