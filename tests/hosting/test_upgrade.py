@@ -37,9 +37,8 @@ FIRE_SCHEDULES = "from django_q.scheduler import scheduler; scheduler()"
 def released(postgres, external):
     """Returns the address of the first release's database. `restore` would migrate it, so psql loads it."""
     psql = [postgres.programs / "bin/psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--single-transaction"]
-    loaded = subprocess.run(
-        [*psql, "--file=-", external], input=gzip.decompress(DUMP.read_bytes()), capture_output=True
-    )
+    script = gzip.decompress(DUMP.read_bytes()).replace(b"SET transaction_timeout = 0;", b"")  # new in 17
+    loaded = subprocess.run([*psql, "--file=-", external], input=script, capture_output=True)
     assert loaded.returncode == 0, loaded.stderr
     query(external, SET_THE_CLOCK)
     return external
