@@ -9,6 +9,7 @@ MODEL_SETTINGS := ^($(LOCAL_EMBEDDER)PREVIOUS_EMBEDDING_MODEL|RERANKER_MODEL)=.|
 NEED_NO_TORCH := =.?none|granite-embedding-107m-multilingual|mmarco-mMiniLMv2-L12-H384
 WANTS_TORCH := $(shell command -v nvidia-smi || $(SETTINGS) | grep -E '$(MODEL_SETTINGS)' | grep -Eiv '$(NEED_NO_TORCH)')
 DEPENDENCIES := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")
+REQUIREMENTS := pyproject.toml client/pyproject.toml constraints.txt
 UV ?= uv
 PYTHONS := 3.11.0 3.11.2 3.12.0 3.13.0 3.14.0
 SYSTEMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin
@@ -51,8 +52,10 @@ check-pins:
 			--python-version $$python --python-platform $$system >/dev/null || exit 1; \
 	done; done
 
-.venv/installed: pyproject.toml client/pyproject.toml constraints.txt
+$(BIN)/pip:
 	$(PYTHON) -m venv .venv
+
+.venv/installed: $(REQUIREMENTS) | $(BIN)/pip
 	$(BIN)/python -c '$(DEPENDENCIES)' | grep -Ev '^(torch|sentence-transformers)' > .venv/requirements.txt
 	$(BIN)/pip install --constraint constraints.txt --requirement .venv/requirements.txt
 	$(BIN)/pip install --no-deps --editable .
@@ -63,12 +66,12 @@ check-pins:
 	$(BIN)/pip install --constraint constraints.txt --editable .
 	touch $@
 
-.venv/installed-dev: .venv/installed
-	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
-	touch $@
+.venv/installed-dev: $(REQUIREMENTS) | $(BIN)/pip
+	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]' --editable client
+	touch .venv/installed .venv/installed-torch $@
 
 # Hindsight's packages for agent frameworks bring many others, so they have an environment of their own.
-.venv/integrations/installed: tests/integrations/requirements.txt .venv/installed
+.venv/integrations/installed: tests/integrations/requirements.txt | $(BIN)/pip
 	$(PYTHON) -m venv --without-pip $(@D)
 	$(BIN)/pip --python $(@D) install --quiet --no-compile --no-deps --requirement $<
 	touch $@

@@ -1,7 +1,5 @@
 """Seeded schemathesis on our own OpenAPI file: no 500, and no reply outside its schema."""
 
-import os
-
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
@@ -11,7 +9,7 @@ from schemathesis.checks import CHECKS, load_all_checks
 
 from memory.webhooks import guard
 
-EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", 6))  # for each operation
+EXAMPLES = [4, pytest.param(20, marks=pytest.mark.long)]  # for each operation
 CONFORMANCE = (
     "not_a_server_error status_code_conformance content_type_conformance response_schema_conformance"
 )
@@ -37,7 +35,8 @@ def filled(api):
     }
 
 
-def test_no_generated_request_gets_a_500_or_a_reply_outside_its_schema(api, mind, monkeypatch):
+@pytest.mark.parametrize("examples", EXAMPLES)
+def test_no_generated_request_gets_a_500_or_a_reply_outside_its_schema(api, mind, monkeypatch, examples):
     monkeypatch.setattr(guard, "resolve", lambda host, port: pytest.fail("No webhook may be sent"))
     load_all_checks()
     checks, ids, statuses = CHECKS.get_by_names(CONFORMANCE.split()), filled(api), {}
@@ -47,7 +46,7 @@ def test_no_generated_request_gets_a_500_or_a_reply_outside_its_schema(api, mind
 
     def fuzz(operation):
         @seed(7)
-        @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+        @settings(max_examples=examples, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
         @given(
             st.one_of([operation.as_strategy(generation_mode=mode) for mode in GenerationMode]),
             st.integers(0, 4),

@@ -40,7 +40,7 @@ def test_write_read_consolidate_delete_and_clean_up(api, mind):
     assert tables_holding("部署") == set()
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.long)])
 def test_any_mix_of_changes_leaves_no_orphan_wrong_count_or_text_outside_its_scope(api, mind, endpoint, seed):
     """Every line has a marker of its own, and the model of the bank says whose it is."""
     pick, owner, lines, gone = random.Random(seed), {}, {}, set()

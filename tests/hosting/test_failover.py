@@ -46,20 +46,31 @@ def test_ports_that_do_not_fit_the_hosts_are_refused(tmp_path):
 
 
 def test_recall_spreads_over_the_replicas_that_are_current(postgres, external, light, tmp_path):
-    with ExitStack() as stack:
-        one, two = (stack.enter_context(replica(postgres, external, port)) for port in (5433, 5434))
-        given = light | {"database_url": external, "replica_url": with_ports(external, postgres, 5433, 5434)}
-        web = stack.enter_context(Serving(tmp_path, command="web", **given))
-        web.wait_until("degraded")
-        web.api.retain("The heron came back.", document_id="heron")
-        for address in (one, two):
-            eventually(lambda address=address: web.api.found("heron") and query(address, SEARCHES)[0][0])
+    def four_recalls():
+        return [web.api.found("heron") for _ in range(4)]
 
-        # After a failover, a replica may hold another write than the primary's under the same number.
-        query(one, "SELECT pg_wal_replay_pause()")
-        web.api.call("DELETE", "documents/heron")
-        query(external, f"UPDATE banks SET revision = {query(one, 'SELECT revision FROM banks')[0][0]}")
-        assert [web.api.found("heron") for _ in range(4)] == [[]] * 4
+    given = light | {"database_url": external, "replica_url": with_ports(external, postgres, 5433, 5434)}
+    with ExitStack() as standbys:
+        one, two = (standbys.enter_context(replica(postgres, external, port)) for port in (5433, 5434))
+        with Serving(tmp_path, command="web", **given) as web:
+            web.wait_until("degraded")
+            web.api.retain("The heron came back.", document_id="heron")
+            for address in (one, two):
+                eventually(lambda address=address: web.api.found("heron") and query(address, SEARCHES)[0][0])
+
+            query(one, "SELECT pg_wal_replay_pause()")
+            web.api.call("DELETE", "documents/heron")
+            assert four_recalls() == [[]] * 4
+            # After a failover, a replica may hold another write than the primary's under the same number.
+            query(external, f"UPDATE banks SET revision = {query(one, 'SELECT revision FROM banks')[0][0]}")
+            assert four_recalls() == [[]] * 4
+
+            web.api.retain("The heron left.")
+            assert four_recalls() == [["The heron left."]] * 4
+            assert query(one, "SELECT text FROM memory_units") == [("The heron came back.",)]
+
+            standbys.close()
+            assert four_recalls() == [["The heron left."]] * 4
 
 
 def test_web_and_worker_follow_a_promoted_standby_with_no_restart(postgres, external, light, tmp_path):

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.client import eventually
-from tests.support.databases import pgbouncer, query, replica
+from tests.support.databases import pgbouncer, query
 from tests.support.processes import Running, Serving, have_ended, run
 
 ONCE = """
@@ -51,28 +51,6 @@ def test_two_of_each_share_the_work_behind_pgbouncer_and_outlive_a_kill(postgres
         lines = [json.loads(line) for line in webs[1].log.read_text().splitlines() if line.startswith("{")]
         assert "/v1/default/banks/<str:bank_id>/memories" in {line.get("route") for line in lines}
         assert "herons" not in "".join(one.log.read_text() for one in (*webs, *workers))
-
-
-def test_recall_reads_a_replica_only_when_it_has_the_banks_last_write(postgres, external, light, tmp_path):
-    scans = (
-        "SELECT count(*) FROM pg_stat_activity WHERE query ILIKE '%memory_units%' AND pid <> pg_backend_pid()"
-    )
-    with ExitStack() as standby:
-        address = standby.enter_context(replica(postgres, external))
-        with Serving(tmp_path, command="web", database_url=external, replica_url=address, **light) as web:
-            web.wait_until("degraded")
-            web.api.retain("The heron came back.", document_id="heron")
-            eventually(lambda: web.api.found("heron") and query(address, scans)[0][0])
-
-            query(address, "SELECT pg_wal_replay_pause()")
-            web.api.call("DELETE", "documents/heron")
-            assert web.api.found("heron") == []
-            web.api.retain("The heron left.")
-            assert web.api.found("heron") == ["The heron left."]
-            assert query(address, "SELECT text FROM memory_units") == [("The heron came back.",)]
-
-            standby.close()
-            assert web.api.found("heron") == ["The heron left."]
 
 
 def test_the_deployment_check_is_clean_behind_a_tls_proxy(tmp_path):

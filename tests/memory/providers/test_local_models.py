@@ -36,6 +36,7 @@ def test_the_default_embedder_gives_what_sentence_transformers_gives(configure):
     assert exported.tokeniser.encode("a </s> b").ids.count(exported.tokeniser.END) == 1
 
 
+@pytest.mark.long
 def test_the_default_reranker_gives_what_sentence_transformers_gives(configure):
     exact, exported = on_both_runtimes(configure, "reranker", RERANKER)
     for pair in (("Who?", "word " * 600), ("why " * 600, "Yes."), ("why " * 600, "word " * 600), PAIRS[1]):
