@@ -42,12 +42,11 @@ def test_a_backup_taken_while_serving_restores_whole_to_another_server(
     assert contents(same_kind) == whole
 
 
-def test_a_proxy_is_refused_only_if_it_shares_sessions(postgres, external, tmp_path):
-    assert run(tmp_path, "migrate", database_url=external).returncode == 0
-    with pgbouncer(postgres, external) as address:
+def test_a_proxy_is_refused_only_if_it_shares_sessions(postgres, tmp_path):
+    with pgbouncer(postgres) as address:
         assert "shares its sessions" in run(tmp_path, "backup", "file", database_url=address).stderr
     # Like Neon's proxy, this makes up its own process ids, and gives each client a session.
-    with pgbouncer(postgres, external, mode="session") as address:
+    with pgbouncer(postgres, mode="session") as address:
         done = run(tmp_path, "backup", "file", database_url=address)
         assert done.returncode == 0, done.stderr
 

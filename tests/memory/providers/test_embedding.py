@@ -63,13 +63,6 @@ def test_vectors_of_two_models_are_never_mixed(api, endpoint, configure):
     assert "remote-model" in api.recall("heron")["warnings"][0]
 
 
-def test_a_local_model_that_cannot_load_degrades_recall(api, configure, tmp_path):
-    configure(embedding_model=str(tmp_path), model_runtime="torch")
-    api.retain("The heron came back.")
-    reply = api.recall("heron")
-    assert len(reply["results"]) == 1 and "did not load" in reply["warnings"][0]
-
-
 def test_a_text_too_long_for_the_endpoint_holds_back_no_other(api, endpoint):
     answer = endpoint.respond
     endpoint.respond = lambda request: Raw(400) if max(map(len, request["input"])) > 200 else answer(request)

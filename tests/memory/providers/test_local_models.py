@@ -51,6 +51,13 @@ def test_a_model_of_another_family_is_exported_by_pytorch():
     assert json.loads((folder / MANIFEST).read_text())["agreement"] > 0.98
 
 
+def test_a_local_model_that_cannot_load_degrades_recall(api, configure, tmp_path):
+    configure(embedding_model=str(tmp_path), model_runtime="torch")
+    api.retain("The heron came back.")
+    reply = api.recall("heron")
+    assert len(reply["results"]) == 1 and "did not load" in reply["warnings"][0]
+
+
 def test_without_pytorch_the_default_model_is_exported_and_another_says_what_it_needs(tmp_path):
     def export(name):
         return subprocess.run([sys.executable, "-c", WITHOUT_TORCH, "embedder", name, tmp_path]).returncode
