@@ -1,8 +1,10 @@
 """Seeded schemathesis on our own OpenAPI file: no 500, and no reply outside its schema."""
 
+from urllib.parse import quote
+
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, Phase, given, seed, settings
+from hypothesis import HealthCheck, Phase, assume, given, seed, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 from schemathesis.checks import CHECKS, load_all_checks
@@ -10,6 +12,7 @@ from schemathesis.checks import CHECKS, load_all_checks
 from memory.webhooks import guard
 
 EXAMPLES = [4, pytest.param(20, marks=pytest.mark.long)]  # for each operation
+LONGEST_QUERY = 60_000  # past 64 kB, the HTTP parser refuses an address before any route sees it
 CONFORMANCE = (
     "not_a_server_error status_code_conformance content_type_conformance response_schema_conformance"
 )
@@ -52,6 +55,7 @@ def test_no_generated_request_gets_a_500_or_a_reply_outside_its_schema(api, mind
             st.integers(0, 4),
         )
         def run(case, stranger):
+            assume(len(quote(str(case.query), errors="replace")) < LONGEST_QUERY)
             if stranger < 4:
                 case.path_parameters = {
                     name: ids.get(name, value) for name, value in case.path_parameters.items()
