@@ -13,6 +13,7 @@ from memory.language.times import at_offset
 from memory.language.tokens import count_tokens, first_tokens
 from memory.models.managers import BY_INDEX
 from memory.scope import Scope
+from recall.index.sources import Source
 from recall.later_statements import Later, last_to_replace, later_statements
 from recall.memories import Memory
 from recall.pipeline import Recalled
@@ -86,13 +87,16 @@ def replacement_of(rows: Sequence[Any]) -> Replacement:
     )
 
 
-def changes_to(scope: Scope, memories: Iterable[Memory]) -> dict[int, Replacement]:
+def changes_to(source: Source, memories: Iterable[Memory]) -> dict[int, Replacement]:
     """Returns what the timelines say of each memory or, failing that, what the model of sentences read."""
-    memories = list(memories)
-    found = {}
-    for unit, sentences in later_statements(scope, {one.pk: one.changes for one in memories}).items():
-        if replacing := [last for own in sentences.values() if (last := last_to_replace(own))]:
-            found[unit] = as_replacement(replacing)
+    memories, scope = list(memories), source.scope
+    read = source.noted("changes", dict[int, Replacement | None])
+    unread = {one.pk: one.changes for one in memories if one.changes and one.pk not in read}
+    later = later_statements(scope, unread)
+    for unit in unread:
+        replacing = [last for own in later.get(unit, {}).values() if (last := last_to_replace(own))]
+        read[unit] = as_replacement(replacing) if replacing else None
+    found = {one.pk: change for one in memories if (change := read.get(one.pk))}
     return found | find_replacements(
         scope, [one.pk for one in memories if one.has_derived or one.valid_until]
     )
@@ -111,7 +115,7 @@ def marked_results(recalled: Recalled) -> list[tuple[Memory, Scored]]:
     request, results = recalled.request, recalled.results
     if request.scope.bank.config.recall_superseded == "show":
         return results
-    changes = changes_to(request.scope, (one for one, _ in results))
+    changes = changes_to(recalled.source, (one for one, _ in results))
     if not changes:
         return results
     marked, room = [], request.max_tokens

@@ -71,9 +71,12 @@ def plan_afresh() -> None:
     run("DISCARD PLANS", {})
 
 
-def among(keys: Iterable[int]) -> RawSQL:
-    """Returns keys for an `__in` filter as one array. The ORM is slow to write out very many values."""
-    return RawSQL("SELECT unnest(%s::bigint[])", [list(keys)])
+def among(keys: Iterable[int]) -> RawSQL | list[int]:
+    """Returns keys for an `__in` filter as one array. The ORM is slow to write out very many values.
+
+    With no keys, the ORM sees that nothing matches, and sends no statement.
+    """
+    return RawSQL("SELECT unnest(%s::bigint[])", [listed]) if (listed := list(keys)) else []
 
 
 def instances(model: type[Instance], statement: str, values: Mapping[str, Any]) -> list[Instance]:

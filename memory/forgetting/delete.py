@@ -6,7 +6,7 @@ Cascades and triggers take whatever was derived from a text, in the same transac
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q
 from django.db.models.functions import Now
 
 from memory.db import sql
@@ -25,13 +25,11 @@ from memory.models import (
     Directive,
     DocumentItem,
     KeptRecall,
-    MemoryUnit,
     MentalModel,
     Operation,
     OperationKind,
     SavedCheck,
     Status,
-    UnitEntity,
 )
 from memory.models.operations import ACTIVE
 from memory.operations.job import LEASE
@@ -64,33 +62,43 @@ def delete(bank: Bank, find: Callable[[], Targets], is_expiry: bool = False) -> 
 
 def begin(bank: Bank, plan: Plan) -> Deleted:
     """Counts what will go. If that will take long, other writers are refused instead of waiting."""
-    if plan.units[LONG_DELETE:].exists():
+    if (bank.unit_count if plan.targets.everything else len(plan.gone)) > LONG_DELETE:
         declare_long_write(bank.external_id)
         sql.plan_afresh()
     return Deleted(plan.count(), plan.count_in_documents())
 
 
 def carry_out(bank: Bank, plan: Plan) -> None:
-    quoting = set() if plan.targets.everything else items_quoting(bank, plan.units)
-    noted = [] if plan.targets.everything else events.of_delete(bank, plan.units, plan.targets.documents)
-    events.save(noted)
+    targets, versions = plan.targets, plan.versions()
+    quoting = set() if targets.everything else items_quoting(bank, plan.units)
+    misdated = set() if targets.everything else entities_dated_by(bank, plan.gone)
+    if not targets.everything:
+        events.save(events.of_delete(bank, plan.units, targets.documents))
     blank_checks(bank, plan)
-    misdated = set() if plan.targets.everything else entities_dated_by(plan.units)
-    plan.documents.delete()
-    DocumentItem.objects.in_bank(bank).filter(pk__in=sql.among(plan.targets.items)).delete()
-    drop_uploads(bank, Q() if plan.targets.everything else Q(pk__in=plan.targets.uploads))
-    losing_facts = keys_of(plan.units.filter(origin__in=FACTS), "chunk")
+    if plan.takes_only_passages:
+        cut_text(bank, plan, quoting)
+    else:
+        plan.documents.delete()
+        DocumentItem.objects.in_bank(bank).filter(pk__in=sql.among(targets.items)).delete()
+        drop_uploads(bank, Q() if targets.everything else Q(pk__in=targets.uploads))
+        losing_facts = keys_of(plan.units.filter(origin__in=FACTS), "chunk")
+        cut_text(bank, plan, quoting)
+        plan.units.delete()
+        note_missing_facts(Chunk.objects.in_bank(bank).filter(pk__in=sql.among(losing_facts)))
+        drop_records(bank, targets)
+    versions.delete()
+    date_again(bank.pk, misdated)
+
+
+def cut_text(bank: Bank, plan: Plan, quoting: set[int]) -> None:
+    """Takes the words out of the documents that stay, and of the items that quote them."""
     remove_outdated(bank, plan.outdated)
     for document, texts in plan.shortened.items():
         if texts:
             erase_passages(bank.pk, document, texts)
         recount(bank.pk, document)
-    drop_hidden_text(bank.pk, quoting)
-    plan.units.delete()
-    plan.versions.delete()
-    note_missing_facts(Chunk.objects.in_bank(bank).filter(pk__in=sql.among(losing_facts)))
-    date_again(bank.pk, misdated)
-    drop_records(bank, plan.targets)
+    if quoting:
+        drop_hidden_text(bank.pk, quoting)
 
 
 def drop_records(bank: Bank, targets: Targets) -> None:
@@ -115,20 +123,19 @@ def drop_records(bank: Bank, targets: Targets) -> None:
 
 def blank_checks(bank: Bank, plan: Plan) -> None:
     """Leaves a stub of each saved check whose text is erased, with neither the query nor a trace of it."""
-    erased = Q(passage__in=plan.units) | Q(document__in=plan.documents)
-    erased |= Q(
-        passage=None, fingerprint__in=plan.units.values("fingerprint")
-    )  # it has yet to follow its text
     if (checks := SavedCheck.objects.filter(bank=bank)).exists():
+        erased = Q(passage__in=plan.units) | Q(document__in=plan.documents)
+        erased |= Q(passage=None, fingerprint__in=plan.units.values("fingerprint"))  # yet to follow its text
         checks.filter(Q() if plan.targets.everything else erased).update(
             request={}, fingerprint=0, document=None, unit=None, passage=None, rank=None
         )
 
 
-def entities_dated_by(units: QuerySet[MemoryUnit]) -> set[int]:
+def entities_dated_by(bank: Bank, units: set[int]) -> set[int]:
     """Returns the entities that were first or last seen in one of these memories."""
-    at_an_end = Q(entity__first_seen=F("unit__mentioned_at")) | Q(entity__last_seen=F("unit__mentioned_at"))
-    return keys_of(UnitEntity.objects.filter(at_an_end, unit__in=units).distinct(), "entity")
+    return {
+        row.id for row in sql.run(sql.load(__file__, "dated_by"), {"bank": bank.pk, "units": list(units)})
+    }
 
 
 def delete_bank(bank_id: str, then: Callable[[str], None]) -> Deleted:

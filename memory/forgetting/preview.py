@@ -30,6 +30,6 @@ def preview(bank: Bank, targets: Targets, tags: Q = EVERYTHING) -> Preview:
         memories_in_documents=plan.count_in_documents(),
         memories_by_origin=tally(plan.units, "origin"),
         documents=plan.documents.count(),
-        mental_model_versions=plan.versions.count(),
+        mental_model_versions=plan.versions().count(),
         examples=list(plan.units.filter(tags).order_by("pk")[:EXAMPLES]),
     )

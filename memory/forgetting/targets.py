@@ -42,6 +42,10 @@ class Targets:
     units: set[int] = field(default_factory=set)  # no passages; their sources stay
     versions: set[int] = field(default_factory=set)  # of mental models
 
+    @property
+    def are_passages(self) -> bool:
+        return self == Targets(passages=self.passages)
+
     def __or__(self, other: "Targets") -> "Targets":
         return Targets(**{f.name: getattr(self, f.name) | getattr(other, f.name) for f in fields(self)})
 
@@ -65,6 +69,8 @@ def memory(bank: Bank, memory_id: str, tags: Q = EVERYTHING) -> Targets:
     An opinion goes alone.
     """
     unit = by_id(MemoryUnit.objects.filter(tags, bank=bank), memory_id)
+    if unit.origin == Origin.PASSAGE:
+        return Targets(passages={unit.pk})
     return memories(MemoryUnit.objects.just(unit), tags)
 
 

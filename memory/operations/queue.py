@@ -23,6 +23,11 @@ from memory.operations.job import LEASE
 COMPLETE = """
 UPDATE operations SET status = 'completed', lease = NULL, completed_at = now(), result = %(result)s::jsonb
 """
+ASK_AGAIN = """
+UPDATE operations SET asked_again = true
+WHERE bank_id = %(bank)s AND kind = %(kind)s AND dedupe_key = %(key)s AND status IN ('pending', 'processing')
+RETURNING {columns}
+"""
 DROP = "DELETE FROM operations"
 OF_ONE = " WHERE in_bank(bank_id, %(bank)s) AND id = %(operation)s"
 COUNTED = " RETURNING passages_left_out, memories_removed, reading_warnings"
@@ -85,11 +90,14 @@ def claim_if_overdue(operation: Operation, overdue: timedelta) -> Operation | No
 def enqueue_once(bank: Bank, kind: str, key: str = "bank", **fields: Any) -> tuple[Operation, bool]:
     """Returns the operation that will do this work, and whether it was already there."""
     with bank.locked():
-        active = Operation.objects.filter(bank=bank, kind=kind, dedupe_key=key, status__in=ACTIVE)
-        if operation := active.select_for_update(no_key=True).first():
-            active.update(asked_again=True)
-            return operation, True
-        return enqueue(bank, kind, dedupe_key=key, **fields), False
+        return join_or_enqueue(bank, kind, key, **fields)
+
+
+def join_or_enqueue(bank: Bank, kind: str, key: str = "bank", **fields: Any) -> tuple[Operation, bool]:
+    """Does what `enqueue_once` does, for a caller that holds the bank's lock."""
+    for operation in sql.instances(Operation, ASK_AGAIN, {"bank": bank.pk, "kind": kind, "key": key}):
+        return operation, True
+    return enqueue(bank, kind, dedupe_key=key, **fields), False
 
 
 def named(bank: Bank, operation_id: str, owner: Sequence[str] = ()) -> Operation:

@@ -106,10 +106,19 @@ def note_consolidation(
 def of_delete(bank: Bank, units: QuerySet[MemoryUnit], going: Collection[int]) -> list[DocumentEvent]:
     """Returns an unsaved event for each document that loses any of these units, unless it is going too."""
     lost: dict[int, list[UUID]] = defaultdict(list)
-    staying = units.filter(document__isnull=False).exclude(document__in=among(going))
-    for document, uuid in staying.order_by("pk").values_list("document", "uuid"):
-        lost[document].append(uuid)
-    resting = observations_from(UnitSource.objects.filter(unit__in=units.filter(chunk=None)))
+    concluded = []
+    for key, document, uuid in (
+        units.exclude(document__in=among(going)).order_by("pk").values_list("pk", "document", "uuid")
+    ):
+        if document:
+            lost[document].append(uuid)
+        else:
+            concluded.append(key)
+    resting = (
+        observations_from(UnitSource.objects.in_bank(bank).filter(unit__in=among(concluded)))
+        if concluded
+        else {}
+    )
     events = []
     for document in sorted({*lost, *resting}.difference(going)):
         event = new_event(bank, document, Kind.FACT_DELETED if lost[document] else Kind.OBSERVATIONS_CLEARED)

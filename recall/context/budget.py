@@ -46,7 +46,7 @@ def fill(ranked: Ranked, room: int, profile: Sequence[Entry], in_prompt: Collect
     """Returns the lines that fit, in the block's order. What the agent has before it already is left out."""
     groups, scope = Chooser(ranked, room).groups(), ranked.source.scope
     found = ranked.source.memories(units_of(groups))
-    changes = changes_to(scope, found.values())
+    changes = changes_to(ranked.source, found.values())
     distinct = {one.pk for one in each_once(scope.bank.pk, list(found.values()))}
     shown: dict[int, set[int]] = defaultdict(set)
     for entry in profile:

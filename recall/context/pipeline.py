@@ -24,9 +24,10 @@ from recall.context.budget import fill, fit_profile
 from recall.context.excerpts import Line
 from recall.context.messages import Latest, read_latest
 from recall.context.profile import Entry, read_profile
+from recall.context.profile_rows import read_rows
 from recall.index.sources import Source, source_for
 from recall.pipeline import RECALLS, rank
-from recall.query import intent_of
+from recall.query import BESIDE, intent_of
 from recall.report import Report
 from recall.request import RecallRequest
 
@@ -64,6 +65,7 @@ class Profile(NamedTuple):
     tokens: int
     warnings: list[str]
     names: list[tuple[str, str]]  # of the user's people, each after their relation
+    is_settled: bool  # no passing remark can change it
 
 
 @traced("context")
@@ -77,11 +79,13 @@ def build_once(request: ContextRequest) -> Context:
     asked, scope = request.recall, request.recall.scope
     if not request.owners:  # then it gets no owner's memories
         scope = replace(scope, tags=scope.tags & TagRule.of(scope.bank).ownerless)
-    source, room = source_for(without_expired(scope)), asked.max_tokens - FRAME_TOKENS
     latest = read_latest(request.messages) if request.messages else Latest(asked.query)
+    reading = BESIDE.submit(intent_of, latest.query)
+    source, room = source_for(without_expired(scope)), asked.max_tokens - FRAME_TOKENS
     profile = profile_for(request, source, room)
-    relevant, warnings = list[Line](), list(profile.warnings)
-    if room > profile.tokens and not intent_of(latest.query).is_small_talk:
+    relevant, warnings = list[Line](), [*owner_warnings(request, source), *profile.warnings]
+    intent = intent_of(latest.query) if reading.cancel() else reading.result()
+    if room > profile.tokens and not intent.is_small_talk:
         ranked = rank(search_for(asked, latest, profile, source), source, Report())
         relevant = fill(ranked, room - profile.tokens, profile.entries, latest.in_prompt)
         warnings += ranked.report.warnings
@@ -93,11 +97,10 @@ def build_once(request: ContextRequest) -> Context:
 
 def profile_for(request: ContextRequest, source: Source, room: int) -> Profile:
     def read() -> Profile:
-        scope, owners, rule = source.scope, list(request.owners), TagRule.of(source.scope.bank)
-        entries = read_profile(replace(scope, tags=scope.tags & Q(tags__overlap=owners)) if owners else scope)
+        scope, owners = source.scope, list(request.owners)
+        scope = replace(scope, tags=scope.tags & Q(tags__overlap=owners)) if owners else scope
+        entries = read_profile(scope, rows := read_rows(scope))
         (fitting, tokens), warnings = fit_profile(entries, room, request.profile_tokens), []
-        if not owners and sql.run(HAS_OWNERS, {"bank": scope.bank.pk, "prefix": rule.prefix})[0][0]:
-            warnings.append(NO_OWNER.format(rule.prefix))
         for section in ("vital", "pinned") if request.profile_tokens != 0 else ("pinned",):
             if left_out := sum(one.section == section for one in entries) - sum(
                 one.section == section for one in fitting
@@ -105,12 +108,25 @@ def profile_for(request: ContextRequest, source: Source, room: int) -> Profile:
                 warnings.append(
                     f"{left_out} {section} memories did not fit. Raise max_tokens or profile_tokens."
                 )
-        return Profile(fitting, tokens, warnings, [name for one in entries for name in one.sentence.names])
+        names = [name for one in entries for name in one.sentence.names]
+        # A named speaker stops being the user as soon as somebody else speaks.
+        is_settled = not any(row.role != "user" and row.speaker and row.sentences for row in rows)
+        return Profile(fitting, tokens, warnings, names, is_settled)
 
     # Time alone can end what has an end ahead of it.
     if source.scope.types or (source.columns["ends_at"] > time.time()).any():
         return read()
-    return source.noted(("profile", *request.owners, room, request.profile_tokens), read)
+    return source.noted(
+        ("profile", *request.owners, room, request.profile_tokens), read, lambda one: one.is_settled
+    )
+
+
+def owner_warnings(request: ContextRequest, source: Source) -> list[str]:
+    def find() -> list[str]:
+        prefix = TagRule.of(bank := source.scope.bank).prefix
+        return [NO_OWNER.format(prefix)] * sql.run(HAS_OWNERS, {"bank": bank.pk, "prefix": prefix})[0][0]
+
+    return [] if request.owners else source.noted("owners", find)
 
 
 def search_for(asked: RecallRequest, latest: Latest, profile: Profile, source: Source) -> RecallRequest:

@@ -1,7 +1,7 @@
 """The profile of a scope: what is vital or pinned, who the user is, and what they have asked for and prefer.
 
-It is read again after each change, and does not depend on the query. So it is always current, an erasure
-has nothing more to take, and its text changes only when one of its memories does.
+It is read again after each change that may bear on it, and does not depend on the query. So it is always
+current, an erasure has nothing more to take, and its text changes only when one of its memories does.
 """
 
 from collections import defaultdict
@@ -16,7 +16,7 @@ from memory.language.terms import fingerprint, terms
 from memory.scope import Scope
 from memory.tracing import traced
 from memory.understanding.sentences import Sentence, sentences_from
-from recall.context.profile_rows import Row, read_rows
+from recall.context.profile_rows import Row
 from recall.context.profile_wording import lines_of
 from recall.later_statements import Later, last_to_replace, later_statements
 from recall.repeats import each_once
@@ -44,9 +44,8 @@ class Entry:
 
 
 @traced("context.profile")
-def read_profile(scope: Scope) -> list[Entry]:
+def read_profile(scope: Scope, rows: Sequence[Row]) -> list[Entry]:
     """Returns the entries in the order in which they get room."""
-    rows = read_rows(replace(scope, types=(), prefer_observations=False))
     ended = find_replacements(scope, [row.pk for row in rows])
     standing = [row for row in rows if not row.pinned and not has_ended(ended.get(row.pk))]
     stated = of_the_user([row for row in standing if row.sentences])

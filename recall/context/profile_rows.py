@@ -1,5 +1,6 @@
 """Fetches the memories that a scope's profile may be made of."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -48,6 +49,7 @@ class Row(NamedTuple):
 
 
 def read_rows(scope: Scope) -> list[Row]:
+    scope = replace(scope, types=(), prefer_observations=False)
     condition, values = scope.sql()
     statement = sql.load(__file__, "profile").format(
         scoped=(WHOLE_SCOPE if scope.is_selective else BY_KIND).format(condition),

@@ -11,7 +11,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 from django.conf import settings
@@ -31,7 +31,13 @@ HEAD_START = 0.1  # seconds, for the request that found a large scope cold
 MOST_NOTED = 16
 
 Noted = TypeVar("Noted")
+Outlasts = Callable[[Noted], bool] | None
 logger = logging.getLogger(__name__)
+
+
+class Note(NamedTuple):
+    value: object
+    outlasts_remarks: bool  # new passages that tell nothing lasting, and that nobody has pinned or chosen
 
 
 @dataclass(eq=False)
@@ -40,7 +46,7 @@ class Index:
     columns: Columns
     memories: dict[int, Memory] = field(default_factory=dict)  # those that were fetched in full
     memory_bytes: int = 0
-    notes: dict[Hashable, Any] = field(default_factory=dict)
+    notes: dict[Hashable, Note] = field(default_factory=dict)
 
     @property
     def bytes(self) -> int:
@@ -50,13 +56,14 @@ class Index:
         self.memories.update(memories)
         self.memory_bytes += sum(map(size_of, memories.values()))
 
-    def noted(self, key: Hashable, work_out: Callable[[], Noted]) -> Noted:
-        """Returns something that holds until the bank next changes."""
-        if (found := self.notes.get(key)) is None:
+    def noted(self, key: Hashable, work_out: Callable[[], Noted], outlasts: Outlasts[Noted] = None) -> Noted:
+        """Returns something that holds until the bank next changes. One that `outlasts` survives remarks."""
+        if (note := self.notes.get(key)) is None:
             if len(self.notes) >= MOST_NOTED:
                 self.notes.clear()
-            found = self.notes[key] = work_out()
-        return found
+            value = work_out()
+            note = self.notes[key] = Note(value, bool(outlasts and outlasts(value)))
+        return cast(Noted, note.value)
 
     def updated(self, scope: Scope, version: Version, changed: Column) -> "Index":
         old, new = self.columns, load_columns(scope, changed)
@@ -66,6 +73,8 @@ class Index:
             is_changed = np.isin(old.ids, changed)
             copied = np.concatenate([old["fingerprint"][is_changed], new["fingerprint"]])
             index.memories, index.memory_bytes = self.memories.copy(), self.memory_bytes
+            if not is_changed.any() and new["is_remark"].all():
+                index.notes = {key: note for key, note in self.notes.copy().items() if note.outlasts_remarks}
             for unit in old.ids[
                 is_changed | ~old["is_passage"] | np.isin(old["fingerprint"], copied)
             ].tolist():

@@ -16,6 +16,7 @@ FIELDS: dict[str, Any] = {
     **dict.fromkeys(["mentioned", "occurred_start", "occurred_end", "valid_from", "valid_until"], float),
     **dict.fromkeys(["ends_at", "asking"], float),  # `ends_at` is `valid_until` as a Unix time
     **dict.fromkeys(["is_passage", "is_fact", "by_user", "by_assistant", "by_tool", "has_vector"], bool),
+    "is_remark": bool,  # a passage that cannot be in a profile
     **dict.fromkeys(["speaker", "timeline", "changes", "terms"], object),
 }
 POSITIONS = 2**24  # more than any document has

@@ -2,7 +2,9 @@
 WITH unit AS MATERIALIZED (
     SELECT id, document_id, position, fingerprint, heading, speaker, traits, labels, token_count, term_count,
            octet_length(text) AS size, novelty, proof_count, mentioned_at, occurred_start, occurred_end, utc_offset,
-           valid_from, valid_until, asking, origin, role, timeline, changes, search_vector::text AS terms,
+           valid_from, valid_until, asking, origin, role, timeline, changes,
+           origin = 'passage' AND traits & {lasting:d} = 0 AND pinned_at IS NULL AND profile_choices IS NULL
+               AND NOT in_profile AS is_remark, search_vector::text AS terms,
            (SELECT halfvec_send(vector) FROM embeddings WHERE same_bank(bank_id, %(bank)s) AND unit_id = memory_units.id) AS vector
     FROM memory_units
     WHERE same_bank(bank_id, %(bank)s) AND id = ANY(%(units)s::bigint[]) AND ({scope}) IS TRUE
@@ -24,7 +26,7 @@ SELECT * FROM (
         array_agg(date_part('epoch', valid_until)) AS ends_at, array_agg(asking) AS asking,
         array_agg(origin = 'passage') AS is_passage, array_agg(origin IN ('fact', 'curated')) AS is_fact,
         array_agg(role = 'user') AS by_user, array_agg(role = 'assistant') AS by_assistant,
-        array_agg(role = 'tool') AS by_tool, array_agg(vector IS NOT NULL) AS has_vector,
+        array_agg(role = 'tool') AS by_tool, array_agg(vector IS NOT NULL) AS has_vector, array_agg(is_remark) AS is_remark,
         array_agg(speaker) AS speaker, array_agg(timeline::text) AS timeline, json_agg(changes) AS changes,
         array_agg(terms) AS terms, string_agg(vector, '') AS vectors
     FROM unit

@@ -9,6 +9,7 @@ import numpy as np
 from memory.db import prepared, sql
 from memory.models.managers import BY_INDEX
 from memory.scope import SMALL_SCOPE, Scope
+from memory.understanding.traits import LASTING
 from recall.index.columns import FIELDS, Columns
 from recall.index.postings import Column, Postings
 
@@ -61,7 +62,7 @@ def units_in(scope: Scope, most: int) -> Column | None:
 def load_columns(scope: Scope, units: Column) -> Columns:
     """Returns those of these memories that are in the scope. The keys must be in order."""
     condition, values = scope.sql()
-    statement, columns = sql.load(__file__, "columns").format(scope=condition), NOTHING
+    statement, columns = sql.load(__file__, "columns").format(scope=condition, lasting=LASTING), NOTHING
     for start in range(0, len(units), ROWS_PER_STATEMENT):
         values |= {"bank": scope.bank.pk, "units": units[start : start + ROWS_PER_STATEMENT].tolist()}
         [row] = prepared.run(statement, values, SETTINGS)

@@ -9,7 +9,7 @@ from memory.db import replica
 from memory.language.terms import fold
 from memory.models import Bank, MemoryUnit
 from memory.scope import Scope
-from recall.index.cache import Index, indexes
+from recall.index.cache import Index, Outlasts, indexes
 from recall.index.columns import Columns
 from recall.index.loading import NOTHING, units_in
 from recall.memories import Memory, load_memories
@@ -35,7 +35,7 @@ class Source:
         """Returns these in full. One that was deleted meanwhile is left out."""
         return load_memories(self.scope, units)
 
-    def noted(self, key: Hashable, work_out: Callable[[], Noted]) -> Noted:
+    def noted(self, key: Hashable, work_out: Callable[[], Noted], outlasts: Outlasts[Noted] = None) -> Noted:
         return work_out()
 
 
@@ -72,8 +72,8 @@ class HeldSource(Source):
             self.index.keep(super().memories(missing))
         return {unit: known[unit] for unit in units if unit in known}
 
-    def noted(self, key: Hashable, work_out: Callable[[], Noted]) -> Noted:
-        return self.index.noted(key, work_out) if self.may_keep else work_out()
+    def noted(self, key: Hashable, work_out: Callable[[], Noted], outlasts: Outlasts[Noted] = None) -> Noted:
+        return self.index.noted(key, work_out, outlasts) if self.may_keep else work_out()
 
 
 def source_for(scope: Scope) -> Source:

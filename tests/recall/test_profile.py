@@ -3,11 +3,13 @@
 import json
 
 import pytest
+from django.utils import timezone
 
 from backstory.hosting import upkeep
 from memory.errors import Unavailable
 from memory.models import MemoryUnit
 from memory.providers import sentence_model
+from recall.context import pipeline
 from tests.support.client import work
 from tests.support.mcp_host import Host
 from tests.support.processes import command
@@ -221,3 +223,19 @@ def test_text_is_stored_while_the_model_is_missing_and_read_when_it_is_back(api,
     upkeep.run()
     work()
     assert profile(api) == ["I'm vegan."]
+
+
+def test_the_profile_is_kept_through_remarks_and_read_again_after_anything_else(api, monkeypatch):
+    reads, read_rows = [], pipeline.read_rows
+    monkeypatch.setattr(pipeline, "read_rows", lambda scope: reads.append(scope) or read_rows(scope))
+    api.chat("2026-01-01", "I am allergic to walnuts.", "Noted.", tags=ANA)
+    assert profile(api, tags=ANA) == ["I am allergic to walnuts."]
+    api.chat("2026-01-02", "What is the capital of Peru?", "Lima.", tags=ANA)
+    api.chat("2026-01-03", "I am vegan.", "Noted.", tags=BEN)
+    assert profile(api, tags=ANA) == ["I am allergic to walnuts."] and len(reads) == 1
+
+    api.chat("2026-01-04", "What is the capital of Chile?", "Santiago.", tags=ANA)
+    MemoryUnit.objects.filter(text__contains="Santiago").update(pinned_at=timezone.now())
+    assert "Santiago." in profile(api, tags=ANA)
+    api.chat("2026-01-05", "I live in Porto.", "Noted.", tags=ANA)
+    assert "I live in Porto." in profile(api, tags=ANA)
