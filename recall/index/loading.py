@@ -8,13 +8,15 @@ import numpy as np
 
 from memory.db import prepared, sql
 from memory.models.managers import BY_INDEX
-from memory.scope import SMALL_SCOPE, Scope
+from memory.scope import EVERYTHING, SMALL_SCOPE, Scope
 from memory.understanding.traits import LASTING
 from recall.index.columns import FIELDS, Columns
 from recall.index.postings import Column, Postings
 
 ROWS_PER_STATEMENT = 3000  # so that a large load never keeps other threads waiting for long
 SETTINGS = BY_INDEX | {"jit": "off"}
+# Where other banks have untagged rows, the planner expects them here too, and would walk the whole bank.
+BY_TAGS = {"enable_indexscan": "off", "cpu_tuple_cost": "1"}
 IN_SCOPE = "SELECT array_agg(id) FROM (SELECT id FROM memory_units WHERE {scope} LIMIT %(most)s) units"
 CHANGES = """
 SELECT last_change, last_change_at, last_removal, embedding_model, CASE WHEN last_change > %(known)s THEN (
@@ -52,10 +54,9 @@ def units_in(scope: Scope, most: int) -> Column | None:
     """Returns the keys of the scope's memories, in order, or None if there are more than this."""
     condition, values = scope.sql()
     values |= {"bank": scope.bank.pk, "most": most + 1}
-    # In a large bank, the filter's values choose the index.
-    [(units,)] = prepared.run(
-        IN_SCOPE.format(scope=condition), values, SETTINGS, scope.bank.unit_count <= SMALL_SCOPE
-    )
+    is_small = scope.bank.unit_count <= SMALL_SCOPE  # otherwise the filter's values choose the index
+    settings = SETTINGS if is_small or scope.tags == EVERYTHING else SETTINGS | BY_TAGS
+    [(units,)] = prepared.run(IN_SCOPE.format(scope=condition), values, settings, is_small)
     return np.sort(np.array(units or (), np.int64)) if len(units or ()) <= most else None
 
 
