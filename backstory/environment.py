@@ -85,7 +85,7 @@ class Environment(BaseSettings):
     llm_base_url: BaseUrl = ""
     llm_model: str = ""
     llm_api_key: str = Field("", repr=False)
-    llm_json_mode: Literal["json_object", "json_schema", "none"] = "json_object"
+    llm_json_mode: Literal["json_object", "json_schema", "none"] = "json_schema"
     llm_token_parameter: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
     llm_max_output_tokens: int = Field(4096, ge=16)
     llm_temperature: float | None = Field(None, ge=0, le=2)

@@ -5,6 +5,7 @@ import argparse
 import json
 import os
 import time
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from api import Api
@@ -42,6 +43,8 @@ def main() -> None:
     parser.add_argument(
         "--record", type=absolute, help="write the prompts' data and the replies to this file"
     )
+    parser.add_argument("--heldout", action="store_true", help="the stories that no prompt was tuned on")
+    parser.add_argument("--at-once", type=int, default=1, help="how many stories are told side by side")
     args = parser.parse_args()
     llm = {
         name.removeprefix("BACKSTORY_"): value
@@ -50,21 +53,24 @@ def main() -> None:
     }
     if "LLM_MODEL" not in llm:
         parser.error("Set BACKSTORY_LLM_BASE_URL and BACKSTORY_LLM_MODEL, as docs/llm.md describes.")
-    if not (stories := [one for one in load_stories() if one["name"] in args.names or not args.names]):
+    if not (
+        stories := [one for one in load_stories(args.heldout) if one["name"] in args.names or not args.names]
+    ):
         parser.error("No story has such a name.")
-    right, recorded = 0, {}
-    with database(**llm), server() as (api, _):
-        for story in stories:
-            call = calls_to(api, story["name"])
-            missed = run(story, call)
-            right += not missed
-            recorded[story["name"]] = exchanges(call)
+    with database(**llm), server() as (api, _), ThreadPoolExecutor(args.at_once) as pool:
+
+        def outcome(story: dict[str, Any]) -> tuple[bool, list[dict[str, Any]]]:
+            missed = run(story, call := calls_to(api, story["name"]))
             print(
                 "wrong" if missed else "right", story["name"], *(f"\n    {one}" for one in missed), flush=True
             )
+            return not missed, exchanges(call)
+
+        outcomes = dict(zip((story["name"] for story in stories), pool.map(outcome, stories), strict=True))
     if args.record:
+        recorded = {name: calls for name, (_, calls) in outcomes.items()}
         args.record.write_text(json.dumps(recorded, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
-    print(f"{right} of {len(stories)} stories ended right.")
+    print(f"{sum(is_right for is_right, _ in outcomes.values())} of {len(stories)} stories ended right.")
 
 
 if __name__ == "__main__":

@@ -17,10 +17,9 @@ Json = dict[str, Any]
 Call = Callable[..., Any]  # takes a method, a path within the story's bank, and perhaps a body
 
 
-def load_stories() -> list[Json]:
-    return [
-        story for path in sorted(FOLDER.glob("*.yaml")) for story in yaml.safe_load(path.read_text("utf-8"))
-    ]
+def load_stories(is_heldout: bool = False) -> list[Json]:
+    paths = [path for path in sorted(FOLDER.glob("*.yaml")) if (path.stem == "heldout") == is_heldout]
+    return [story for path in paths for story in yaml.safe_load(path.read_text("utf-8"))]
 
 
 def tell(story: Json, call: Call, wait: Callable[[], object]) -> None:

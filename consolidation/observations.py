@@ -1,8 +1,10 @@
 """Writing observations. The caller holds the bank's lock."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import pairwise
+from operator import or_
 
 from django.db.models import QuerySet
 
@@ -55,7 +57,7 @@ def update(observation: MemoryUnit, text: str, sources: Sequence[CitedFact], cha
         settle(observation, change)
 
 
-def draft_of(observation: MemoryUnit, text: str, facts: Iterable[MemoryUnit]) -> Draft:
+def draft_of(observation: MemoryUnit, text: str, facts: Sequence[MemoryUnit]) -> Draft:
     """Returns the observation's draft, with the widest bounds of the facts' times."""
     told = [fact.mentioned_at for fact in facts if fact.mentioned_at]
     edges = [edge for fact in facts for edge in (fact.occurred_start, fact.occurred_end) if edge]
@@ -67,6 +69,7 @@ def draft_of(observation: MemoryUnit, text: str, facts: Iterable[MemoryUnit]) ->
         role=observation.role,
         mentioned_at=at_offset(max(told, default=None), observation.utc_offset),
         occurred=(min(edges), max(edges)) if edges else None,
+        labels=reduce(or_, (fact.labels for fact in facts), 0),
     )
 
 
@@ -85,7 +88,14 @@ def add_sources(observation: MemoryUnit, text: str, sources: Sequence[CitedFact]
     own = MemoryUnit.objects.filter(derived__unit=observation, derived__role=SourceRole.SOURCE)
     facts = list(
         (own if own.exists() else every).only(
-            "mentioned_at", "occurred_start", "occurred_end", "created_at", "document", "matter", "in_profile"
+            "mentioned_at",
+            "occurred_start",
+            "occurred_end",
+            "created_at",
+            "document",
+            "matter",
+            "in_profile",
+            "labels",
         )
     )
     # Facts from one document on one day are one witness.

@@ -1,6 +1,6 @@
 """Finds what no longer holds in some memories, and what replaced it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
@@ -11,15 +11,19 @@ from django.utils import timezone
 from memory.db import prepared, sql
 from memory.language.times import at_offset
 from memory.language.tokens import count_tokens, first_tokens
+from memory.models import Origin
 from memory.models.managers import BY_INDEX
 from memory.scope import Scope
+from memory.understanding.sentences import nearest_sentence, sentences_from
 from recall.index.sources import Source
 from recall.later_statements import Later, last_to_replace, later_statements
 from recall.memories import Memory
+from recall.origins import passages_behind
 from recall.pipeline import Recalled
 from recall.ranking.scoring import Scored
 
 QUOTED_TOKENS = 50
+DRAWN = (Origin.FACT, Origin.CONSOLIDATION)
 
 # "maybe" is what the model of sentences read, and the others come from a timeline or a curator.
 Extent = Literal["wholly", "partly", "maybe"]
@@ -96,10 +100,25 @@ def changes_to(source: Source, memories: Iterable[Memory]) -> dict[int, Replacem
     for unit in unread:
         replacing = [last for own in later.get(unit, {}).values() if (last := last_to_replace(own))]
         read[unit] = as_replacement(replacing) if replacing else None
+    if drawn := {one.pk: one.text for one in memories if one.origin in DRAWN and one.pk not in read}:
+        read |= dict.fromkeys(drawn) | inherited_changes(scope, drawn, passages_behind(scope.bank.pk, drawn))
     found = {one.pk: change for one in memories if (change := read.get(one.pk))}
     return found | find_replacements(
         scope, [one.pk for one in memories if one.has_derived or one.valid_until]
     )
+
+
+def inherited_changes(
+    scope: Scope, drawn: Mapping[int, str], behind: Mapping[int, Sequence[Any]]
+) -> dict[int, Replacement]:
+    """Marks the facts whose sentences were read as replaced, so that an LLM that missed it cannot mislead."""
+    changed = {unit: behind[unit][-1] for unit in drawn if behind.get(unit) and behind[unit][-1].changes}
+    later, found = later_statements(scope, {row.pk: row.changes for row in changed.values()}), {}
+    for unit, row in changed.items():
+        sentence = nearest_sentence(drawn[unit], sentences_from(row.sentences), row.text)
+        if last := sentence and last_to_replace(later.get(row.pk, {}).get(sentence.start, ())):
+            found[unit] = as_replacement([last])
+    return found
 
 
 def as_replacement(later: Sequence[Later]) -> Replacement:

@@ -2,7 +2,6 @@
 
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
-from pydantic import BaseModel
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -13,8 +12,10 @@ from backstory.http.base import View
 from consolidation import prompt as consolidating
 from memory import limits
 from memory.config import RETAIN_STRATEGY_SETTINGS, BankConfig, revised
-from memory.extraction import facts, prompt
+from memory.extraction import prompt
+from memory.extraction.dry_run import dry_run
 from memory.extraction.pipeline import extract_later
+from memory.extraction.said import Background, Said
 from memory.models import Bank
 from memory.providers import llm
 from memory.providers.completions import json_schema
@@ -101,20 +102,19 @@ def preview_block(block: prompt.Block) -> dict[str, object]:
 
 
 def other_preview(bank: Bank, use: str) -> dict[str, object]:
-    shape: type[BaseModel]
     if use == "consolidation":
-        text, shape = consolidating.instructions(bank.config), consolidating.Decisions
+        text, shape = consolidating.instructions(bank.config), consolidating.reply_shape(1)
     else:
         directives = directives_for(Scope(bank), (), every=False)
         text = reflecting.instructions(
             bank.config, directives, max_tokens=4096, with_opinions=bank.config.enable_opinions
         )
-        shape = reflecting.Step
+        shape = json_schema(reflecting.Step)
     message = {"role": "system", "blocks": [preview_block(prompt.Block("task", text))]}
     skipped = None if llm.is_configured() else "No LLM is set."
     return {
         "messages": [message],
-        "response_schema": json_schema(shape),
+        "response_schema": shape,
         "run_settings": [],
         "skipped_reason": skipped,
     }
@@ -129,7 +129,7 @@ class DryRunView(View):
         usual = self.bank.config.for_strategy(given.get("strategy", "")).model_dump(mode="json")
         config = BankConfig.model_validate(revised(usual, trial))
         time = given.get("timestamp") or timezone.now()
-        chunks, usage = facts.dry_run(self.bank, config, given["content"], given.get("context", ""), time)
+        chunks, usage = dry_run(self.bank, config, given["content"], given.get("context", ""), time)
         reply = {
             "facts": [
                 trial_fact(draft, index) for index, (_, drafts) in enumerate(chunks) for draft in drafts
@@ -155,7 +155,7 @@ class PreviewView(View):
             list(self.bank.config.retain_strategies or ()),
         )
         data = prompt.extraction_prompt(
-            config, [prompt.Said(0, EXAMPLE, "", timezone.now())], prompt.Background()
+            config, [Said(0, EXAMPLE, "", timezone.now())], Background()
         ).messages()[1]
         skipped = "No LLM is asked: none is set, or retain_extraction_mode is chunks."
         reply = {
@@ -163,7 +163,7 @@ class PreviewView(View):
                 {"role": "system", "blocks": [preview_block(block) for block in prompt.blocks(config)]},
                 {"role": "user", "blocks": [preview_block(prompt.Block("data", data["content"]))]},
             ],
-            "response_schema": json_schema(prompt.Facts),
+            "response_schema": prompt.reply_shape(config, 1),
             "run_settings": [
                 {"field": "retain_chunk_size", "value": str(config.retain_chunk_size), "kind": "text"}
             ],

@@ -35,6 +35,8 @@ class LlmCall(TokenUsage):
     input = serializers.JSONField(allow_null=True, help_text="Null once a source was deleted.")
     output = serializers.CharField()
     error = serializers.SerializerMethodField()
+    kept = serializers.IntegerField(allow_null=True, help_text="Facts or decisions that passed the checks.")
+    dropped = serializers.IntegerField(allow_null=True, help_text="Those that did not.")
     llm_info = serializers.SerializerMethodField()
     metadata = serializers.SerializerMethodField()
 

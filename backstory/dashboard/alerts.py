@@ -57,6 +57,8 @@ def llm_lately(banks: QuerySet[Bank]) -> Finding:
         return Finding(
             "llm", detail, _("Raise its daily token cap, or wait until midnight UTC."), serious=False
         )
+    if finding := health.check_llm_record():
+        return finding
     if not ended:
         return Finding("llm", _("%(model)s has not answered a call yet.") % {"model": model}, state="unknown")
     if now - ended[0].started_at > LLM_NEWS_FOR:

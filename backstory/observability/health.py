@@ -19,6 +19,7 @@ from memory.models import Bank, Embedding, Operation, Status
 from memory.operations.capacity import lack_of_disk
 from memory.operations.worker import live_workers
 from memory.providers.embedding import embedder, embedder_named
+from memory.providers.reliability import record_of_the_model
 from memory.providers.reranking import reranker
 from memory.providers.sentence_model import sentence_model
 from memory.schema import sharding
@@ -228,3 +229,20 @@ def check_banks() -> Finding:
             "banks", f"{waiting} memories wait for a vector", "A running worker adds them by itself.", False
         )
     return Finding("banks", f"{Bank.objects.count()} in good order")
+
+
+def check_llm_record() -> Finding | None:
+    """Returns a finding if the LLM's facts or decisions often fail the checks."""
+    if not (record := record_of_the_model()).is_poor:
+        return None
+    counts = {
+        "model": settings.BACKSTORY.llm_model,
+        "facts": round(100 * record.facts.share_dropped),
+        "calls": round(100 * record.deciding_calls.share_dropped),
+    }
+    detail = _(
+        "%(model)s: %(facts)d%% of its latest facts were dropped,"
+        " and %(calls)d%% of its consolidations had a wrong answer."
+    )
+    remedy = _("It is now given simpler tasks, and believed less. For better facts, use a larger model.")
+    return Finding("llm", detail % counts, remedy, serious=False)

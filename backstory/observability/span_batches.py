@@ -21,7 +21,13 @@ class LazyBatches(SpanProcessor):
         self.batches.on_end(span)
 
     def force_flush(self, timeout_millis: int = 30_000) -> bool:
-        return self.batches is None or self.batches.force_flush(timeout_millis)
+        """The SDK's processor ignores the timeout, and would wait out a collector that hangs."""
+        if self.batches is None:
+            return True
+        flushing = threading.Thread(target=self.batches.force_flush, daemon=True)
+        flushing.start()
+        flushing.join(timeout_millis / 1000)
+        return not flushing.is_alive()
 
     def shutdown(self) -> None:
         (self.batches or self.exporter).shutdown()

@@ -13,7 +13,7 @@ from backstory.observability import health
 from backstory.observability.health import Finding
 from memory.banks import create_or_configure
 from memory.errors import BackstoryError, Unavailable
-from memory.extraction.facts import dry_run
+from memory.extraction.dry_run import dry_run
 from memory.models import Bank
 from memory.providers import llm
 from memory.providers.embedding import embedder
@@ -62,7 +62,9 @@ def try_extraction() -> Finding:
         return Finding(
             "llm", f"{model} found no fact in a text that has two", "Try a more capable model.", False
         )
-    return Finding("llm", f"{model} extracted {len(facts)} fact(s), for {usage.total_tokens} tokens")
+    return health.check_llm_record() or Finding(
+        "llm", f"{model} extracted {len(facts)} fact(s), for {usage.total_tokens} tokens"
+    )
 
 
 def try_recall() -> Finding:

@@ -1,182 +1,223 @@
-"""Asks the LLM for the facts in some passages, and checks what it says. Nothing is stored here."""
+"""Asks the LLM for the facts in some passages, and keeps those that pass the checks. It stores nothing."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta, tzinfo
-from uuid import uuid4
 
-from dateutil.relativedelta import relativedelta
-
-from memory.banks import without_secrets
 from memory.config import BankConfig
+from memory.extraction import by_sentence
+from memory.extraction.by_sentence import Notes, Statement
+from memory.extraction.choosing import is_steered, worth_reading
+from memory.extraction.fact_dates import as_given, dates_in, has_readable_dates, with_dates_spelt_out
 from memory.extraction.labels import read_labels
-from memory.extraction.prompt import Background, Fact, Facts, Said, extraction_prompt
+from memory.extraction.prompt import MOST_FACTS, Fact, Facts, extraction_prompt
+from memory.extraction.said import Background, Said
+from memory.extraction.support import Support, sentence_behind
+from memory.language.content import content_of, share_of
 from memory.language.matters import MATTERS, NAMES_THE_USER, means_the_user
 from memory.language.names import LONGEST_NAME
-from memory.language.terms import terms
-from memory.language.times import YEARS
 from memory.language.tokens import last_tokens
-from memory.models import Bank, FactType, Origin
+from memory.models import FactType, Origin
 from memory.providers import llm
-from memory.providers.metering import Call, Usage, total_usage
-from memory.providers.replies import CutOff
-from memory.reading.chunking import Chunker, PassageSpan
-from memory.reading.content import as_stored, read_content
-from memory.reading.messages import Hints
-from memory.reading.passages import heading_path
-from memory.understanding.sentences import LONGEST_NOTE
+from memory.providers.metering import Call
+from memory.providers.reliability import Checked, is_unreliable
+from memory.providers.replies import BadReply, CutOff
+from memory.reading.chunking import without_label
+from memory.understanding.label_bits import bits_as_read
+from memory.understanding.sentences import LONGEST_NOTE, Sentence
 from memory.units.entities import Name
-from memory.units.saving import Draft, first_date
+from memory.units.saving import Draft
 
 EARLIER_TOKENS = 80
 MAX_HALVINGS = 3
-MAX_FACTS_PER_PASSAGE = 20
 MAX_ENTITIES = 30
 LONGEST_FACT = 2000
-DATE = re.compile(r"(\d{4})(?:[-/](\d{1,2})(?:[-/](\d{1,2}))?)?(?!\d)")
+COVERED = 0.5  # of a sentence's words
 
 
 @dataclass(frozen=True)
 class Extracted:
     draft: Draft
-    passages: tuple[int, ...]  # its sources, by their place in the chunk
-    causes: tuple[str, ...]  # the texts of the facts that caused it
-    translation: str
+    chunk: int
+    passages: tuple[int, ...]  # its sources, by their place in that chunk
+    causes: tuple[str, ...] = ()  # the texts of the facts that caused it
+    translation: str = ""
     names_the_user: bool = False  # as "the user", and not by their name
-
-
-def said_in(chunk_text: str, spans: Sequence[PassageSpan], title: str = "") -> list[Said]:
-    return [
-        Said(
-            index,
-            span.text_in(chunk_text),
-            span.speaker,
-            span.time,
-            span.role,
-            heading_path(title, span.heading),
-        )
-        for index, span in enumerate(spans)
-    ]
+    relations: tuple[tuple[str, str], ...] = ()  # of its people, where the LLM has not told namesakes apart
 
 
 def find_facts(
-    call: Call, config: BankConfig, passages: Sequence[Said], background: Background, halvings: int = 0
+    call: Call, config: BankConfig, passages: Sequence[Said], background: Background
 ) -> list[Extracted]:
-    """Asks the LLM for these passages' facts.
-
-    When the reply is cut off, each half of the passages is sent by itself.
-    """
+    """Returns the passages' facts. A model that often fails the checks is given one sentence at a time."""
     background = replace(background, earlier=last_tokens(background.earlier, EARLIER_TOKENS))
-    try:
-        facts = llm.ask(call, extraction_prompt(config, passages, background), Facts).facts
-    except CutOff:
-        if len(passages) == 1 or halvings == MAX_HALVINGS:
-            raise
-        first, second = passages[: len(passages) // 2], passages[len(passages) // 2 :]
-        found = find_facts(call, config, first, background, halvings + 1)
-        found += find_facts(call, config, second, replace(background, earlier=first[-1].text), halvings + 1)
+    if not (passages := worth_reading(passages, config, background.earlier)):
+        return []
+    reader = Reader(call, config, background)
+    may_ask_less = not (is_steered(config) or config.entity_labels or config.retain_translation_language)
+    statements = list(by_sentence.statements_in(passages, background.earlier)) if may_ask_less else []
+    if may_ask_less and any(said.sentences for said in passages) and is_unreliable():
+        found = reader.by_sentence(passages, statements)
     else:
-        sources = [sources_of(fact, passages) for fact in facts[: MAX_FACTS_PER_PASSAGE * len(passages)]]
-        texts = [text_of(fact, cited, config) for fact, cited in zip(facts, sources, strict=False)]
-        found = [
-            checked(vetted(facts[i], cited, passages), cited, texts[i], texts, config)
-            for i, cited in enumerate(sources)
-            if texts[i]
+        found = reader.at_once(passages, background)
+        if reader.dropped:
+            found += reader.by_sentence(passages, [one for one in statements if is_missed(one, found)])
+    return list({(one.chunk, one.draft.text): one for one in reversed(found)}.values())[::-1]
+
+
+def is_missed(statement: Statement, found: Sequence[Extracted]) -> bool:
+    source, words = statement.source, content_of(statement.text)
+    own = [one.draft.text for one in found if one.chunk == source.chunk and source.index in one.passages]
+    return (statement.matters or not found) and share_of(words, content_of(" ".join(own))) < COVERED
+
+
+@dataclass
+class Reader:
+    call: Call
+    config: BankConfig
+    background: Background
+    dropped: int = 0
+
+    def at_once(self, passages: Sequence[Said], background: Background, halvings: int = 0) -> list[Extracted]:
+        """When the reply is cut off, each half of the passages is sent by itself."""
+        support, found = Support(passages, background, is_steered(self.config)), list[Extracted]()
+
+        def check(reply: Facts) -> Checked:
+            if reply.facts and not any(reply.facts):
+                raise BadReply("The LLM's reply does not fit the schema (facts: no usable fact)")
+            found[:] = self.checked(reply.facts[: MOST_FACTS * len(passages)], support)
+            self.dropped += len(reply.facts) - len(found)
+            return Checked(len(found), len(reply.facts) - len(found))
+
+        try:
+            llm.ask(self.call, extraction_prompt(self.config, passages, background), Facts, check)
+        except CutOff:
+            if len(passages) == 1 or halvings == MAX_HALVINGS:
+                raise
+            first, second = passages[: len(passages) // 2], passages[len(passages) // 2 :]
+            following = replace(background, earlier=last_tokens(first[-1].text, EARLIER_TOKENS))
+            return self.at_once(first, background, halvings + 1) + self.at_once(
+                second, following, halvings + 1
+            )
+        return found
+
+    def checked(self, facts: Sequence[Fact | None], support: Support) -> list[Extracted]:
+        found: dict[int, Extracted] = {}
+        for number, fact in enumerate(facts, 1):
+            if fact:
+                sources = support.sources_of(fact.text, fact.passages)
+                if self.config.retain_extraction_mode == "verbatim":
+                    text = "\n".join(said.text for said in sorted(sources, key=support.passages.index))
+                elif (
+                    is_a_copy(fact, sources[0])
+                    or not (text := text_of(fact.text, sources[0]))
+                    or support.fault_in(text, sources)
+                ):
+                    continue
+                found[number] = self.extracted(
+                    fact, text, sources, support, sentence_behind(text, sources[0])
+                )
+        return [
+            replace(
+                one, causes=tuple(sorted(set(causes_of(facts[number - 1], found, one)) - {one.draft.text}))
+            )
+            for number, one in found.items()
         ]
-    return list({extracted.draft.text: extracted for extracted in reversed(found)}.values())[::-1]
+
+    def by_sentence(self, passages: Sequence[Said], statements: Sequence[Statement]) -> list[Extracted]:
+        support, size = Support(passages, self.background), by_sentence.PER_CALL
+        statements = [by_sentence.with_what_changed(one, self.background.known) for one in statements]
+        return [
+            one
+            for at in range(0, len(statements), size)
+            for one in self.notes(statements[at : at + size], support)
+        ]
+
+    def notes(self, statements: Sequence[Statement], support: Support) -> list[Extracted]:
+        texts: dict[int, str] = {}
+
+        def check(reply: Notes) -> Checked:
+            for note in filter(None, reply.notes):
+                # Its own number is tried first, but a small model may mix them up.
+                for place in sorted(
+                    set(range(len(statements))) - texts.keys(), key=lambda at: at + 1 != note.n
+                ):
+                    one = statements[place]
+                    text = text_of(note.note, one.source)
+                    if by_sentence.restates(text, one, support.user) and not support.fault_in(
+                        text, [one.source]
+                    ):
+                        texts[place] = text
+                        break
+            return Checked(len(texts), len(statements) - len(texts))
+
+        llm.ask(self.call, by_sentence.sentence_prompt(statements, support.user), Notes, check)
+        found = []
+        for place, one in enumerate(statements):
+            # A timeline needs each sentence that matters, so where the model failed, its own words stand in.
+            if place in texts or one.matters:
+                fact = by_sentence.fact_from(texts.get(place, one.text), one)
+                extracted = self.extracted(fact, fact.text, [one.source], support, one.sentence)
+                found.append(replace(extracted, relations=one.sentence.names))
+        return found
+
+    def extracted(
+        self, fact: Fact, text: str, sources: Sequence[Said], support: Support, sentence: Sentence | None
+    ) -> Extracted:
+        config, first = self.config, sources[0]
+        labels = read_labels(fact.labels, config.entity_labels or [])
+        free = fact.entities if config.entities_allow_free_form or not config.entity_labels else []
+        named = [one for one in free if content_of(one.name) and support.has_name(one.name)]
+        names = [
+            Name(one.name.strip()[:LONGEST_NAME], one.kind[:40], resolve=True)
+            for one in named
+            if not means_the_user(one.name)
+        ]
+        dates = dates_in(text, first.time)
+        given = None if has_readable_dates(first.body) else as_given(fact.start, fact.end, first.time)
+        is_own = not sentence or first.role != "user" or (sentence.is_own and "once" not in sentence.labels)
+        draft = Draft(
+            text=text if config.retain_extraction_mode == "verbatim" else with_dates_spelt_out(text, dates),
+            index=first.index,
+            origin=Origin.FACT,
+            fact_type=FactType.WORLD if first.role == "user" else FactType(fact.type),
+            speaker=first.speaker,
+            role=first.role,
+            mentioned_at=first.time,
+            occurred=given or next(((one.start, one.end) for one in dates), None),
+            names=(*names[:MAX_ENTITIES], *(Name(label.text, "label") for label in labels)),
+            label_tags=tuple(label.text for label in labels if label.is_tag),
+            matter=fact.matter if fact.matter in MATTERS and is_own else "",
+            in_profile=fact.profile and is_own and is_the_users(first, support.passages),
+            labels=bits_as_read([sentence] if sentence else []),
+        )
+        translation = fact.translation.strip()[:LONGEST_FACT] if config.retain_translation_language else ""
+        return Extracted(
+            draft,
+            first.chunk,
+            tuple(sorted(said.index for said in sources if said.chunk == first.chunk)),
+            translation="" if translation == text else translation,
+            names_the_user=any(means_the_user(one.name) for one in free) or bool(NAMES_THE_USER.match(text)),
+        )
 
 
-def sources_of(fact: Fact, passages: Sequence[Said]) -> list[Said]:
-    """Returns the passages that a fact cites or, if none of those exists, the one that shares most words."""
-    if cited := [said for number, said in enumerate(passages, 1) if number in fact.passages]:
-        return cited
-    words = set(terms(fact.text))
-    return [max(passages, key=lambda said: len(words.intersection(terms(said.text))))]
+def text_of(text: str, source: Said) -> str:
+    """A small model may copy a passage's label with its words."""
+    return without_label(text.strip(), source.speaker).strip()[:LONGEST_FACT]
 
 
-def text_of(fact: Fact, sources: Sequence[Said], config: BankConfig) -> str:
-    if config.retain_extraction_mode == "verbatim":
-        return "\n".join(said.text for said in sources)
-    return fact.text.strip()[:LONGEST_FACT]
+def is_a_copy(fact: Fact, source: Said) -> bool:
+    """Returns whether it is a whole message of several sentences, label and all."""
+    return len(source.sentences) > 1 and fact.text.strip() == source.text
 
 
-def vetted(fact: Fact, sources: Sequence[Said], passages: Sequence[Said]) -> Fact:
-    """Keeps a fact out of the profile unless the user said it, so that no page or tool can put it there."""
+def causes_of(fact: Fact | None, found: dict[int, Extracted], effect: Extracted) -> list[str]:
+    causes = (found[number] for number in (fact.caused_by if fact else ()) if number in found)
+    return [cause.draft.text for cause in causes if cause.chunk == effect.chunk]
+
+
+def is_the_users(source: Said, passages: Sequence[Said]) -> bool:
+    """Returns whether the user said it, so that no page or tool can put anything in the profile."""
     speakers = {said.speaker for said in passages}
     is_note = sum(len(said.text) for said in passages) <= LONGEST_NOTE and not passages[0].heading
     is_alone = len(speakers) == 1 and ("" not in speakers or is_note)
-    is_users = any(said.role == "user" or (said.role == "other" and is_alone) for said in sources)
-    matter = fact.matter if fact.matter in MATTERS else ""
-    return fact.model_copy(update={"profile": fact.profile and is_users, "matter": matter})
-
-
-def checked(
-    fact: Fact, sources: Sequence[Said], text: str, texts: Sequence[str], config: BankConfig
-) -> Extracted:
-    first = sources[0]
-    labels = read_labels(fact.labels, config.entity_labels or [])
-    free = fact.entities if config.entities_allow_free_form or not config.entity_labels else []
-    named = [one for one in free if one.name.strip() and not means_the_user(one.name)]
-    names = [Name(one.name.strip()[:LONGEST_NAME], one.kind[:40], resolve=True) for one in named]
-    draft = Draft(
-        text=text,
-        index=first.index,
-        origin=Origin.FACT,
-        fact_type=FactType(fact.type),
-        speaker=first.speaker,
-        role=first.role,
-        mentioned_at=first.time,
-        occurred=when(fact, first.time),
-        names=(*names[:MAX_ENTITIES], *(Name(label.text, "label") for label in labels)),
-        label_tags=tuple(label.text for label in labels if label.is_tag),
-        matter=fact.matter,
-        in_profile=fact.profile,
-    )
-    causes = {cause for number, cause in enumerate(texts, 1) if number in fact.caused_by} - {text, ""}
-    translation = fact.translation.strip()[:LONGEST_FACT] if config.retain_translation_language else ""
-    return Extracted(
-        draft,
-        tuple(said.index for said in sources),
-        tuple(sorted(causes)),
-        "" if translation == text else translation,
-        any(means_the_user(one.name) for one in free) or bool(NAMES_THE_USER.match(text)),
-    )
-
-
-def when(fact: Fact, said_at: datetime | None) -> tuple[datetime, datetime] | None:
-    """Returns the LLM's dates as whole days in the speaker's offset, or else a date in the fact's text."""
-    zone = said_at.tzinfo if said_at and said_at.tzinfo else UTC
-    if edges := [edge for given in (fact.start, fact.end) for edge in period(given, zone)]:
-        return min(edges), max(edges)
-    return first_date(fact.text, said_at)
-
-
-def period(text: str, zone: tzinfo) -> tuple[datetime, ...]:
-    if not (match := DATE.match(text.strip())) or int(match[1]) not in YEARS:
-        return ()
-    year, month, day = match.groups()
-    try:
-        start = datetime(int(year), int(month or 1), int(day or 1), tzinfo=zone)
-    except ValueError:
-        return ()
-    length = relativedelta(days=1) if day else relativedelta(months=1) if month else relativedelta(years=1)
-    return start, start + length - timedelta(microseconds=1)
-
-
-def dry_run(
-    bank: Bank, config: BankConfig, content: str, context: str, time: datetime | None
-) -> tuple[list[tuple[str, list[Draft]]], Usage]:
-    """Returns each chunk's text with the facts that a retain would store. Only the calls' counts are kept."""
-    call, chunks, earlier = Call(bank, "dry_run_extract", str(uuid4())), [], ""
-    content, context = (without_secrets(bank, text) for text in (content, context))
-    reading = read_content(as_stored(content), Hints(time=time), config.retain_roles)
-    for piece in Chunker(config.retain_chunk_size).chunk(reading.passages):
-        passages = said_in(piece.text, [span._replace(time=span.time or time) for span in piece.spans])
-        if config.retain_extraction_mode == "chunks":
-            drafts = [Draft(text=said.text, index=said.index) for said in passages]
-        else:
-            drafts = [one.draft for one in find_facts(call, config, passages, Background(context, earlier))]
-        chunks.append((piece.text, drafts))
-        earlier = piece.text
-    return chunks, total_usage(call.requests())
+    return source.role == "user" or (source.role == "other" and is_alone)

@@ -1,6 +1,7 @@
 """Chooses the few earlier memories that the LLM is shown with a chunk. All have the chunk's own tags."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import zip_longest
 
@@ -9,17 +10,18 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.lookups import Exact
 
 from memory.db import sql
-from memory.extraction.prompt import Known, Said
+from memory.extraction.said import Known, Said
 from memory.language.matters import means_the_user
 from memory.language.names import is_named, name_key
 from memory.language.terms import fold
 from memory.language.times import at_offset
 from memory.models import FACTS, Chunk, Entity, Extraction, MemoryUnit, Origin, UnitEntity
 from memory.models.units import GIVES_NAME
-from memory.understanding.sentences import LONGEST_NOTE
+from memory.understanding.sentences import LONGEST_NOTE, own_name_in
 from memory.understanding.traits import Trait
+from memory.units.sources import sources_of
 
-KNOWN_TOKENS, LONGEST_KNOWN = 300, 100
+KNOWN_TOKENS, LONGEST_KNOWN = 200, 100
 NEWEST_READ = 1000  # an older memory is found only by an entity
 NEAREST, LATEST, ENTITIES, PER_ENTITY = 5, 4, 6, 2
 CAPITALISED = regex.compile(r"\b\p{Lu}\p{Ll}+")
@@ -45,27 +47,39 @@ def introduction_in(units: QuerySet[MemoryUnit]) -> MemoryUnit | None:
     return facts.order_by("pk").last() or passages.order_by("pk").last()
 
 
-def known_for(chunk: Chunk, passages: Sequence[Said]) -> list[Known]:
+def known_for(chunks: Sequence[Chunk], passages: Sequence[Said]) -> list[Known]:
     """Returns the user's name, and what is nearest by entity, by meaning and in time, oldest first."""
+    chunk = chunks[0]
     if not passages or not (passages[0].speaker or len(chunk.text) <= LONGEST_NOTE):
         return []  # a document explains itself
-    others = with_same_tags(chunk).exclude(chunk=chunk)
+    others = with_same_tags(chunk).exclude(chunk__in=chunks)
     earlier = others.filter(stands_for_its_chunk(), said_before(chunk, passages[0]), valid_until=None)
     earlier = earlier.filter(token_count__lte=LONGEST_KNOWN).order_by("-pk")
     newest = list(earlier.values_list("pk", "mentioned_at")[:NEWEST_READ])
-    routes = [by_entity(chunk, earlier), by_meaning(chunk, newest), latest(newest)] if newest else []
+    routes = [by_entity(chunks, earlier), by_meaning(chunks, newest), latest(newest)] if newest else []
     introduction = introduction_in(others)
     wanted = [
         introduction.pk if introduction else None,
         *(key for row in zip_longest(*routes) for key in row),
     ]
-    return described(chunk.bank_id, [key for key in dict.fromkeys(wanted) if key])
+    known = described(chunk.bank_id, [key for key in dict.fromkeys(wanted) if key])
+    return [
+        replace(one, own_name=name_in(introduction)) if introduction and one.pk == introduction.pk else one
+        for one in known
+    ]
+
+
+def name_in(introduction: MemoryUnit) -> str:
+    """Returns the user's name, as the model of sentences read it in the memory or in its passage."""
+    sources = sources_of(MemoryUnit.objects.just(introduction)).values_list("sentences", flat=True)
+    return own_name_in(introduction.sentences) or next(filter(None, map(own_name_in, sources)), "")
 
 
 def stands_for_its_chunk() -> Q:
     """Matches facts, and the user's statements in a chunk whose facts have not come yet."""
     is_read = Q(chunk__extraction=Extraction.DONE)
-    states = Exact(F("traits").bitand(int(Trait.ONLY_ASKS)), 0)
+    # A role-play or a pasted text must not pass for the user's life.
+    states = Exact(F("traits").bitand(int(Trait.ONLY_ASKS | Trait.QUALIFIED)), 0)
     spoken = Q(states, origin=Origin.PASSAGE, role__in=("user", "other"), heading="", edited_at=None)
     return is_read & Q(origin__in=FACTS) | ~is_read & spoken
 
@@ -78,10 +92,13 @@ def said_before(chunk: Chunk, opening: Said) -> Q:
     return Q(mentioned_at__lt=opening.time) | at_no_other_time & stored_before
 
 
-def by_entity(chunk: Chunk, earlier: QuerySet[MemoryUnit]) -> list[int]:
+def by_entity(chunks: Sequence[Chunk], earlier: QuerySet[MemoryUnit]) -> list[int]:
     """Returns the latest on each name that the chunk has, and on whoever else has that first name."""
-    keys = {*UnitEntity.objects.filter(unit__chunk=chunk).values_list("key", flat=True)}
-    keys.update(map(name_key, CAPITALISED.findall(chunk.text)))  # a name may open a sentence
+    chunk, text = chunks[0], "\n".join(one.text for one in chunks)
+    keys = {
+        *UnitEntity.objects.in_bank_of(chunk).filter(unit__chunk__in=chunks).values_list("key", flat=True)
+    }
+    keys.update(map(name_key, CAPITALISED.findall(text)))  # a name may open a sentence
     mentioned = Entity.objects.filter(bank=chunk.bank_id, key__in=keys).order_by("mention_count", "pk")
     found: list[int] = []
     for key in mentioned.values_list("key", flat=True)[:ENTITIES]:
@@ -91,10 +108,11 @@ def by_entity(chunk: Chunk, earlier: QuerySet[MemoryUnit]) -> list[int]:
     return found
 
 
-def by_meaning(chunk: Chunk, newest: Sequence[tuple[int, object]]) -> list[int]:
-    own = chunk.units.filter(origin=Origin.PASSAGE, role__in=("user", "other")).values_list("pk", flat=True)
+def by_meaning(chunks: Sequence[Chunk], newest: Sequence[tuple[int, object]]) -> list[int]:
+    passages = MemoryUnit.objects.in_bank_of(chunks[0]).filter(chunk__in=chunks, origin=Origin.PASSAGE)
+    own = passages.filter(role__in=("user", "other")).values_list("pk", flat=True)
     values = {
-        "bank": chunk.bank_id,
+        "bank": chunks[0].bank_id,
         "passages": list(own),
         "units": [key for key, _ in newest],
         "limit": NEAREST,

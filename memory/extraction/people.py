@@ -7,14 +7,18 @@ from collections.abc import Collection, Sequence
 
 from django.db.models import Q
 
-from memory.extraction.known import introduction_in, with_same_tags
-from memory.extraction.prompt import Said
+from memory.extraction.known import introduction_in, name_in, with_same_tags
+from memory.extraction.said import Said
 from memory.language.names import is_short_form, name_key
-from memory.models import FACTS, Chunk, Entity, MemoryUnit, Origin, UnitEntity
-from memory.understanding.sentences import own_name_in
-from memory.units.sources import sources_of
+from memory.models import FACTS, Chunk, Entity, Origin, UnitEntity
+from memory.understanding.sentences import sentences_from
+from memory.units.entities import Name
 
 THE_USER = "the user"
+KIN = ("mother", "father", "sister", "brother", "daughter", "son", "child", "grandparent", "relative")
+CIRCLES = dict.fromkeys(KIN, "kin") | {"boss": "work", "colleague": "work", "carer": "care"}
+CIRCLES |= dict.fromkeys(["dog", "cat", "pet"], "pets")
+FIRST_MENTIONS = 20
 OPENS_WITH_THE_USER = (
     Q(text__istartswith="the user") | Q(text__istartswith="user ") | Q(text__startswith="用户")
 )
@@ -41,19 +45,12 @@ def mention_the_user(chunk: Chunk, passages: Sequence[Said], facts: Collection[i
 def entity_of_the_user(chunk: Chunk, passages: Sequence[Said]) -> int | None:
     if introduction := introduction_in(with_same_tags(chunk)):
         mentions = introduction.mentions.exclude(key=THE_USER).order_by("pk")
-        named = mentions.filter(
-            key=name_key(own_name_in(introduction.sentences) or name_in_source(introduction))
-        ).first()
+        named = mentions.filter(key=name_key(name_in(introduction))).first()
         found = named or (None if introduction.origin == Origin.PASSAGE else mentions.first())
     else:
         speakers = [name_key(said.speaker) for said in passages if said.role == "user"]
         found = UnitEntity.objects.filter(unit__chunk=chunk, key__in=speakers).first()
     return found.entity_id if found else None
-
-
-def name_in_source(fact: MemoryUnit) -> str:
-    sources = sources_of(MemoryUnit.objects.just(fact)).values_list("sentences", flat=True)
-    return next(filter(None, map(own_name_in, sources)), "")
 
 
 def follow_fuller_names(chunk: Chunk, people: Collection[str]) -> None:
@@ -71,3 +68,21 @@ def follow_fuller_names(chunk: Chunk, people: Collection[str]) -> None:
                 bank_id=chunk.bank_id, unit_id=mention.unit_id, entity=fuller[0], defaults=spelling
             )
             mention.delete()
+
+
+def told_apart(chunk: Chunk, name: Name, relations: Sequence[tuple[str, str]]) -> Name:
+    """Returns "Sam (boss)" if the first Sam that the user spoke of is in another part of their life."""
+    if not (
+        relation := next((who for who, called in relations if called == name.text and who in CIRCLES), None)
+    ):
+        return name
+    named = with_same_tags(chunk).filter(origin=Origin.PASSAGE, mentions__key=name_key(name.text))
+    for stored in named.order_by("pk").values_list("sentences", flat=True)[:FIRST_MENTIONS]:
+        for who, called in (pair for one in sentences_from(stored) for pair in one.names):
+            if called == name.text and who in CIRCLES:
+                return (
+                    name
+                    if CIRCLES[who] == CIRCLES[relation]
+                    else Name(f"{name.text} ({relation})", name.kind)
+                )
+    return name

@@ -1,5 +1,6 @@
 """Sends an operation's chunks to the LLM, a few at a time, and commits each one's facts as they come."""
 
+from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 
@@ -11,7 +12,8 @@ from django.db.models.functions import Length
 from memory.db.concurrency import waiting
 from memory.errors import BackstoryError, Conflict, Unavailable
 from memory.extraction.facts import Extracted, find_facts
-from memory.extraction.showing import Showing, showing_for
+from memory.extraction.gathering import stop_gathering
+from memory.extraction.showing import MOST_CHUNKS, Showing, circumstances, read_together, showing_for
 from memory.extraction.storing_facts import store_facts
 from memory.extraction.tracing_words import LenderChanged
 from memory.models import (
@@ -48,6 +50,7 @@ def extract_later(bank: Bank, claimed: bool = False) -> tuple[Operation, int]:
         raise Conflict("This bank's retain_extraction_mode is chunks, which asks no LLM")
     with bank.locked() as bank:
         operation = enqueue(bank, OperationKind.EXTRACT, claimed)
+        stop_gathering(bank)
         return operation, hand_to(
             operation, Chunk.objects.filter(bank=bank).exclude(extraction=Extraction.DONE)
         )
@@ -93,9 +96,8 @@ def send_all(job: Job, pending: QuerySet[Chunk]) -> Exception | None:
     with ThreadPoolExecutor(width) as pool:
         while True:
             if not stop and not job.has_had_its_turn:
-                unsent = pending.exclude(pk__in=[showing.chunk.pk for showing in sent.values()])
-                for chunk in unsent[: width - len(sent)]:
-                    showing = showing_for(chunk).with_known()
+                while len(sent) < width and (chunks := next_chunks(job, pending, sent.values())):
+                    showing = showing_for(chunks).with_known()
                     sent[pool.submit(copy_context().run, ask_about, job, showing)] = showing
             if not sent:
                 return stop or (Reschedule() if pending.exists() else None)
@@ -114,9 +116,20 @@ def send_all(job: Job, pending: QuerySet[Chunk]) -> Exception | None:
                     stop = too_many_failures(job) or stop
                 except BackstoryError as error:
                     if type(error) is Unavailable:  # it may be this chunk's fault, so the others go first
-                        pending.filter(pk=showing.chunk.pk).update(extraction_error=str(error))
+                        pending.filter(pk=showing.chunks[0].pk).update(extraction_error=str(error))
                     if stop is None or isinstance(stop, Reschedule):
                         stop = reason_to_stop(error)
+
+
+def next_chunks(job: Job, pending: QuerySet[Chunk], sent: Iterable[Showing]) -> list[Chunk]:
+    unsent = pending.exclude(pk__in=[chunk.pk for showing in sent for chunk in showing.chunks])
+    if not (first := unsent.first()):
+        return []
+    later = unsent.filter(
+        document=first.document_id, position__range=(first.position + 1, first.position + MOST_CHUNKS)
+    )
+    size = job.bank.config.for_strategy(first.item.strategy).retain_chunk_size
+    return list(read_together([first, *later.order_by("position")], size))
 
 
 def too_many_failures(job: Job) -> Failed | None:
@@ -143,29 +156,34 @@ def ask_about(job: Job, showing: Showing) -> list[Extracted]:
         return []
     try:
         known = [one.pk for one in showing.known]
-        call = Call(job.bank, "retain", job.operation.external_id, showing.chunks, known)
-        config = job.bank.config.for_strategy(showing.chunk.item.strategy)
+        call = Call(job.bank, "retain", job.operation.external_id, showing.quoted, known)
+        config = job.bank.config.for_strategy(showing.chunks[0].item.strategy)
         return find_facts(call, config, showing.passages, showing.background)
     finally:
         connection.close()
 
 
 def commit(job: Job, pending: QuerySet[Chunk], sent: Showing, answer: list[Extracted] | BadReply) -> None:
-    """Stores a reply, unless what the LLM read has changed meanwhile. The chunk is then sent again."""
+    """Stores a reply, unless what the LLM read has changed meanwhile. The chunks are then sent again."""
     with job.commit() as bank:
-        if not (chunk := pending.filter(pk=sent.chunk.pk).first()):
+        chunks = list(pending.filter(pk__in=[chunk.pk for chunk in sent.chunks]).order_by("position"))
+        if len(set(map(circumstances, chunks))) != 1 or showing_for(chunks) != sent:
+            LlmRequestSource.objects.filter(
+                chunk__in=chunks
+            ).delete()  # the log may hold words that have gone
             return
-        if showing_for(chunk) != sent:
-            LlmRequestSource.objects.filter(chunk=chunk).delete()  # the log may hold words that have gone
-            return
-        if isinstance(answer, BadReply):
-            chunk.extraction, chunk.extraction_error = Extraction.FAILED, str(answer)
-        else:
-            job.count("unit_ids_count", added := store_facts(bank, chunk, answer, sent))
-            events.note_extraction(chunk, job.operation, added)
-            job.count("facts_count", len(answer))
-            chunk.extraction, chunk.extraction_error, chunk.operation = Extraction.DONE, "", None
-            chunk.has_facts = chunk.units.filter(origin__in=FACTS).exists()
-        chunk.save(update_fields=["extraction", "extraction_error", "operation", "has_facts"])
-        job.count("chunks_read", 1)
+        for chunk in chunks:
+            if isinstance(answer, BadReply):
+                # Of several, each is sent again by itself, since the fault may lie with one.
+                state = Extraction.FAILED if len(chunks) == 1 else Extraction.PENDING
+                chunk.extraction, chunk.extraction_error = state, str(answer)
+            else:
+                facts = [fact for fact in answer if fact.chunk == chunk.pk]
+                job.count("unit_ids_count", added := store_facts(bank, chunk, facts, sent))
+                events.note_extraction(chunk, job.operation, added)
+                job.count("facts_count", len(facts))
+                chunk.extraction, chunk.extraction_error, chunk.operation = Extraction.DONE, "", None
+                chunk.has_facts = chunk.units.filter(origin__in=FACTS).exists()
+            chunk.save(update_fields=["extraction", "extraction_error", "operation", "has_facts"])
+            job.count("chunks_read", chunk.extraction != Extraction.PENDING)
         job.report("extracting", job.result["chunks_read"], job.result["chunks_read"] + pending.count())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memory.extraction.facts import Extracted
-from memory.extraction.people import follow_fuller_names, mention_the_user
+from memory.extraction.people import follow_fuller_names, mention_the_user, told_apart
 from memory.extraction.showing import Showing
 from memory.extraction.tracing_words import Tracer
 from memory.forgetting.repair import repair_after_delete
@@ -17,11 +17,20 @@ from memory.units.sources import pass_on_pins
 
 
 def store_facts(bank: Bank, chunk: Chunk, facts: Sequence[Extracted], shown: Showing) -> int:
-    """Stores facts in place of any that the chunk had, except where a curator has decided."""
+    """Stores a chunk's facts in place of any that it had, except where a curator has decided."""
     passages = {
         unit.position - chunk.first_passage: unit for unit in chunk.units.filter(origin=Origin.PASSAGE)
     }
     facts = [fact for fact in facts if not any(passages[index].curated_at for index in fact.passages)]
+    facts = [
+        replace(
+            one,
+            draft=replace(
+                one.draft, names=tuple(told_apart(chunk, name, one.relations) for name in one.draft.names)
+            ),
+        )
+        for one in facts
+    ]
     replaceable = chunk.units.filter(origin=Origin.FACT, curated_at=None).exclude(
         sources__source__curated_at__isnull=False
     )

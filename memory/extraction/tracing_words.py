@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from memory.extraction.known import with_same_tags
-from memory.extraction.showing import Showing
+from memory.extraction.showing import MOST_CHUNKS, Showing
 from memory.forgetting.lost_words import words
 from memory.forgetting.shown_texts import source_key, texts_of
 from memory.models import Chunk, MemoryUnit, Origin
+from memory.reading.chunking import checksum
 from memory.units.saving import Draft
 
 # An LLM writes these of its own accord.
@@ -45,7 +46,7 @@ class Tracer:
 
     def unit_of(self, key: int, text: str) -> MemoryUnit:
         if key not in self.units:
-            if not (unit := with_same_tags(self.showing.chunk).filter(pk=key, text=text).first()):
+            if not (unit := with_same_tags(self.showing.chunks[0]).filter(pk=key, text=text).first()):
                 raise LenderChanged
             self.units[key] = unit
         return self.units[key]
@@ -61,13 +62,13 @@ def origin_of(word: str, lender: MemoryUnit) -> set[int]:
     passages = [unit.original_text or unit.text for unit in cited]
     if holding := [text for text in passages if word in words(text)]:
         return {source_key(tags, holding[0])}
-    place = lender.chunk.position
+    place, reach = lender.chunk.position, MOST_CHUNKS if lender.shown_to_llm else 0
     shown = Chunk.objects.in_bank_of(lender).filter(
-        document=lender.chunk.document_id, position__in=(place - 1, place)
+        document=lender.chunk.document_id, position__range=(place - reach - 1, place + reach)
     )
     for chunk in texts_of(shown.order_by("-position")):
         for key, text in chunk.sources.items():
-            if word in words(text):
+            if (not lender.shown_to_llm or checksum(text) in lender.shown_to_llm) and word in words(text):
                 return {key}
     return {source_key(tags, text) for text in passages} if is_reworded(word, lender, passages) else set()
 

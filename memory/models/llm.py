@@ -29,6 +29,9 @@ class LlmRequest(BankRow):
     output_tokens = models.IntegerField(default=0)
     cached_tokens = models.IntegerField(default=0)
     thoughts_tokens = models.IntegerField(default=0)
+    # The facts or decisions in its reply that passed the checks, and those that did not.
+    kept = models.IntegerField(null=True, blank=True)
+    dropped = models.IntegerField(null=True, blank=True)
     finish_reason = models.TextField(blank=True)
     error = models.TextField(blank=True)  # in Backstory's words; the server's are in `output`
     retry_at = models.DateTimeField(null=True, blank=True)  # from Retry-After

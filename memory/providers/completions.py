@@ -23,14 +23,14 @@ logger = logging.getLogger(__name__)
 learnt: dict[object, Dialect] = {}  # what worked in this process, by the settings that did not
 
 
-def complete(messages: Messages, schema: type[BaseModel], timeout: float) -> Completion:
+def complete(messages: Messages, shape: dict[str, Any], timeout: float, is_exact: bool = False) -> Completion:
     """Returns the server's reply. If it refuses an option and says which, another is tried and remembered."""
     given, deadline = settings.BACKSTORY, time.monotonic() + timeout
     key = given.llm_base_url, given.llm_model, Dialect.from_settings()
     tried = [learnt.get(key, key[-1])]
     while True:
         try:
-            completion = request(messages, tried[-1].options(json_schema(schema)), deadline)
+            completion = request(messages, tried[-1].options(shape, is_exact), deadline)
             break
         except Exception as error:
             refusal = refusal_in(error)

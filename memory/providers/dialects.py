@@ -8,9 +8,10 @@ from django.conf import settings
 
 from memory.providers.failures import Refusal
 
-JSON_MODES = ("json_object", "json_schema", "none")
+JSON_MODES = ("json_schema", "json_object", "none")
 TOKEN_PARAMETERS = ("max_tokens", "max_completion_tokens")
 FEWEST_OUTPUT_TOKENS = 1024
+ASKED_FOR = r"\d+ in the completion|\d+ output tokens|max_(completion_)?tokens"
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Dialect:
     token_parameter: str
     max_output_tokens: int
     temperature: float | None
+    takes_temperature: bool = True
     stops_thinking: bool = False  # Qwen's open models think only in a streamed reply
 
     @classmethod
@@ -28,16 +30,18 @@ class Dialect:
             given.llm_json_mode, given.llm_token_parameter, given.llm_max_output_tokens, given.llm_temperature
         )
 
-    def options(self, schema: dict[str, Any]) -> dict[str, Any]:
+    def options(self, schema: dict[str, Any], is_exact: bool = False) -> dict[str, Any]:
         thinking = {"enable_thinking": False} if self.stops_thinking else {}
         options: dict[str, Any] = {
             self.token_parameter: self.max_output_tokens,
             "extra_body": settings.BACKSTORY.llm_extra_body | thinking,
         }
-        if self.temperature is not None:
-            options["temperature"] = self.temperature
+        if self.takes_temperature and (is_exact or self.temperature is not None):
+            options["temperature"] = self.temperature or 0
         if self.json_mode == "json_object":
             options["response_format"] = {"type": "json_object"}
+        elif self.json_mode == "json_object_with_schema":
+            options["response_format"] = {"type": "json_object", "schema": schema}
         elif self.json_mode == "json_schema":
             shape = {"name": "reply", "schema": schema}
             options["response_format"] = {"type": "json_schema", "json_schema": shape}
@@ -45,16 +49,23 @@ class Dialect:
 
     def alternatives(self, refusal: Refusal) -> Iterator["Dialect"]:
         """Yields the dialects that may mend what the refusal names, the likeliest first."""
+        may_be_lower = self.max_output_tokens >= 2 * FEWEST_OUTPUT_TOKENS
+        if (
+            refusal.cause == "too long" and refusal.mentions(ASKED_FOR) and may_be_lower
+        ):  # vLLM counts the reply
+            yield replace(self, max_output_tokens=self.max_output_tokens // 2)
         if refusal.cause != "request":
             return
-        if refusal.mentions(r"response.format|json.(object|schema|mode)"):
+        if refusal.mentions("'text' or 'json_object'"):  # llama-cpp-python
+            yield replace(self, json_mode="json_object_with_schema")
+        if refusal.mentions(r"response.(format|schema)|json.(object|schema|mode)|grammar"):
             yield from (replace(self, json_mode=mode) for mode in JSON_MODES)
         if refusal.mentions(self.token_parameter):
             if not refusal.mentions(r"too (large|big|high)|range|at most|maximum|less than"):
                 yield from (replace(self, token_parameter=name) for name in TOKEN_PARAMETERS)
-            elif self.max_output_tokens >= 2 * FEWEST_OUTPUT_TOKENS:
+            elif may_be_lower:
                 yield replace(self, max_output_tokens=self.max_output_tokens // 2)
         if refusal.mentions("temperature"):
-            yield replace(self, temperature=None)
+            yield replace(self, takes_temperature=False)
         if refusal.mentions("enable_thinking"):
             yield replace(self, stops_thinking=True)

@@ -15,13 +15,15 @@ Cause = Literal["key", "credit", "filter", "model", "too long", "busy", "request
 # Servers disagree on the status for these, so they are known by their words. The first that fits counts.
 WORDINGS: dict[Cause, str] = {
     "key": r"api.key.{0,12}(not valid|invalid|expired)|(invalid|incorrect|valid).(x-)?api.key",
-    "credit": r"insufficient.(quota|credit|balance)|credit balance|arrearage",
+    "credit": r"insufficient.(quota|credit|balance)|credit balance|arrearage|specified (\w+ )*usage limits",
     "filter": r"content.(filter|policy|exists risk)|data.?inspection.?failed|moderation|flagged",
     "model": r"model.{0,80}(not exist|not.found)|not a valid model|(invalid|unknown).model",
     "too long": r"context.{0,20}(length|size|window)|(?<!took )too (long|many tokens)|input.{0,20} too large",
+    "request": r"validation error",
 }
 STATUSES: dict[int, Cause] = {401: "key", 402: "credit", 403: "key", 404: "model", 413: "too long"}
-BEHIND_BUSY: dict[int, tuple[Cause]] = {429: ("credit",), 500: ("too long",)}  # waiting mends neither
+# Waiting mends none of these.
+BEHIND_BUSY: dict[int, tuple[Cause, ...]] = {429: ("credit",), 500: ("too long", "request")}
 ADVICE: dict[Cause, str] = {
     "key": "check the API key and what it may use",
     "credit": "the account has no credit left",

@@ -23,9 +23,10 @@ from memory.language.storable import storable
 from memory.language.tokens import count_tokens
 from memory.models import Bank
 from memory.providers import metering
-from memory.providers.completions import Messages, complete
+from memory.providers.completions import Messages, complete, json_schema
 from memory.providers.failures import Cause, describe_failure, is_timeout, refusal_in, strings_in
 from memory.providers.metering import Call, CapReached, Paused, Usage
+from memory.providers.reliability import Checked
 from memory.providers.replies import (
     BadReply,
     Completion,
@@ -36,6 +37,7 @@ from memory.providers.replies import (
     TokenDetails,
     read_reply,
 )
+from memory.providers.shapes import Shape
 
 SECOND_TRY_SECONDS = 0.5
 LONGEST_WAIT_IN_PLACE = 3  # seconds; for a longer wait the operation is rescheduled, so no worker sits idle
@@ -65,6 +67,8 @@ class Prompt:
 
     instructions: str
     data: dict[str, Any]
+    shape: Shape | None = None  # of the reply; by default, that of the class that reads it
+    is_exact: bool = False  # it is sent with no temperature for chance, unless one is set
 
     def messages(self) -> Messages:
         data = json.dumps(self.data, ensure_ascii=False, separators=(",", ":"))
@@ -81,13 +85,13 @@ def can_reflect() -> bool:
 
 
 def ask(
-    call: Call, prompt: Prompt, schema: type[Reply], check: Callable[[Reply], None] | None = None
+    call: Call, prompt: Prompt, schema: type[Reply], check: Callable[[Reply], Checked | None] | None = None
 ) -> Reply:
     """Asks the LLM and returns its validated reply, trying twice at most.
 
     Raises Unavailable if a later try may work, and Misconfigured or BadReply if it will not.
 
-    `check` may raise BadReply for a reply that fits the schema and is still of no use.
+    `check` may count what it keeps of a reply, or raise BadReply for one that is of no use.
     """
     try:
         return ask_once(call, prompt, schema, check)
@@ -107,15 +111,15 @@ def ask(
     return ask_once(call, prompt, schema, check)
 
 
-def complete_in_span(call: Call, messages: list[dict[str, str]], schema: type[Reply], timeout: float) -> Any:
-    model = settings.BACKSTORY.llm_model
+def complete_in_span(call: Call, prompt: Prompt, schema: type[Reply], timeout: float) -> Any:
+    model, messages = settings.BACKSTORY.llm_model, prompt.messages()
     known = {
         "gen_ai.operation.name": "chat",
         "gen_ai.request.model": model,
         "backstory.purpose": call.purpose,
     }
     with tracing.span(f"chat {model}", known, "CLIENT") as span:
-        completion = complete(messages, schema, timeout)
+        completion = complete(messages, prompt.shape or json_schema(schema), timeout, prompt.is_exact)
         if tracing.tracer:
             usage = usage_in(completion, messages, completion.choices[0].message.text)
             span.set_attributes(
@@ -131,7 +135,7 @@ def ask_once(
     call: Call,
     prompt: Prompt,
     schema: type[Reply],
-    check: Callable[[Reply], None] | None = None,
+    check: Callable[[Reply], Checked | None] | None = None,
     timeout: float | None = None,
 ) -> Reply:
     if not is_configured():
@@ -141,7 +145,7 @@ def ask_once(
         request = metering.begin(call, messages)
         release_connection()
         try:
-            completion = complete_in_span(call, messages, schema, timeout or settings.BACKSTORY.llm_timeout)
+            completion = complete_in_span(call, prompt, schema, timeout or settings.BACKSTORY.llm_timeout)
         except Exception as error:
             failure = classify(error, prompt)
             pause = failure.retry_after if isinstance(failure, Unavailable) else None
@@ -161,8 +165,8 @@ def ask_once(
         if choice.message.refusal or choice.finish_reason == "refusal":
             raise Declined("The LLM refused to answer")
         reply = read_reply(text, schema)
-        if check:
-            check(reply)
+        if checked := check and check(reply):
+            columns |= checked._asdict()
     except BadReply as error:
         metering.finish(request, text, str(error), **columns)
         raise
@@ -199,12 +203,13 @@ def retry_after(header: str) -> float | None:
 def usage_in(completion: Completion, messages: Messages, text: str) -> Usage:
     """Returns a call's token usage, estimated where the server reports none, so that a cap still holds."""
     usage = completion.usage or ReportedUsage()
-    return Usage(
-        usage.prompt_tokens or sum(count_tokens(message["content"]) for message in messages),
-        usage.completion_tokens or count_tokens(text),
-        (usage.prompt_tokens_details or TokenDetails()).cached_tokens or 0,
-        (usage.completion_tokens_details or TokenDetails()).reasoning_tokens or 0,
-    )
+    read = usage.prompt_tokens or sum(count_tokens(message["content"]) for message in messages)
+    written = usage.completion_tokens or count_tokens(text)
+    # Gemini and xAI count thoughts in the total, and not in the completion.
+    unseen = max((usage.total_tokens or 0) - read - written, 0) if usage.prompt_tokens else 0
+    cached = (usage.prompt_tokens_details or TokenDetails()).cached_tokens or usage.prompt_cache_hit_tokens
+    thoughts = (usage.completion_tokens_details or TokenDetails()).reasoning_tokens
+    return Usage(read, written + unseen, cached or 0, thoughts or unseen)
 
 
 class Pong(BaseModel):

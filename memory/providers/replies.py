@@ -55,6 +55,8 @@ class TokenDetails(BaseModel):
 class ReportedUsage(BaseModel):
     prompt_tokens: Count = None
     completion_tokens: Count = None
+    total_tokens: Count = None
+    prompt_cache_hit_tokens: Count = None  # DeepSeek's
     prompt_tokens_details: TokenDetails | None = None
     completion_tokens_details: TokenDetails | None = None
 

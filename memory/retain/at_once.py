@@ -12,6 +12,7 @@ from django.db import DatabaseError
 
 from memory.db import prepared, sql
 from memory.errors import BackstoryError
+from memory.extraction.gathering import gather
 from memory.models import Bank, Chunk, EventType
 from memory.providers.embedding import LocalEmbedder, embedder
 from memory.reading.passages import with_heading
@@ -47,7 +48,7 @@ def is_small(items: Sequence[Item]) -> bool:
 
 
 @traced("retain.store")
-def store_at_once(bank: Bank, staged: Staged) -> Progress:
+def store_at_once(bank: Bank, staged: Staged, may_gather: bool) -> Progress:
     """Goes as far as is quick, and does not pass an earlier write. The caller holds the bank's lock."""
     operation, keys = staged.operation, [document.pk for document in staged.documents]
     values = {"bank": bank.pk, "operation": operation.pk, "documents": keys, "event": EventType.RETAIN.value}
@@ -71,6 +72,10 @@ def store_at_once(bank: Bank, staged: Staged) -> Progress:
         )
         strategies = {item.strategy for items in staged.documents.values() for item in items}
         needs_llm = any(wants_facts(bank, strategy) for strategy in strategies)
+        if needs_llm and may_gather:
+            for key in keys:
+                gather(bank, operation, key)
+            needs_llm = False
         progress.documents, progress.is_finished = keys, not (needs_llm or states[keys[0]].is_watched)
     operation.result["unit_ids_count"] = store(bank, drafts)
     return progress

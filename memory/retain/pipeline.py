@@ -15,6 +15,7 @@ from django.conf import settings
 
 from memory.db.concurrency import limit_for_cores, waiting
 from memory.errors import NotFound
+from memory.extraction.gathering import stop_gathering
 from memory.extraction.pipeline import extract_facts
 from memory.models import Bank, Operation, Status
 from memory.models.operations import ACTIVE
@@ -92,7 +93,12 @@ def begin(bank_id: str, items: Sequence[Item], operation_id: str | None, for_a_w
         operation, documents = staged = stage(bank, items, operation_id)
         if not documents:
             return operation
-        progress = at_once.store_at_once(bank, staged) if at_once.is_small(items) else at_once.Progress()
+        is_live = for_a_worker and all(item.follows is not None for item in items)
+        progress = (
+            at_once.store_at_once(bank, staged, is_live) if at_once.is_small(items) else at_once.Progress()
+        )
+        if llm.is_configured() and not (is_live or progress.is_finished):
+            stop_gathering(bank, [document.pk for document in documents], heir=operation)
         if progress.is_finished:
             finish(operation, is_kept=for_a_worker)
         elif for_a_worker:

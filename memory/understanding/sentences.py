@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from memory.language.content import content_of
 from memory.understanding.labels import LASTING, RELATIONS, TOPICS
 
 VERSION = 1  # raise it with new weights and make a migration, and stored memories are read again
@@ -82,3 +83,10 @@ def sentences_from(stored: Sequence[dict[str, Any]] | None) -> list[Sentence]:
 
 def own_name_in(stored: Sequence[dict[str, Any]] | None) -> str:
     return next((one.own_name for one in sentences_from(stored) if one.own_name), "")
+
+
+def nearest_sentence(claim: str, read: Sequence[Sentence], text: str) -> Sentence | None:
+    """Returns the sentence of a text that has most of a claim's words, if any has one."""
+    words = content_of(claim)
+    shared = {one: len(words & content_of(one.text_in(text))) for one in read}
+    return max((one for one in shared if shared[one]), key=shared.__getitem__, default=None)

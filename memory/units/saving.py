@@ -58,6 +58,7 @@ class Draft:
     shown_to_llm: tuple[int, ...] | None = None
     matter: str = ""
     in_profile: bool = False
+    labels: int = 0  # a fact has those of its sentence
     is_of_a_document: bool = False  # a long text with no speaker
 
     @cached_property
@@ -161,7 +162,7 @@ def apply_draft(unit: MemoryUnit, draft: Draft) -> MemoryUnit:
     unit.reading_version = 0 if is_said and draft.origin == Origin.PASSAGE else None
     if is_reworded or unit.reading_version is None or unit.sentences is None:
         unit.sentences = unit.matters = unit.changes = None
-        unit.labels = 0
+        unit.labels = draft.labels
         unit.traits = int(draft.traits | traits_of_fact(unit.matter, unit.in_profile is True))
     unit.asking = sum(map(len, questions(draft.text))) / len(draft.text)
     unit.updated_at = timezone.now()

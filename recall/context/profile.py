@@ -12,17 +12,20 @@ from typing import Literal
 
 from memory.curation import profile_lines
 from memory.curation.profile_lines import choices_from, section_of
+from memory.language.content import content_of, share_of
 from memory.language.terms import fingerprint, terms
 from memory.scope import Scope
 from memory.tracing import traced
-from memory.understanding.sentences import Sentence, sentences_from
+from memory.understanding.sentences import Sentence, nearest_sentence, sentences_from
 from recall.context.profile_rows import Row
 from recall.context.profile_wording import lines_of
 from recall.later_statements import Later, last_to_replace, later_statements
+from recall.origins import passages_behind
 from recall.repeats import each_once
-from recall.replacements import Replacement, as_replacement, find_replacements
+from recall.replacements import Replacement, as_replacement, find_replacements, inherited_changes
 
 ONE_THING = 5  # terms; a sentence with more may say something that a change leaves true
+COVERS, OVERLAPS = 0.75, 0.4  # shares of words
 SURE = 0.9  # a line that the model is less certain of gets room last
 FIRST = ("name", "home", "work")
 IN_TURN = ("request", "person", "preference", "about")
@@ -51,10 +54,8 @@ def read_profile(scope: Scope, rows: Sequence[Row]) -> list[Entry]:
     stated = of_the_user([row for row in standing if row.sentences])
     later = later_statements(scope, {row.pk: row.changes for row in stated})
     judged = each_once(scope.bank.pk, [row for row in standing if row.in_profile])
-    found = [
-        *(as_a_whole(row, ended.get(row.pk)) for row in judged),
-        *(entry for row in stated for entry in entries_in(row, later.get(row.pk, {}), ended.get(row.pk))),
-    ]
+    said = [entry for row in stated for entry in entries_in(row, later.get(row.pk, {}), ended.get(row.pk))]
+    found = with_facts(scope, said, [as_a_whole(row, ended.get(row.pk)) for row in judged])
     pinned = each_once(scope.bank.pk, [row for row in rows if row.pinned])
     return by_priority(
         distinct(
@@ -65,6 +66,23 @@ def read_profile(scope: Scope, rows: Sequence[Row]) -> list[Entry]:
             ]
         )
     )
+
+
+def with_facts(scope: Scope, said: Sequence[Entry], facts: Sequence[Entry]) -> list[Entry]:
+    """Adds an LLM's facts to the user's sentences. One takes a sentence's place only if it has all of it."""
+    passages = passages_behind(scope.bank.pk, texts := {one.row.pk: one.text for one in facts})
+    outdated = inherited_changes(scope, texts, passages)
+    lines, added = list(said), []
+    for fact in (one for one in facts if one.row.pk not in outdated):
+        words, behind = content_of(fact.text), {row.pk for row in passages.get(fact.row.pk, ())}
+        own = [(one, content_of(one.text)) for one in said if one.row.pk in behind]
+        covered = [one for one, held in own if share_of(held, words) >= COVERS and not one.replacement]
+        if covered:
+            lines = [one for one in lines if not any(one is other for other in covered)]
+            added.append(replace(fact, section=covered[0].section) if covered[0].section == "vital" else fact)
+        elif not any(max(share_of(words, held), share_of(held, words)) >= OVERLAPS for _, held in own):
+            added.append(fact)
+    return [*added, *lines]
 
 
 def has_ended(change: Replacement | None) -> bool:
@@ -87,7 +105,7 @@ def entries_in(row: Row, later: Mapping[int, Sequence[Later]], change: Replaceme
     """Yields a passage's lasting sentences, each in its current form."""
     read = sentences_from(row.sentences)
     ended = (
-        {nearest(claim, [one for one in read if one.lasting], row.text) for claim in change.claims}
+        {nearest_sentence(claim, [one for one in read if one.lasting], row.text) for claim in change.claims}
         if change
         else set()
     )
@@ -114,12 +132,6 @@ def gives_way(old: Sentence, new: Later, says_more: bool) -> bool:
 def restates(new: Later, old: Sentence) -> bool:
     is_as_full = len(new.text) >= 0.8 * (old.end - old.start)
     return "vital" not in old.lasting and old.lasting <= new.sentence.lasting and is_as_full
-
-
-def nearest(claim: str, read: Sequence[Sentence], text: str) -> Sentence | None:
-    words = set(terms(claim))
-    shared = {one: len(words.intersection(terms(one.text_in(text)))) for one in read}
-    return max((one for one in shared if shared[one]), key=shared.__getitem__, default=None)
 
 
 def without_taken_out(entries: Sequence[Entry], rows: Sequence[Row]) -> Iterator[Entry]:

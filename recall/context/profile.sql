@@ -17,14 +17,6 @@ WITH scoped AS {scoped}, lasting AS MATERIALIZED (
                      AND position BETWEEN unit.position - 20 AND unit.position + 20
                      AND speaker NOT IN ('', unit.speaker) AND role IN ('user', 'other')
                ))
-               -- An LLM's verdict stands. One that drew facts and recorded no reading was not asked for any.
-               AND (curated_at IS NOT NULL
-                   OR (SELECT extraction <> 'done' FROM chunks WHERE same_bank(bank_id, %(bank)s) AND id = chunk_id)
-                   OR EXISTS (
-                       SELECT FROM memory_units
-                       WHERE same_bank(bank_id, %(bank)s) AND chunk_id = unit.chunk_id AND origin = 'fact'
-                         AND shown_to_llm IS NULL AND NOT in_profile
-                   ))
            THEN sentences::json END AS sentences,
            CASE WHEN role = 'user' AND token_count <= {short_answer:d} THEN (
                SELECT text FROM memory_units

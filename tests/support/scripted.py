@@ -71,31 +71,27 @@ def restate(data):
     return {"facts": [{"text": f"Fact: {p['text']}", "passages": [p["n"]]} for p in data.get("passages", ())]}
 
 
-def reason_by_rules(data):
+def answering(decide):
+    """Returns a judge that passes the controls. `decide` answers for two texts."""
+
+    def judge(data):
+        given = ((pair["n"], decide(pair["earlier"], pair["later"]) or "keeps") for pair in data["pairs"][2:])
+        return {
+            "answers": [{"n": n} | (one if isinstance(one, dict) else {"answer": one}) for n, one in given]
+        }
+
+    return judge
+
+
+@answering
+def reason_by_rules(earlier, later):
     """Stands in for consolidation's judgement: a person lives in one town, and "… indeed" repeats "…"."""
-    decisions = []
-    for fact in data["facts"]:
-        subject, lives, _ = fact["text"].partition(" lives in ")
-        rivals = [
-            [
-                other["n"]
-                for other in others
-                if lives and other["text"].startswith(subject + lives) and other["text"] != fact["text"]
-            ]
-            for others in (data["observations"], data["facts"])
-        ]
-        same = [old["n"] for old in data["observations"] if fact["text"] == f"{old['text']} indeed"]
-        decision = {"facts": [fact["n"]], "conflicts": rivals[1], "reason": f"Because {fact['text']}"}
-        if same:
-            decisions.append(decision | {"action": "update", "observation": same[0], "text": fact["text"]})
-        elif rivals[0]:
-            decisions.append(
-                decision
-                | {"action": "retire", "observation": rivals[0][0], "never_true": "in fact" in fact["text"]}
-            )
-        elif rivals[1]:
-            decisions.append(decision | {"action": "create"})
-    return {"decisions": decisions}
+    subject, lives, _ = later.partition(" lives in ")
+    if later == f"{earlier} indeed":
+        return {"answer": "repeats", "text": later, "reason": f"Because {later}"}
+    if lives and earlier.startswith(subject + lives) and earlier != later:
+        return {"answer": "corrects" if "in fact" in later else "replaces", "reason": f"Because {later}"}
+    return None
 
 
 def quote_everything(data):
@@ -125,7 +121,7 @@ class ScriptedLlm(Scripted):
 
     def respond(self, request):
         data = json.loads(request["messages"][-1]["content"])
-        said = (self.judge if "facts" in data else self.answer if "question" in data else self.script)(data)
+        said = (self.judge if "pairs" in data else self.answer if "question" in data else self.script)(data)
         if isinstance(said, Raw):
             return said
         return completion(said if isinstance(said, str) else json.dumps(said))
