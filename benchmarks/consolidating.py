@@ -40,7 +40,7 @@ def drain(api, llm, banks):
     return {
         "facts": waiting,
         "observations": stats["total_observations"],
-        "calls": len(llm.asked("facts")),
+        "calls": len(llm.asked("pairs")),
         "seconds": seconds,
     }
 
@@ -74,7 +74,7 @@ def main():
     turns = [turn for bank in banks for session in bank["sessions"] for turn in session["turns"]]
     with database(args.keep), ScriptedLlm() as llm:
         large_bank(args.data, SIZE)
-        llm.script, llm.judge = copy_passages, lambda data: {"decisions": []}
+        llm.script, llm.judge = copy_passages, lambda data: {"answers": []}
         with server(llm_base_url=llm.url, llm_model="scripted") as (api, _):
             print(json.dumps(change_and_delete(api, turns)), flush=True)
             print(json.dumps(drain(api, llm, banks)))

@@ -27,6 +27,18 @@ def room_in(bank: Bank, scope: Tags) -> float:
     return most - observations_in(bank, scope).filter(valid_until=None, invalidated_at=None).count()
 
 
+def is_the_mistake(decision: Decision, decisions: Sequence[Decision]) -> bool:
+    """Of the values that one timeline has had, a correction is of the one that was told last."""
+    pair, timeline = decision.pair, decision.pair.other.unit.timeline
+    rivals = (one.pair for one in decisions if one.verdict == "corrects" and one.pair.fact is pair.fact)
+    if timeline and pair.in_order[1] is pair.other:
+        return False  # that correction has found its mistake already
+    return decision.verdict == "corrects" and not any(
+        timeline and one.other.unit.timeline == timeline and one.other.told > pair.other.told
+        for one in rivals
+    )
+
+
 @traced("consolidation.decide")
 def decide(job: Job, scope: Tags, sources: Sequence[CitedFact]) -> list[MemoryUnit]:
     """Returns the facts that the scope has no room for. Raises SourceDeleted if anything read has changed."""
@@ -62,7 +74,7 @@ class Batch:
         for decision in decisions:
             fact, other = (homes.get(side.unit.pk) for side in (decision.pair.fact, decision.pair.other))
             if decision.verdict != "repeats" and fact and other:
-                observations.oppose(fact, other, decision.verdict == "corrects", self.change(decision))
+                observations.oppose(fact, other, is_the_mistake(decision, decisions), self.change(decision))
                 if decision.verdict == "replaces" and decision.text:
                     self.keep_the_rest(homes[decision.pair.in_order[0].unit.pk], decision)
         return [fact for fact, _ in self.sources if fact.pk not in homes]

@@ -17,6 +17,8 @@ NAMES = {
     "LLM pause": _("LLM pause"),
     "LLM pauses": _("LLM pauses"),
     "until": _("until"),
+    "LLM record": _("LLM record"),
+    "LLM records": _("LLM records"),
     "token day": _("token day"),
     "token days": _("token days"),
     "document item": _("document item"),

@@ -36,7 +36,7 @@ def show(model: Any, columns: str, search: str = "", filters: str = "", **option
     )
 
 
-@admin.register(models.Worker, models.TokenDay, models.LlmPause)
+@admin.register(models.Worker, models.TokenDay, models.LlmPause, models.LlmRecord)
 class ServerTableAdmin(ScopedAdmin):
     """For the tables that belong to no bank."""
 
@@ -54,6 +54,7 @@ name_in_words(
     models.Worker,
     models.TokenDay,
     models.LlmPause,
+    models.LlmRecord,
     models.Operation,
     models.LlmRequest,
     models.Directive,

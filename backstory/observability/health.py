@@ -237,8 +237,8 @@ def check_llm_record() -> Finding | None:
         return None
     counts = {
         "model": settings.BACKSTORY.llm_model,
-        "facts": round(100 * record.facts.share_dropped),
-        "calls": round(100 * record.deciding_calls.share_dropped),
+        "facts": round(100 * record.shares_dropped[0]),
+        "calls": round(100 * record.shares_dropped[1]),
     }
     detail = _(
         "%(model)s: %(facts)d%% of its latest facts were dropped,"

@@ -13,6 +13,8 @@ from memory.language.times import YEARS
 
 DATE = re.compile(r"(\d{4})(?:[-/](\d{1,2})(?:[-/](\d{1,2}))?)?(?!\d)")
 CHINESE_MONTH = re.compile("[一二三四五六七八九十]月")
+# Alone, it may be the last one or the next.
+WEEKDAY = re.compile(r"(?i)(on |by |until )?(mon|tues|wednes|thurs|fri|satur|sun)day|(周|星期|礼拜).")
 SPELT_OUT = r"\s?[(（]\d{4}"
 OTHER_SCRIPTS = re.compile(r"[\u0590-\u05ff\u0e00-\u0e7f\u3040-\u30ff\uac00-\ud7af]")
 
@@ -44,7 +46,9 @@ def is_relative(window: Window) -> bool:
 
 def with_dates_spelt_out(text: str, windows: Sequence[Window]) -> str:
     """Puts its date after each time such as "last Saturday", which would mislead on any later day."""
-    for window in {one.text: one for one in windows if is_relative(one)}.values():
+    for window in {
+        one.text: one for one in windows if is_relative(one) and not WEEKDAY.fullmatch(one.text)
+    }.values():
         text = text.replace(window.text, f"{window.text} ({as_text(window)})", 1)
     return text
 

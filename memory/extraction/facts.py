@@ -1,6 +1,8 @@
 """Asks the LLM for the facts in some passages, and keeps those that pass the checks. It stores nothing."""
 
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from memory.config import BankConfig
@@ -59,8 +61,9 @@ def find_facts(
         found = reader.by_sentence(passages, statements)
     else:
         found = reader.at_once(passages, background)
-        if reader.dropped:
-            found += reader.by_sentence(passages, [one for one in statements if is_missed(one, found)])
+        with suppress(BadReply):  # what it has given is kept
+            missed = [one for one in statements if reader.dropped and is_missed(one, found)]
+            found += reader.by_sentence(passages, missed)
     return list({(one.chunk, one.draft.text): one for one in reversed(found)}.values())[::-1]
 
 
@@ -101,26 +104,22 @@ class Reader:
         return found
 
     def checked(self, facts: Sequence[Fact | None], support: Support) -> list[Extracted]:
-        found: dict[int, Extracted] = {}
-        for number, fact in enumerate(facts, 1):
-            if fact:
-                sources = support.sources_of(fact.text, fact.passages)
-                if self.config.retain_extraction_mode == "verbatim":
-                    text = "\n".join(said.text for said in sorted(sources, key=support.passages.index))
-                elif (
-                    is_a_copy(fact, sources[0])
-                    or not (text := text_of(fact.text, sources[0]))
-                    or support.fault_in(text, sources)
-                ):
-                    continue
-                found[number] = self.extracted(
-                    fact, text, sources, support, sentence_behind(text, sources[0])
-                )
+        passed = {}
+        for number, fact in ((number, fact) for number, fact in enumerate(facts, 1) if fact):
+            sources = support.sources_of(fact.text, fact.passages)
+            text = text_of(fact.text, sources[0])
+            if self.config.retain_extraction_mode == "verbatim":
+                text = "\n".join(said.text for said in sorted(sources, key=support.passages.index))
+            elif not text or is_a_copy(fact, sources[0]) or support.fault_in(text, sources):
+                continue
+            passed[number] = fact, text, sources, sentence_behind(text, sources[0])
+        given = Counter((sources[0], sentence) for _, _, sources, sentence in passed.values())
+        found = {
+            number: self.extracted(fact, text, sources, support, sentence, given[sources[0], sentence] == 1)
+            for number, (fact, text, sources, sentence) in passed.items()
+        }
         return [
-            replace(
-                one, causes=tuple(sorted(set(causes_of(facts[number - 1], found, one)) - {one.draft.text}))
-            )
-            for number, one in found.items()
+            replace(one, causes=causes_of(passed[number][0], found, one)) for number, one in found.items()
         ]
 
     def by_sentence(self, passages: Sequence[Said], statements: Sequence[Statement]) -> list[Extracted]:
@@ -161,7 +160,13 @@ class Reader:
         return found
 
     def extracted(
-        self, fact: Fact, text: str, sources: Sequence[Said], support: Support, sentence: Sentence | None
+        self,
+        fact: Fact,
+        text: str,
+        sources: Sequence[Said],
+        support: Support,
+        sentence: Sentence | None,
+        is_alone: bool = True,
     ) -> Extracted:
         config, first = self.config, sources[0]
         labels = read_labels(fact.labels, config.entity_labels or [])
@@ -173,17 +178,21 @@ class Reader:
             if not means_the_user(one.name)
         ]
         dates = dates_in(text, first.time)
+        # A sentence that gave just this fact lends it any date that the LLM left out.
+        lent = dates_in(sentence.text_in(first.text), first.time) if sentence and is_alone else []
         given = None if has_readable_dates(first.body) else as_given(fact.start, fact.end, first.time)
         is_own = not sentence or first.role != "user" or (sentence.is_own and "once" not in sentence.labels)
         draft = Draft(
-            text=text if config.retain_extraction_mode == "verbatim" else with_dates_spelt_out(text, dates),
+            text=text
+            if config.retain_extraction_mode == "verbatim"
+            else with_dates_spelt_out(text, dates)[:LONGEST_FACT],
             index=first.index,
             origin=Origin.FACT,
-            fact_type=FactType.WORLD if first.role == "user" else FactType(fact.type),
+            fact_type=FactType(fact.type) if any(one.role != "user" for one in sources) else FactType.WORLD,
             speaker=first.speaker,
             role=first.role,
             mentioned_at=first.time,
-            occurred=given or next(((one.start, one.end) for one in dates), None),
+            occurred=given or next(((one.start, one.end) for one in dates or lent[: len(lent) == 1]), None),
             names=(*names[:MAX_ENTITIES], *(Name(label.text, "label") for label in labels)),
             label_tags=tuple(label.text for label in labels if label.is_tag),
             matter=fact.matter if fact.matter in MATTERS and is_own else "",
@@ -201,8 +210,8 @@ class Reader:
 
 
 def text_of(text: str, source: Said) -> str:
-    """A small model may copy a passage's label with its words."""
-    return without_label(text.strip(), source.speaker).strip()[:LONGEST_FACT]
+    """A small model may copy the label `user:` with a passage's words."""
+    return without_label(text.strip(), source.speaker if source.role == "user" else "").strip()
 
 
 def is_a_copy(fact: Fact, source: Said) -> bool:
@@ -210,9 +219,11 @@ def is_a_copy(fact: Fact, source: Said) -> bool:
     return len(source.sentences) > 1 and fact.text.strip() == source.text
 
 
-def causes_of(fact: Fact | None, found: dict[int, Extracted], effect: Extracted) -> list[str]:
-    causes = (found[number] for number in (fact.caused_by if fact else ()) if number in found)
-    return [cause.draft.text for cause in causes if cause.chunk == effect.chunk]
+def causes_of(fact: Fact, found: dict[int, Extracted], effect: Extracted) -> tuple[str, ...]:
+    causes = (found[number] for number in fact.caused_by if number in found)
+    return tuple(
+        sorted({one.draft.text for one in causes if one.chunk == effect.chunk} - {effect.draft.text})
+    )
 
 
 def is_the_users(source: Said, passages: Sequence[Said]) -> bool:

@@ -58,15 +58,22 @@ class Support:
 
     def has_name(self, name: str) -> bool:
         """A name may have a word in brackets, which tells it from a namesake."""
+        words = name.partition("(")[0].partition("（")[0].split()
         return means_the_user(name) or all(
             is_named(part, self.folded) or (len(part) > SAME_ROOT and part[:SAME_ROOT] in self.folded)
-            for part in name_parts(name.partition("(")[0].partition("（")[0])
+            for part in name_parts(
+                " ".join(word for word in words if fold(word) not in self.folded or word.isalpha())
+            )
             if part not in ("user", "assistant")
         )
 
     def fault_in(self, text: str, sources: Sequence[Said]) -> str:
         """Returns why the fact must be dropped, or nothing."""
         said = "\n".join(text for one in sources for text in (one.text, one.heading))
+        if self.is_not_the_users(text, sources[0]):
+            return "voice"
+        if text in said:
+            return ""
         is_translated = bool(HAN.search(text)) != bool(HAN.search(said)) and not content_of(
             text
         ) <= content_of(said)
@@ -83,8 +90,6 @@ class Support:
             return "date"
         if not self.has_numbers(text, dates, said):
             return "number"
-        if self.is_not_the_users(text, sources[0]):
-            return "voice"
         return "" if self.has_claim(text, sources) else "claim"
 
     def has_date(self, date: Window, sources: Sequence[Said]) -> bool:

@@ -6,7 +6,7 @@ from memory.models.entities import Entity, EntityAlias, EntityCooccurrence, Unit
 from memory.models.files import StoredFile, StoredFilePart
 from memory.models.history import DocumentEvent, ObservationHistory
 from memory.models.links import BorrowedWord, LinkType, MemoryLink, Repair, SourceRole, UnitSource
-from memory.models.llm import LlmPause, LlmRequest, LlmRequestSource, TokenDay
+from memory.models.llm import LlmPause, LlmRecord, LlmRequest, LlmRequestSource, TokenDay
 from memory.models.operations import Operation, OperationKind, Status, Worker
 from memory.models.reflection import (
     Directive,
@@ -54,6 +54,7 @@ __all__ = [
     "KnowledgeNode",
     "LinkType",
     "LlmPause",
+    "LlmRecord",
     "LlmRequest",
     "LlmRequestSource",
     "MemoryLink",

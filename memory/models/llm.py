@@ -78,6 +78,36 @@ class LlmPause(models.Model):
         return self.provider
 
 
+class LlmRecord(models.Model):
+    """How a model's latest replies have fared in the checks, in every bank. Older ones count for less."""
+
+    model = models.TextField(primary_key=True)
+    facts_kept = models.FloatField(db_default=0)
+    facts_dropped = models.FloatField(db_default=0)
+    decisions_kept = models.FloatField(db_default=0)
+    decisions_dropped = models.FloatField(db_default=0)
+
+    class Meta:
+        db_table = "llm_records"
+        verbose_name = "LLM record"
+
+    def __str__(self) -> str:
+        return self.model
+
+    @property
+    def shares_dropped(self) -> tuple[float, float]:
+        """Returns that of the facts, and that of the consolidations."""
+        facts, decisions = self.facts_kept + self.facts_dropped, self.decisions_kept + self.decisions_dropped
+        return self.facts_dropped / (facts or 1), self.decisions_dropped / (decisions or 1)
+
+    @property
+    def is_poor(self) -> bool:
+        facts, decisions = self.shares_dropped
+        return (self.facts_dropped > 2.5 and facts >= 0.15) or (
+            self.decisions_dropped > 1.5 and decisions >= 0.5
+        )
+
+
 class TokenDay(models.Model):
     """The sums of one bank's LLM calls on one UTC day. They outlive the LLM log, and the bank."""
 

@@ -26,7 +26,7 @@ from memory.providers import metering
 from memory.providers.completions import Messages, complete, json_schema
 from memory.providers.failures import Cause, describe_failure, is_timeout, refusal_in, strings_in
 from memory.providers.metering import Call, CapReached, Paused, Usage
-from memory.providers.reliability import Checked
+from memory.providers.reliability import Checked, note_checked
 from memory.providers.replies import (
     BadReply,
     Completion,
@@ -167,6 +167,7 @@ def ask_once(
         reply = read_reply(text, schema)
         if checked := check and check(reply):
             columns |= checked._asdict()
+            note_checked(call.purpose, checked)
     except BadReply as error:
         metering.finish(request, text, str(error), **columns)
         raise

@@ -4,39 +4,38 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from memory.models import LlmRequest
+from memory.db import sql
+from memory.models import LlmRecord
 
-CALLS_READ, DECIDING_CALLS = 100, 10
-OFTEN, FEW = 0.15, 3  # a share of its facts, and how many must have been dropped for that to count
+FACTS_FADE, DECISIONS_FADE = 0.98, 0.9  # what is left of the record after each further call
+COUNT = """
+INSERT INTO llm_records AS record (model, {kind}_kept, {kind}_dropped)
+VALUES (%(model)s, %(kept)s, %(dropped)s)
+ON CONFLICT (model) DO UPDATE
+SET {kind}_kept = %(fade)s * record.{kind}_kept + %(kept)s,
+    {kind}_dropped = %(fade)s * record.{kind}_dropped + %(dropped)s
+"""
 
 
 class Checked(NamedTuple):
     kept: int
     dropped: int
 
-    @property
-    def share_dropped(self) -> float:
-        return self.dropped / max(self.kept + self.dropped, 1)
+
+def note_checked(purpose: str, checked: Checked) -> None:
+    """A consolidation counts once, as dropped if any of its answers was."""
+    kind, values = "facts", checked._asdict() | {"fade": FACTS_FADE}
+    if purpose == "consolidation":
+        kind, values = (
+            "decisions",
+            {"kept": int(not checked.dropped), "dropped": min(checked.dropped, 1), "fade": DECISIONS_FADE},
+        )
+    sql.run(COUNT.format(kind=kind), values | {"model": settings.BACKSTORY.llm_model})
 
 
-class Record(NamedTuple):
-    facts: Checked
-    deciding_calls: Checked  # one counts as dropped if any of its answers was
-
-    @property
-    def is_poor(self) -> bool:
-        drops_facts = self.facts.dropped >= FEW and self.facts.share_dropped >= OFTEN
-        return drops_facts or (self.deciding_calls.dropped >= 2 and self.deciding_calls.share_dropped >= 0.5)
-
-
-def record_of_the_model() -> Record:
-    calls = LlmRequest.objects.filter(model=settings.BACKSTORY.llm_model, kept__isnull=False).order_by("-pk")
-    rows = list(calls.values_list("purpose", "kept", "dropped")[:CALLS_READ])
-    facts = [(kept or 0, dropped or 0) for purpose, kept, dropped in rows if purpose != "consolidation"]
-    failed = [bool(dropped) for purpose, _, dropped in rows if purpose == "consolidation"][:DECIDING_CALLS]
-    return Record(
-        Checked(sum(kept for kept, _ in facts), sum(dropped for _, dropped in facts)),
-        Checked(len(failed) - sum(failed), sum(failed)),
+def record_of_the_model() -> LlmRecord:
+    return LlmRecord.objects.filter(model=settings.BACKSTORY.llm_model).first() or LlmRecord(
+        facts_kept=0, facts_dropped=0, decisions_kept=0, decisions_dropped=0
     )
 
 

@@ -207,7 +207,7 @@ TABLES = (
         models.LlmRequest,
         "data",
         "id uuid purpose operation_id provider model status started_at ended_at input_tokens output_tokens"
-        " cached_tokens thoughts_tokens finish_reason error input output",
+        " cached_tokens thoughts_tokens finish_reason error input output kept dropped",
     ),
     Table(models.LlmRequestSource, "data", "request_id chunk_id unit_id"),
     Table(

@@ -14,6 +14,7 @@ from memory.curation import profile_lines
 from memory.curation.profile_lines import choices_from, section_of
 from memory.language.content import content_of, share_of
 from memory.language.terms import fingerprint, terms
+from memory.models import Origin
 from memory.scope import Scope
 from memory.tracing import traced
 from memory.understanding.sentences import Sentence, nearest_sentence, sentences_from
@@ -55,8 +56,11 @@ def read_profile(scope: Scope, rows: Sequence[Row]) -> list[Entry]:
     later = later_statements(scope, {row.pk: row.changes for row in stated})
     judged = each_once(scope.bank.pk, [row for row in standing if row.in_profile])
     said = [entry for row in stated for entry in entries_in(row, later.get(row.pk, {}), ended.get(row.pk))]
-    found = with_facts(scope, said, [as_a_whole(row, ended.get(row.pk)) for row in judged])
     pinned = each_once(scope.bank.pk, [row for row in rows if row.pinned])
+    drawn = [
+        row for row in pinned if row.origin != Origin.PASSAGE
+    ]  # a pinned fact stands for its sentence too
+    found = with_facts(scope, said, [as_a_whole(row, ended.get(row.pk)) for row in (*judged, *drawn)])
     return by_priority(
         distinct(
             [

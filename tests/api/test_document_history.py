@@ -32,7 +32,7 @@ def test_each_write_and_each_decision_is_an_event_with_its_counts(api):
     )
 
 
-def test_it_names_the_observations_that_were_made_changed_and_removed(api, mind):
+def test_it_names_the_observations_that_were_made_changed_and_removed(api, unchecked, mind):
     api.learn("Ana lives in Porto.", document_id="d")
     api.learn("Ana lives in Porto. indeed", document_id="again")
     made = {"count": 1, "ids": [row["id"] for row in api.observations().values()]}

@@ -35,7 +35,7 @@ def passages(api):
 def test_every_copy_goes_and_the_rest_stays(api, mind):
     api.chat("2026-03-01", f"My password is {PASSWORD}.", f"Noted: {PASSWORD} it is.", "Ana keeps bees.")
     api.learn(
-        f"Deploy with {KEY} today.", context=f"from {KEY}", metadata={"key": KEY}, entities=[{"text": KEY}]
+        f"Deploy with {KEY} first.", context=f"from {KEY}", metadata={"key": KEY}, entities=[{"text": KEY}]
     )
     api.learn(f"Cy typed {PASSWORD} twice.")
     api.learn("Bo grows pears.", context=f"token {KEY}")
@@ -59,7 +59,7 @@ def test_every_copy_goes_and_the_rest_stays(api, mind):
 
     mind.requests.clear()
     work()
-    assert "Deploy with [REDACTED:github_token] today." in [
+    assert "Deploy with [REDACTED:github_token] first." in [
         row["text"] for row in api.memories("origin=fact")
     ]
     assert RANDOM not in repr(mind.requests) and PASSWORD not in repr(mind.requests)

@@ -4,17 +4,13 @@ import pytest
 from hindsight_client import Hindsight
 
 from tests.support.client import work
+from tests.support.scripted import answering, copy_passages
 
 TURN = "I hate indoor running. I'm vegetarian."
 
 
-def retiring(word, **fields):
-    def judge(data):
-        old = [one["n"] for one in data["observations"] if word in one["text"]]
-        decision = {"action": "retire", "facts": [data["facts"][0]["n"]]} | fields
-        return {"decisions": [decision | {"observation": number} for number in old]}
-
-    return judge
+def retiring(word, answer="replaces", **fields):
+    return answering(lambda old, new: word in old and word not in new and {"answer": answer, **fields})
 
 
 def states(api, origin="consolidation"):
@@ -22,21 +18,21 @@ def states(api, origin="consolidation"):
     return {row["text"]: row["state"] for row in rows}
 
 
-def test_a_cancellation_beats_a_booking_and_reflect_is_told_of_a_plan(api, mind):
+def test_a_cancellation_beats_a_booking_and_reflect_is_told_of_a_plan(api, unchecked, mind):
     mind.judge = retiring("booked")
-    mind.says({"text": "Ana booked Lisbon.", "start": "2026-12-20"})
-    api.chat("2026-10-01", "I booked Lisbon.")
+    mind.says({"text": "Ana booked Lisbon."})
+    api.chat("2026-10-01", "I booked Lisbon for 20 December.")
     mind.says({"text": "Ana cancelled Lisbon."})
     api.chat("2026-11-05", "I cancelled Lisbon.")
     assert states(api) == {"Ana booked Lisbon.": "superseded", "Ana cancelled Lisbon.": "valid"}
     api.call("POST", "reflect", {"query": "Did Ana go to Lisbon?"})
-    booking, cancellation = mind.asked("question")[-1]["memories"]
+    booking, cancellation = (one for one in mind.asked("question")[-1]["memories"] if "Ana" in one["text"])
     assert (booking["planned_for"], booking["until"]) == ("2026-12-20", "2026-11-05")
     assert "about" not in booking and cancellation["text"] == "Ana cancelled Lisbon."
 
 
-def test_what_happened_in_a_month_holds_only_from_its_end(api, mind):
-    mind.says({"text": "Ana lives in Seattle.", "start": "2026-07"})
+def test_what_happened_in_a_month_holds_only_from_its_end(api, unchecked, mind):
+    mind.says({"text": "Ana lives in Seattle."})
     api.chat("2026-09-08", "We moved to Seattle in July.")
     assert api.found("Where does Ana live?", as_of="2026-07-10") == []
     mind.says({"text": "Ana lives in Chicago."})
@@ -46,7 +42,7 @@ def test_what_happened_in_a_month_holds_only_from_its_end(api, mind):
 
 
 @pytest.fixture
-def diet(api, mind):
+def diet(api, unchecked, mind):
     mind.judge = retiring("vegetarian")
     mind.says(
         *({"text": f"Dana {what}.", "profile": True} for what in ("hates indoor running", "is vegetarian"))
@@ -60,10 +56,10 @@ def test_one_changed_fact_does_not_end_its_turn(api, diet):
     assert states(api, "passage")[f"user: {TURN}"] == "valid"
     assert "running" in api.found("Does Dana like indoor running?")[0]
     assert "fish" in api.found("Is Dana vegetarian?")[0]
-    assert [entry["text"] for entry in api.context()["profile"]] == [
+    assert {entry["text"] for entry in api.context()["profile"]} == {
         "Dana hates indoor running.",
         "Dana eats fish.",
-    ]
+    }
 
 
 @pytest.mark.parametrize("setting", ["show", "mark", "omit"])
@@ -77,8 +73,8 @@ def test_hindsights_client_prints_an_old_fact_as_the_bank_says(api, diet, settin
     assert "Dana eats fish" in reply.to_prompt_string() and api.memory("Dana is vegetarian.")
 
 
-def test_the_rest_of_an_observation_holds_on_until_what_ended_it_is_erased(api, mind):
-    mind.judge = retiring("vegetarian", still_true="Dana runs.")
+def test_the_rest_of_an_observation_holds_on_until_what_ended_it_is_erased(api, unchecked, mind):
+    mind.judge = retiring("vegetarian", text="Dana runs.")
     api.learn("User: Dana runs and is vegetarian.", timestamp="2026-03-10")
     api.learn("User: Dana eats fish.", timestamp="2026-12-04", document_id="fish")
     whole = "Dana runs and is vegetarian."
@@ -89,8 +85,8 @@ def test_the_rest_of_an_observation_holds_on_until_what_ended_it_is_erased(api, 
     assert states(api) == {whole: "valid"}
 
 
-def test_two_things_that_one_fact_ends_do_not_end_each_other(api, mind):
-    mind.judge = lambda data: retiring("at")(data) if "Got" in str(data["facts"]) else {"decisions": []}
+def test_two_things_that_one_fact_ends_do_not_end_each_other(api, unchecked, mind):
+    mind.judge = answering(lambda old, new: "Got" in new and "replaces")
     for day, text in (("02-10", "I am at Grubhub."), ("05-12", "Interview at Stripe."), ("08-18", "Got it.")):
         api.learn(f"User: {text}", timestamp=f"2026-{day}", document_id=day)
     assert {row["valid_until"][:10] for row in api.memories("state=superseded")} == {"2026-08-18"}
@@ -98,26 +94,23 @@ def test_two_things_that_one_fact_ends_do_not_end_each_other(api, mind):
     assert api.memories("state=superseded") == []
 
 
-def test_a_correction_is_the_later_telling_even_if_it_gives_an_earlier_date(api, mind):
-    mind.judge = retiring("6 June", never_true=True)
+def test_a_correction_is_the_later_telling_even_if_it_gives_an_earlier_date(api, unchecked, mind):
+    mind.judge = retiring("6 June", "corrects")
     for told, day in (("2026-06-15", 6), ("2026-07-02", 5)):
-        mind.says({"text": f"The wedding was on {day} June.", "start": f"2026-06-0{day}"})
+        mind.says({"text": f"The wedding was on {day} June."})
         api.chat(told, f"It was on {day} June.")
     assert states(api) == {"The wedding was on 6 June.": "invalidated", "The wedding was on 5 June.": "valid"}
 
 
-def test_a_rival_is_found_by_its_matter_or_its_entity_among_many(api, mind):
-    mind.judge = lambda data: {"decisions": []}
-    rivals = [
-        {"text": "Dana is at Grubhub.", "matter": "work"},
-        {"text": "Dana hurt a knee.", "entities": ["Dr Okafor"]},
-    ]
-    mind.says(*rivals, *({"text": f"Dana's plant {n} started at spring."} for n in range(18)))
-    api.chat("2026-02-10", "Much to tell.")
-    mind.says({"text": "Dana started at Stripe in spring.", "matter": "work", "entities": ["Dr Okafor"]})
-    api.chat("2026-08-18", "More.")
-    shown = {one["text"] for one in mind.asked("facts")[-1]["observations"]}
-    assert {one["text"] for one in rivals} <= shown and len(shown) < 20
+def test_a_rival_is_found_by_its_matter_among_many(api, mind):
+    mind.says({"text": "Dana is at Grubhub.", "matter": "work"})
+    api.learn("Dana is at Grubhub.", timestamp="2026-02-10")
+    mind.script = copy_passages
+    api.learn(*(f"Dana's plant {n} started in spring." for n in range(18)), timestamp="2026-03-10")
+    mind.says({"text": "Dana started at Stripe.", "matter": "work"})
+    api.learn("Dana started at Stripe.", timestamp="2026-08-18")
+    shown = [one["earlier"] for one in mind.asked("pairs")[-1]["pairs"]]
+    assert "Dana is at Grubhub." in shown and len(shown) <= 6
 
 
 def test_a_mental_model_is_shown_its_old_text_and_loses_it_with_its_sources(api, mind):

@@ -32,12 +32,12 @@ def test_a_near_repeat_updates_the_observation_with_sources_times_and_history(ap
     )
 
 
-def test_an_exact_repeat_needs_no_call_and_one_session_is_one_proof(api, mind):
+def test_an_exact_repeat_needs_no_call_and_one_session_is_one_proof(api, unchecked, mind):
     mind.says({"text": "Ana plays the cello."})
     api.learn("She practises daily.", "Her bow broke.", document_id="a")
     api.learn("There was a recital.", document_id="b")
     [observation] = api.observations().values()
-    assert (observation["proof_count"], len(observation["source_memory_ids"]), mind.asked("facts")) == (
+    assert (observation["proof_count"], len(observation["source_memory_ids"]), mind.asked("pairs")) == (
         2,
         3,
         [],
@@ -79,7 +79,7 @@ def test_one_trigger_drains_a_backlog_of_many_batches_and_a_second_joins_it(api,
     while api.operation(first["operation_id"])["status"] == "pending":
         work()
     stats = api.get("stats")
-    assert (stats["pending_consolidation"], stats["total_observations"], len(mind.asked("facts"))) == (
+    assert (stats["pending_consolidation"], stats["total_observations"], len(mind.asked("pairs"))) == (
         0,
         60,
         6,
@@ -119,13 +119,15 @@ def test_observation_scopes(api, mind, setting, scopes):
     assert {tuple(row["tags"]) for row in api.get("observations/scopes")["scopes"]} == set(scopes)
 
 
-def test_a_fact_that_keeps_failing_is_set_aside_with_its_cause_and_recovered(api, mind):
+def test_a_fact_that_keeps_failing_is_set_aside_with_its_cause_and_recovered(api, unchecked, mind):
     api.learn("User: Ana plays the cello.")
-    invented = {"decisions": [{"action": "update", "facts": [1], "observation": 99}]}
-    mind.judge = lambda data: invented if "poison" in json.dumps(data["facts"]) else reason_by_rules(data)
+    junk = {"answers": [{"n": "F1", "answer": "perhaps"}]}
+    mind.judge = lambda data: (
+        junk if any("poison" in one["later"] for one in data["pairs"]) else reason_by_rules(data)
+    )
     api.learn("User: Ben keeps bees.", "User: The poison is ivy.", "User: Noor rows.")
     [failed] = api.memories("consolidation_state=failed")
-    assert failed["text"] == "The poison is ivy." and "not given" in failed["consolidation_error"]
+    assert failed["text"] == "The poison is ivy." and "no usable answer" in failed["consolidation_error"]
     assert (len(api.observations()), api.get("stats")["failed_consolidation"]) == (3, 1)
     assert "poison" in api.found("ivy", types=["observation"])[0]
     mind.judge = reason_by_rules
@@ -145,7 +147,7 @@ def test_a_full_scope_takes_updates_and_no_more_observations(api, mind):
     assert "Track hobbies." in mind.requests[-1]["messages"][0]["content"]
 
 
-def test_observations_come_with_whatever_is_not_consolidated_yet(api, mind):
+def test_observations_come_with_whatever_is_not_consolidated_yet(api, unchecked, mind):
     api.learn("User: Ana plays the cello.")
     mind.judge = lambda data: Raw(503)
     api.learn("User: Ana keeps bees.")

@@ -5,6 +5,7 @@ import pytest
 
 from memory.models import MemoryUnit, Repair
 from tests.support.client import work
+from tests.support.scripted import answering
 from tests.support.tables import assert_all_is_in_order, rows, tables_holding
 
 
@@ -40,22 +41,18 @@ def test_write_read_consolidate_delete_and_clean_up(api, mind):
 
 
 @pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.long)])
-def test_any_mix_of_changes_leaves_no_orphan_wrong_count_or_text_outside_its_scope(api, mind, endpoint, seed):
+def test_any_mix_of_changes_leaves_no_orphan_wrong_count_or_text_outside_its_scope(
+    api, unchecked, mind, endpoint, seed
+):
     """Every line has a marker of its own, and the model of the bank says whose it is."""
     pick, owner, lines, gone = random.Random(seed), {}, {}, set()
-    mind.judge = lambda data: {
-        "decisions": [
-            {
-                "action": pick.choice(["update", "retire"]),
-                "facts": [fact["n"]],
-                "observation": old["n"],
-                "text": f"{old['text']} {fact['text']}"[-300:],
-                "reason": str(data)[-900:],
-            }
-            for fact in data["facts"]
-            for old in pick.sample(data["observations"], min(len(data["observations"]), pick.randrange(2)))
-        ]
-    }
+    mind.judge = answering(
+        lambda old, new: {
+            "answer": pick.choice(["keeps", "keeps", "repeats", "replaces"]),
+            "text": f"{old} {new}"[-300:],
+            "reason": f"{old} {new}",
+        }
+    )
     for step in range(35):
         document, action = (
             pick.choice("abcd"),

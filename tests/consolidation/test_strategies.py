@@ -10,13 +10,13 @@ def learn(api):
         api.learn("Ana lives in Porto.", "Otters hold hands.", tags=tags)
 
 
-def test_the_first_strategy_with_a_rule_for_a_scope_sets_its_mission_and_its_limit(api, mind):
+def test_the_first_strategy_with_a_rule_for_a_scope_sets_its_mission_and_its_limit(api, unchecked, mind):
     api.configure(observations_mission="Anything.", consolidation_strategies=STRATEGIES)
     learn(api)
     told = [
         r["messages"][0]["content"]
         for r, data in zip(mind.requests, mind.data, strict=True)
-        if "facts" in data
+        if "pairs" in data
     ]
     assert [("Habits." in text, "Anything." in text) for text in told] == [
         (True, False),

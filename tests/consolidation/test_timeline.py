@@ -47,7 +47,7 @@ def test_the_later_event_wins_in_any_order_of_arrival(api, mind, batches):
 
 
 @pytest.mark.parametrize("order", list(permutations([PORTO, GHENT, BACK])))
-def test_moving_back_is_a_third_period_in_any_order(api, mind, order):
+def test_moving_back_is_a_third_period_in_any_order(api, unchecked, mind, order):
     copy = mind.script
     mind.script = lambda data: (
         {"facts": [{"text": "Ana lives in Porto."}]} if "home" in str(data) else copy(data)
@@ -58,10 +58,10 @@ def test_moving_back_is_a_third_period_in_any_order(api, mind, order):
     assert towns(api, types=["observation"])[0] == ("Porto", "valid")
 
 
-def test_two_things_that_can_both_be_true_retire_nothing(api, mind):
+def test_two_things_that_can_both_be_true_retire_nothing(api, unchecked, mind):
     api.learn("User: Ines chairs the Orbit board.", timestamp=JANUARY)
     api.learn("User: Ines runs Orbit's mailing list.", timestamp=APRIL)
-    assert len(mind.asked("facts")[0]["observations"]) == 1
+    assert mind.asked("pairs")[0]["pairs"][-1]["earlier"] == "Ines chairs the Orbit board."
     assert [row["state"] for row in api.observations().values()] == ["valid", "valid"]
 
 

@@ -68,7 +68,7 @@ def test_the_graph_arm_reaches_what_the_best_hit_leads_to(api):
     assert routes["Floss every night."]["from"] == trace["final_results"][0]["id"]
 
 
-def test_the_graph_arm_follows_causes_both_ways(api, llm):
+def test_the_graph_arm_follows_causes_both_ways(api, unchecked, llm):
     llm.says({"text": "A fuse blew."}, {"text": "Ice cream melted.", "caused_by": [1]})
     api.retain("a note")
     assert "A fuse blew." in api.hits("graph", "melted ice cream")

@@ -154,7 +154,7 @@ def test_a_block_that_was_cut_short_and_a_whole_reply_are_not_stored_again(api, 
     assert {memory["text"].lower() for memory in copy.memories()} == {"user: book a sweep."}
 
 
-def test_an_llms_profile_replaces_the_models_and_follows_the_timeline(api, mind):
+def test_an_llms_profile_replaces_the_models_and_follows_the_timeline(api, unchecked, mind):
     def script(data):
         town = "Ghent" if "unpacked" in data["passages"][0]["text"] else "Porto"
         return {"facts": [{"text": f"Ana lives in {town}.", "matter": "home", "profile": True}]}

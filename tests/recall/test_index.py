@@ -86,7 +86,7 @@ def read_all(api, query):
 def test_after_random_writes_by_two_processes_each_read_equals_that_of_a_fresh_index(api, tmp_path):
     chance = random.Random(25)
     with Serving(tmp_path, command="web", reranker_model="none") as web:
-        web.wait_until()
+        eventually(web.health)  # with no worker, it may be degraded
         other = web.api.but(bank=api.bank)
         api.retain("The first note.")
         for _ in range(40):

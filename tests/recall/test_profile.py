@@ -176,10 +176,10 @@ def test_a_line_that_does_not_fit_the_profile_comes_for_its_topic(api):
     assert [one["text"] for one in reply["relevant"]] == ["user: I can't stand spicy dishes."]
 
 
-def test_an_llms_verdict_stands(api, llm):
+def test_a_line_stays_although_the_llm_drew_no_fact_from_it(api, llm):
     llm.script = lambda data: {"facts": []}
     api.chat("2026-01-01", "I live in Kiel.")
-    assert profile(api) == []
+    assert profile(api) == ["I live in Kiel."]
 
 
 def test_a_line_is_taken_out_or_put_in_by_each_door_and_that_outlasts_everything(api):

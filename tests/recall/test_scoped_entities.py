@@ -12,6 +12,7 @@ from memory.models import Bank
 from memory.scope import Scope, tags_filter
 from recall.pipeline import recall
 from recall.request import RecallRequest
+from tests.support.scripted import answering
 from tests.support.tables import statements_in
 
 CLINIC = "The clinic is open"
@@ -102,13 +103,8 @@ def test_a_shared_observation_has_everything_with_no_filter_and_nothing_for_an_o
         )
 
 
-def test_many_sources_of_other_scopes_do_not_crowd_out_the_scopes_entities(api, extracting):
-    extracting.judge = lambda data: {
-        "decisions": [
-            {"facts": [fact["n"] for fact in data["facts"]], "text": CLINIC}
-            | ({"action": "update", "observation": 1} if data["observations"] else {"action": "create"})
-        ]
-    }
+def test_many_sources_of_other_scopes_do_not_crowd_out_the_scopes_entities(api, unchecked, extracting):
+    extracting.judge = answering(lambda old, new: {"answer": "repeats", "text": CLINIC})
     told = [f"User: {CLINIC} on day {day} @Zebulon" for day in range(22)]
     api.learn(*told, tags=["member:ana"], observation_scopes="shared")
     tell(api, "ben", f"{CLINIC} late @Quimby", observation_scopes="shared")

@@ -13,7 +13,7 @@ from backstory.hosting import citus, startup
 from backstory.hosting.pools import use_pools
 from backstory.management.commands.web import warm_up
 from backstory.observability import health
-from memory.models import Bank, LlmPause, TokenDay
+from memory.models import Bank, LlmPause, LlmRecord, TokenDay
 from tests.support.client import Client, eventually, work
 from tests.support.people import fill, logged_in, person
 from tests.support.scripted import ScriptedEmbeddings, ScriptedLlm, copy_passages
@@ -66,6 +66,7 @@ def api(url):
         Bank.objects.all().delete()
         TokenDay.objects.all().delete()
         LlmPause.objects.all().delete()
+        LlmRecord.objects.all().delete()
         LogEntry.objects.all().delete()  # it names documents, and outlives their bank
 
 
@@ -114,6 +115,17 @@ def mind(configure):
     for server in scripted_llm(configure):
         server.script = copy_passages
         yield server
+
+
+@pytest.fixture
+def unchecked(monkeypatch):
+    """For tests of what becomes of an LLM's replies, whose scripts make up words that no passage has."""
+    monkeypatch.setattr("memory.extraction.support.Support.fault_in", lambda *_: "")
+    monkeypatch.setattr("memory.extraction.support.Support.has_name", lambda *_: True)
+    monkeypatch.setattr("consolidation.pairing.Pair.is_worth_asking", True)
+    monkeypatch.setattr("consolidation.verdicts.ALIKE", -1)
+    monkeypatch.setattr("consolidation.verdicts.is_drawn_from", lambda *_: True)
+    monkeypatch.setattr("memory.providers.llm.note_checked", lambda *_: None)
 
 
 def scripted_llm(configure):

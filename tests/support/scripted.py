@@ -116,11 +116,16 @@ class ScriptedLlm(Scripted):
     """A script is given the prompt's data. It returns JSON to say, the exact words to say, or a Raw."""
 
     script = staticmethod(restate)  # for extraction
+    rewriter = staticmethod(
+        lambda data: {"notes": [{"n": s["n"], "note": s["text"]} for s in data["sentences"]]}
+    )
     judge = staticmethod(reason_by_rules)  # for consolidation
     answer = staticmethod(quote_everything)  # for reflect
 
     def respond(self, request):
         data = json.loads(request["messages"][-1]["content"])
+        if "sentences" in data:
+            return completion(json.dumps(self.rewriter(data)))
         said = (self.judge if "pairs" in data else self.answer if "question" in data else self.script)(data)
         if isinstance(said, Raw):
             return said

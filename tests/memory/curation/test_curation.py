@@ -163,11 +163,11 @@ def test_a_split_outlives_reprocessing(api, mind):
         "facts": [{"text": p["text"], "passages": [p["n"]], "entities": ["Marius"]} for p in data["passages"]]
     }
     api.learn("User: Marius rows.\nUser: Marius bakes.", document_id="d")
-    baker = api.memory("User: Marius bakes.")["id"]
+    baker = api.memory("Marius bakes.")["id"]
     new = api.call(
         "POST", f"entities/{entity(api, 'Marius')}/split", {"name": "Marius the baker", "memory_ids": [baker]}
     )
-    assert [observation["text"] for observation in new["observations"]] == ["User: Marius bakes."]
+    assert [observation["text"] for observation in new["observations"]] == ["Marius bakes."]
     api.call("POST", "documents/d/reprocess")
     work()
     assert api.entities() == {"Marius": 2, "Marius the baker": 2}

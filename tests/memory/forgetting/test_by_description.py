@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.processes import command
+from tests.support.scripted import answering
 from tests.support.tables import tables_holding
 
 NOTES = {
@@ -34,13 +35,8 @@ def test_each_kind_of_description_finds_its_passages_and_erases_nothing(api, not
     assert not preview(api, entity="Noor", limit=1)["is_complete"] and len(api.memories()) == 4
 
 
-def test_the_second_call_erases_exactly_what_the_preview_listed(api, mind):
-    mind.judge = lambda data: {
-        "decisions": [
-            {"action": "update", "facts": [fact["n"]], "observation": data["observations"][0]["n"]}
-            for fact in data["facts"]
-        ]
-    }
+def test_the_second_call_erases_exactly_what_the_preview_listed(api, unchecked, mind):
+    mind.judge = answering(lambda old, new: "repeats")
     for number, text in enumerate([ASTHMA, SWIM, ASTHMA]):
         api.learn(text, document_id=str(number))
     listed = preview(api, query="asthma")

@@ -11,7 +11,7 @@ from memory.models import Document, MemoryUnit, MentalModelVersion
 from memory.models.managers import SHOWN
 from tests.support.client import eventually, work
 from tests.support.locks import Pause, lock_held
-from tests.support.scripted import Raw, quote_everything, reason_by_rules, restate
+from tests.support.scripted import Raw, answering, quote_everything, reason_by_rules, restate
 from tests.support.tables import rows, tables_holding
 
 SECRET = "Zebulon: I told Quixley about the zyzzyva."
@@ -79,21 +79,11 @@ def test_every_relation_is_enforced_and_cascades_in_the_database(database):
 
 
 @pytest.fixture
-def concluded(api, mind):
+def concluded(api, unchecked, mind):
     """The secret has reached an observation shared with another document, an opinion and a mental model."""
     api.configure(enable_opinions=True)
     api.learn("User: Ana plays the cello.", document_id="other")
-    mind.judge = lambda data: {
-        "decisions": [
-            {
-                "action": "update",
-                "facts": [1],
-                "observation": 1,
-                "text": f"Ana plays the cello. {SECRET}",
-                "reason": SECRET,
-            }
-        ]
-    }
+    mind.judge = answering(lambda old, new: {"answer": "repeats", "text": f"{old} {new}", "reason": SECRET})
     api.learn(SECRET, document_id="d", tags=[], entities=[{"text": "Quixley"}])
     mind.judge = reason_by_rules
     mind.answer = lambda data: (
@@ -195,7 +185,9 @@ def test_deleting_by_tag_keeps_an_upload_with_other_tags_that_waits_for_the_same
 
 
 @pytest.mark.parametrize("stage", ["judge", "answer"])
-def test_a_document_deleted_while_it_is_consolidated_or_reflected_on_stays_deleted(api, mind, stage):
+def test_a_document_deleted_while_it_is_consolidated_or_reflected_on_stays_deleted(
+    api, unchecked, mind, stage
+):
     script = getattr(mind, stage)
 
     def delete_first(data):

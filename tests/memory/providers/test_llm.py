@@ -92,7 +92,7 @@ def test_a_blank_or_shapeless_reply_is_a_failure_and_not_no_facts(api, llm, said
         f"Here you are: {REPLY} Anything else?",
     ],
 )
-def test_wrappings_are_read_past_and_marks_in_strings_stay(api, llm, said):
+def test_wrappings_are_read_past_and_marks_in_strings_stay(api, unchecked, llm, said):
     llm.script = lambda data: said
     api.retain("a note")
     assert [memory["text"] for memory in api.memories()] == [MARKS]

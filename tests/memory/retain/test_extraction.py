@@ -4,15 +4,14 @@ import pytest
 from django.test import override_settings
 
 from memory.config import BankConfig
-from memory.extraction.prompt import Facts, blocks
-from memory.providers.completions import json_schema
+from memory.extraction.prompt import blocks, reply_shape
 from tests.support.client import work
 from tests.support.texts import paragraphs
 
 
-def test_a_fact_knows_its_type_entities_time_causes_and_passages(api, llm):
+def test_a_fact_knows_its_type_entities_time_causes_and_passages(api, unchecked, llm):
     llm.says(
-        {"text": "The disk of Atlas filled up.", "passages": [1], "entities": ["Atlas"], "start": "2026-02"},
+        {"text": "The disk of Atlas filled up in February 2026.", "passages": [1], "entities": ["Atlas"]},
         {"text": "The agent restarted Atlas.", "type": "experience", "passages": [1, 2], "caused_by": [1]},
     )
     reply = api.retain("User: The disk filled up last month.\nAssistant: So I restarted it.", tags=["ops"])
@@ -71,10 +70,10 @@ def test_an_append_sends_only_what_is_new_with_context_from_its_own_scope(api, l
     for text, tags in [
         ("Ana: I met Noor.", ["ana"]),
         ("Ana: She is a vet.", ["ana"]),
-        ("Ben: Hello.", ["ben"]),
+        ("Ben: I keep bees.", ["ben"]),
     ]:
         api.retain(text, document_id="d", update_mode="append", tags=tags)
-    assert llm.passages == ["Ana: I met Noor.", "Ana: She is a vet.", "Ben: Hello."]
+    assert llm.passages == ["Ana: I met Noor.", "Ana: She is a vet.", "Ben: I keep bees."]
     assert [data.get("earlier") for data in llm.data] == [None, "Ana: I met Noor.", None]
 
 
@@ -90,7 +89,7 @@ def test_tonight_is_the_speakers_day_in_any_server_zone(api, llm, zone, dates):
 
 
 def test_new_tags_need_no_call_and_a_new_day_does(api, llm):
-    llm.script = lambda data: {"facts": [{"text": "Ana saw Noor.", "start": data["said_at"].split()[1]}]}
+    llm.says({"text": "Ana saw Noor today."})
     api.retain("Ana: I saw Noor today.", document_id="d", timestamp="2026-03-10T12:00:00Z", tags=["a"])
     [first] = api.memories()
     api.retain(
@@ -119,9 +118,11 @@ def test_retained_text_reaches_the_prompt_only_as_data(api, llm):
     assert json.loads(user["content"])["passages"] == [{"n": 1, "text": hostile}]
 
 
-def test_the_fixed_prompt_and_schema_are_within_3600_bytes():
-    fixed = "\n\n".join(block.text for block in blocks(BankConfig())) + json.dumps(json_schema(Facts))
-    assert len(fixed.encode()) <= 3600
+def test_the_fixed_prompt_and_schema_are_within_2800_bytes():
+    fixed = "\n\n".join(block.text for block in blocks(BankConfig())) + json.dumps(
+        reply_shape(BankConfig(), 1)
+    )
+    assert len(fixed.encode()) <= 2800
 
 
 def test_the_banks_settings_shape_the_prompt_and_its_preview(api, llm):
@@ -147,7 +148,7 @@ def test_chunks_mode_asks_no_llm_and_verbatim_mode_keeps_the_words(api, llm):
     ]
 
 
-def test_labels_keep_to_their_vocabulary_and_outlive_new_tags(api, llm):
+def test_labels_keep_to_their_vocabulary_and_outlive_new_tags(api, unchecked, llm):
     topic = {"key": "topic", "tag": True, "values": [{"value": "health"}, {"value": "work"}]}
     person = {"key": "person", "type": "map", "fields": {"role": {"type": "text"}}}
     api.configure(entity_labels=[topic, person], entities_allow_free_form=False)

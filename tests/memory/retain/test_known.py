@@ -37,7 +37,7 @@ def test_it_is_shown_earlier_memories_of_the_same_tags_alone(api, llm, told):
     assert [one["text"] for one in llm.data[-1]["known"]] == [f"user: {INTRODUCTION}"]
 
 
-def test_sessions_that_come_in_one_batch_see_each_other(api, llm):
+def test_sessions_that_come_in_one_batch_see_each_other(api, unchecked, llm):
     llm.script = resolving
     api.retain(
         *({"content": f"user: {text}", "document_id": text} for text in (INTRODUCTION, INTERVIEW, JOB))

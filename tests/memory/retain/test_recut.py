@@ -104,7 +104,14 @@ def test_decisions_and_saved_checks_carry_over(api, content, again):
     assert not any(row["text"].lstrip().startswith(("#", "{")) for row in holding(api, "zebu"))
 
 
-def test_facts_stay_when_there_is_no_llm_to_make_them_again(api, mind, content, configure):
+@pytest.fixture
+def reading_everything(api):
+    api.configure(retain_extraction_mode="verbose")
+
+
+def test_facts_stay_when_there_is_no_llm_to_make_them_again(
+    api, mind, reading_everything, content, configure
+):
     facts = {row["id"] for row in api.memories("origin=fact")}
     configure(llm_base_url="", llm_model="")
     recut(api, content)

@@ -98,6 +98,7 @@ def test_the_archive_covers_every_table_and_column_or_leaves_it_out_on_purpose()
             "workers",
             "token_days",
             "llm_pauses",
+            "llm_records",
             "next_embeddings",
             "stored_files",
             "stored_file_parts",

@@ -35,14 +35,14 @@ def test_near_names_from_the_caller_stay_apart(api):
     assert api.entities() == dict.fromkeys(NEAR_NAMES, 1) | {"PostgreSQL": 2}
 
 
-def test_near_names_from_the_llm_stay_apart_even_in_the_same_company(api, llm):
+def test_near_names_from_the_llm_stay_apart_even_in_the_same_company(api, unchecked, llm):
     for name in [*NEAR_NAMES, "PostgreSQL", "postgresql"]:
         llm.says({"text": "a fact", "entities": [person(name), "Acme"]})
         api.retain("a note")
     assert api.entities() == dict.fromkeys(NEAR_NAMES, 1) | {"PostgreSQL": 2, "Acme": 10}
 
 
-def test_another_spelling_joins_the_entity(api, llm):
+def test_another_spelling_joins_the_entity(api, unchecked, llm):
     for name in ("Jean-Luc Moré", "Dr Jean Luc More"):
         llm.says({"text": "a fact", "entities": [person(name)]})
         api.retain("a note")
@@ -55,7 +55,7 @@ def test_the_caller_can_refuse_resolution(api):
     assert len(api.entities()) == 2
 
 
-def test_part_of_a_name_joins_only_in_known_company_and_without_a_rival(api, llm):
+def test_part_of_a_name_joins_only_in_known_company_and_without_a_rival(api, unchecked, llm):
     def retain(text, *names):
         llm.says({"text": text, "entities": [person(names[0]), *names[1:]]})
         api.retain("a note")
@@ -68,7 +68,7 @@ def test_part_of_a_name_joins_only_in_known_company_and_without_a_rival(api, llm
     assert retain("fifth", "Noor", "Acme") == ["Acme", "Noor"]
 
 
-def test_concurrent_retains_make_no_duplicates(api, llm):
+def test_concurrent_retains_make_no_duplicates(api, unchecked, llm):
     llm.says({"text": "a fact", "entities": ["Orbit", person("Ines Silva")]})
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(api.retain, [f"note {n}" for n in range(8)]))
