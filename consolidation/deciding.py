@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from consolidation import observations
+from consolidation.decisions import Decision, joint_text
 from consolidation.observations import Change, CitedFact, observations_in
 from consolidation.pairing import pairs_for
 from consolidation.rivals import related_to
 from consolidation.scopes import Tags
-from consolidation.verdicts import Decision, decisions_on, joint_text
+from consolidation.verdicts import decisions_on
 from memory.language.content import content_of, share_of
 from memory.language.terms import fingerprint, terms
 from memory.models import Bank, MemoryUnit, SourceRole
@@ -75,13 +76,13 @@ class Batch:
             fact, other = (homes.get(side.unit.pk) for side in (decision.pair.fact, decision.pair.other))
             if decision.verdict != "repeats" and fact and other:
                 observations.oppose(fact, other, is_the_mistake(decision, decisions), self.change(decision))
-                if decision.verdict == "replaces" and decision.text:
+                if decision.still_true:
                     self.keep_the_rest(homes[decision.pair.in_order[0].unit.pk], decision)
         return [fact for fact, _ in self.sources if fact.pk not in homes]
 
     def keep_the_rest(self, old: MemoryUnit, decision: Decision) -> None:
         """Makes an observation of what a retired one also said, from the facts that say it."""
-        text = decision.text
+        text = decision.still_true
         if share_of(content_of(text), content_of(old.text)) < SAID_AGAIN or content_of(
             old.text
         ) <= content_of(text):
@@ -130,14 +131,10 @@ class Batch:
             home = MemoryUnit.objects.just(homes[decision.pair.other.unit.pk]).get()
             text = joint_text(decision, home.text)
         else:
-            corrections = (
-                one for one in own if one.verdict == "corrects" and one.pair.in_order[1].unit == fact
+            decision = next(iter(own), None)
+            text = next(
+                (one.wording for one in own if one.wording and one.pair.in_order[1].unit == fact), fact.text
             )
-            decision = next(corrections, None) or next(iter(own), None)
-            is_corrected = (
-                decision and decision.verdict == "corrects" and decision.pair.in_order[1].unit == fact
-            )
-            text = (decision.text if decision and is_corrected else "") or fact.text
             current = observations_in(self.bank, self.scope).filter(valid_until=None, invalidated_at=None)
             if not (twin := current.filter(fingerprint=fingerprint(text)).first()):
                 if not decision and room_in(self.bank, self.scope) <= 0:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -11,18 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.errors import Unavailable
-from memory.language.content import content_of, digits_in
-from memory.language.names import evident_names
+from memory.language.tokens import last_tokens
 from memory.models import Bank, Embedding, MemoryUnit, Origin, SourceRole, UnitSource
 from memory.providers.sentence_model import sentence_model
-from memory.understanding.changes import MATTER, Change, Nearness, Statement, judge
+from memory.reading.chunking import without_label
+from memory.understanding.changes import MATTER, Change, Nearness, Statement, effects_of, judge, odds_of
 from memory.understanding.sentences import Sentence, nearest_sentence, sentences_from
 from memory.units.vectors import embedder_for
 
-NEAR_COPY, AMENDED, ALIKE, RELATED = 0.78, 0.65, 0.5, 0.25  # similarities of two memories
-ON_ONE_MATTER, SURELY = 0.6, 0.7  # cosines of what their sentences are about
+NEAR_COPY, ALIKE, RELATED = 0.78, 0.5, 0.25  # similarities of two memories
+ON_ONE_MATTER = 0.5  # the cosine of what their sentences are about
 ONE_AT_A_TIME = ("name", "home", "work", "diet")  # matters on which two wordings may have nothing in common
-SEVERAL_AT_ONCE = frozenset({"about", "preference"})  # kinds of sentence, such as two hobbies
+MESSAGE = 50  # tokens
 PER_FACT, PER_CHANGE = 2, 4
 
 
@@ -49,6 +49,15 @@ class Side:
         return self.origins.sentence.text_in(self.origins.passage.text) if self.origins else self.unit.text
 
     @property
+    def message(self) -> str:
+        """Returns its passage or, of a long one, its sentence and the words that lead up to it."""
+        if not (origins := self.origins):
+            return self.unit.text
+        text = origins.passage.text
+        text = text if origins.passage.token_count <= MESSAGE else text[: origins.sentence.end]
+        return last_tokens(without_label(text, origins.passage.speaker), MESSAGE)
+
+    @property
     def told(self) -> tuple[Any, ...]:
         unit = self.unit
         return unit.mentioned_at or unit.created_at, unit.origin != Origin.CONSOLIDATION, unit.pk
@@ -64,6 +73,7 @@ class Pair:
     fact: Side
     other: Side  # an observation, or a fact before it in its batch
     baseline: float
+    is_nearest: bool = False  # of all the pairs of its fact
 
     @cached_property
     def in_order(self) -> list[Side]:
@@ -120,7 +130,9 @@ class Pair:
             return self.shares_a_matter and new.unit.matter in ONE_AT_A_TIME and self.similarity >= ALIKE
         if self.shares_a_matter and (new.unit.matter in ONE_AT_A_TIME or self.similarity >= RELATED):
             return True
-        return self.similarity >= ALIKE or (self.nearness >= ON_ONE_MATTER and self.similarity >= RELATED)
+        if self.similarity >= ALIKE or (self.nearness >= ON_ONE_MATTER and self.similarity >= RELATED):
+            return True
+        return self.is_nearest and self.similarity >= (RELATED / 2 if self.says_so else RELATED)
 
     @cached_property
     def effect(self) -> str:
@@ -133,26 +145,12 @@ class Pair:
         return "keeps"
 
     @property
-    def is_surely_repeated(self) -> bool:
-        """Returns what Backstory's own models find, for an LLM that cannot be believed."""
-        old, new = (side.unit.text for side in self.in_order)
-        if self.says_so or digits_in(old) != digits_in(new) or ("not" in content_of(old) ^ content_of(new)):
-            return False
-        has_the_names = set(evident_names(old)) == set(evident_names(new))
-        return has_the_names and self.similarity >= ALIKE and self.effect == "repeats"
-
-    @property
-    def is_surely_replaced(self) -> bool:
-        if not (self.fact.origins and self.other.origins) or self.is_surely_repeated:
-            return False
-        old, new = self.in_order
-        if not self.says_so and old.labels & new.labels & SEVERAL_AT_ONCE:
-            return False
-        if self.was_read_as_replaced or (self.says_so and self.nearness >= SURELY):
-            return True
-        before, after = digits_in(old.unit.text), digits_in(new.unit.text)
-        is_amended = bool(before - after and after - before) and new.labels.isdisjoint({"event", "plan"})
-        return self.effect == "replaces" or (is_amended and self.similarity >= AMENDED)
+    def odds(self) -> float:
+        """Returns the logit, by the model of sentences, that what was said later replaces the earlier."""
+        try:
+            return odds_of(effects_of(sentence_model(), *(side.said for side in self.in_order)))
+        except Unavailable:
+            return 0.0
 
 
 def pairs_for(
@@ -164,6 +162,7 @@ def pairs_for(
         ranked = sorted(
             (Pair(sides[place], other, baseline) for other in sides[:place]), key=lambda one: -one.score
         )
+        ranked[:1] = [replace(one, is_nearest=True) for one in ranked[:1]]
         own = [one for one in ranked if one.is_worth_asking]
         own = own[: PER_CHANGE if any(one.says_so or not one.fact.origins for one in own) else PER_FACT]
         if is_full and not any(one.other.unit in related for one in own):

@@ -43,20 +43,14 @@ class Answers(BaseModel):
     answers: list[Lenient[Answer]]
 
 
-def consolidation_prompt(
-    config: BankConfig, pairs: Sequence[tuple[str, str]], is_full: bool, is_exact: bool
-) -> Prompt:
+def consolidation_prompt(config: BankConfig, pairs: Sequence[tuple[str, str]], is_full: bool) -> Prompt:
     entries = [{"n": n, "earlier": old, "later": new} for n, (old, new) in enumerate([*CONTROLS, *pairs], 1)]
-    return Prompt(
-        instructions(config, is_full), {"pairs": entries}, reply_shape(len(entries), is_exact), is_exact
-    )
+    return Prompt(instructions(config, is_full), {"pairs": entries}, reply_shape(len(entries)))
 
 
-def reply_shape(pairs: int, is_bare: bool = False) -> dict[str, Any]:
+def reply_shape(pairs: int) -> dict[str, Any]:
     answer = {"n": number_up_to(pairs), "answer": one_of(get_args(Verdict))}
-    return object_of(
-        {"answers": array_of(object_of(answer, {} if is_bare else {"text": STRING, "reason": STRING}), pairs)}
-    )
+    return object_of({"answers": array_of(object_of(answer, {"text": STRING, "reason": STRING}), pairs)})
 
 
 def instructions(config: BankConfig, is_full: bool = False) -> str:

@@ -1,428 +1,419 @@
 # Stories and expected timelines are model-written, apart from the prompts. All people are invented.
 
-- name: loft-shelved-h
+- name: loft-conversion-dropped-new
   kind: plan
   now: 2026-10-12
   sessions:
     - time: 2026-04-08
       messages:
-        - user: ok it's decided, we're getting the loft converted in September. anything I should sort out beforehand? I'm a piano tuner so I know nothing about building work
-        - assistant: Check that your home insurance covers the work, and get the price in writing.
-    - time: 2026-06-17
+        - user: We're having the loft converted in September. I also need somewhere dry for my stamp collection, which runs to forty albums.
+        - assistant: A cupboard on an inside wall is usually the driest place.
+    - time: 2026-06-24
       messages:
-        - user: final quote came in at nearly double lol. so we've pulled the plug, loft stays as it is
-        - assistant: That's a big jump. Better to find out now.
+        - user: The surveyor says the joists would never take the weight, so we've scrapped the whole loft idea. The builder gave us our deposit back.
+        - assistant: Better to find out now.
   expect:
-    - holds: [loft, 'cancel|pull\w* the plug|call\w* (it )?off|(is|was) off|abandon|scrap|drop|shelv|against|no longer|\bnot\b|n.t\b|as.(it.)?is|unconverted']
-    - ended: [loft, 'conver', 'Sep|2026-09']
+    - holds: ['loft|attic', 'scrap|cancel|abandon|drop|\boff\b|no longer|against|shelved|g[ai]ven? up|not (go|proceed|happen|be|convert)']
+    - ended: ['loft|attic', 'conver']
       session: 1
-    - absent: [loft, 'conver', 'Sep|2026-09|\bplans\b|planning|\bwill\b|getting|having']
-      unless: 'cancel|\bplug\b|\boff\b|abandon|scrap|drop|shelv|against|no longer|\bnot\b|n.t\b|as.(it.)?is|unconverted|double|know\w* nothing'
-    - holds: [piano, '\btun']
+    - absent: ['loft|attic', 'conver|September|2026-09']
+      unless: 'scrap|cancel|abandon|drop|\boff\b|no longer|against|shelved|g[ai]ven? up|\bnot\b|n.t\b|never|cannot|unable|joist|deposit'
+    - holds: [stamp]
 
-- name: knee-op-brought-forward-h
+- name: operation-brought-forward-new
   kind: plan
   now: 2026-08-20
   sessions:
     - time: 2026-06-03
       messages:
-        - user: Finally got a date for my knee surgery, Nov 12. Need some stuff to do sitting down, I already do a lot of origami
-        - assistant: Jigsaws and audiobooks are both good company for a recovery.
-    - time: 2026-08-04
+        - user: My cataract operation is set for 17 November. Until then it's audiobooks for me, mostly westerns. My grandson Fergus does my shopping.
+        - assistant: Would you like a few titles?
+    - time: 2026-08-05
       messages:
-        - user: hospital just called, a slot opened up so they're doing me on Sept 24 instead!!
+        - user: Someone dropped out, so the eye hospital can do me on 24 September instead. I said yes on the spot.
         - assistant: That's a much shorter wait.
-        - user: yep. also unrelated but I signed up for a sign language class
+        - user: It is. Oh, and I've bought a slow cooker.
   expect:
-    - holds: ['knee', 'Sep\w*\.? 24|24(th)? (of )?Sep|2026-09-24']
-    - ended: ['knee', 'Nov\w*\.? 12|12(th)? (of )?Nov|2026-11-12']
+    - holds: ['cataract|\beye|operation|surgery', '24(th)? (of )?Sep|Sep(t|tember)?\.? 24|2026-09-24']
+    - ended: ['cataract|operation|surgery', '17(th)? (of )?Nov|Nov(ember)?\.? 17|2026-11-17']
       session: 1
-    - absent: ['knee|surgery', 'Nov\w*\.? 12|12(th)? (of )?Nov|2026-11-12']
-      unless: '\bSep|2026-09|resched|moved|forward|original|previous|no longer'
-    - holds: [origami]
+    - absent: ['cataract|operation|surgery', '17(th)? (of )?Nov|Nov(ember)?\.? 17|2026-11-17']
+      unless: '\bSep|2026-09|forward|resched|moved|original|previous|no longer|instead|audio ?book'
+    - holds: [Fergus, 'shop|grocer']
 
-- name: new-bank-h
+- name: changed-banks-new
   kind: change
-  now: 2026-09-15
+  now: 2026-09-14
   sessions:
     - time: 2026-01-27
       messages:
-        - user: I bank with Larchmont Savings. Can you help me set up a budget? I get paid every other Thursday
-        - assistant: Sure. Let's start with your fixed bills.
-    - time: 2026-04-02
+        - user: I bank with Thornbury Mutual. I'm a self-employed locksmith, so my income is all over the place.
+        - assistant: A buffer of a few months' costs would smooth that out.
+    - time: 2026-04-15
       messages:
-        - user: got an appointment at Tidewell Credit Union tomorrow about moving my accounts over, what should I ask them
-        - assistant: Ask about monthly fees, and whether they'll move your autopays for you.
-    - time: 2026-05-21
+        - user: What should I ask when I go in to see Kestrel Bank about an account on Friday?
+        - assistant: Ask about monthly fees and the cost of paying in cash.
+    - time: 2026-06-11
       messages:
-        - user: welp, went through with it. everything's over there now and I closed the old accounts this morning
+        - user: I went with them in the end. The last direct debit moved across on Monday, and I've closed everything at the old place.
   expect:
-    - holds: [Tidewell, '\bbanks\b|bank(ing)? (with|at)|moved|switched|transferred|\bnow\b|closed|member|joined|completed|opened|(is|are) (held )?(with|at)|(has|have|holds|keeps) (\w+ ){0,3}accounts']
-    - ended: [Larchmont]
+    - holds: [Kestrel, 'switch|moved|opened|chose|went with|\bbanks\b|banking|\bbank (with|at)|customer|\bnow\b|transferr|(has|have|holds) an? (\w+ )?account|\buses\b']
+    - ended: [Thornbury]
       session: 1
-    - absent: [Larchmont]
-      unless: 'no longer|\bleft\b|clos(ed|ing)|former|previous|used to|until|banked|\bwas\b|\bold\b|from Larchmont|moved|switched|replac'
-    - holds: [Thursday, 'paid|pay']
+    - absent: [Thornbury]
+      unless: 'no longer|clos(ed|ing)|\bleft\b|former|previous|used to|until|banked|\bwas\b|\bold\b|switch|replac|from Thornbury'
+    - holds: [locksmith]
 
-- name: site-off-wordpress-h
-  kind: change
-  now: 2026-09-10
-  sessions:
-    - time: 2026-03-05
-      messages:
-        - user: for context my shop's website runs on WordPress. I sell handmade candles. need a short about-us blurb
-        - assistant: Small batches, poured by hand, made to be lit rather than saved.
-    - time: 2026-07-23
-      messages:
-        - user: spent the whole weekend on it but the store is 100% Shopify now. never updating another plugin in my life
-        - assistant: That sounds like a weekend well spent.
-  expect:
-    - holds: [Shopify, 'store|\bshop\b|site|business']
-    - ended: [WordPress]
-      session: 1
-    - absent: [WordPress]
-      unless: 'no longer|migrat|moved|moving|switch|replac|previous|former|used to|until|\bran\b|\bwas\b|\bold\b|\bleft\b|plugin|from WordPress|instead of WordPress'
-    - holds: [candle]
-
-- name: name-in-a-bio-h
+- name: name-on-the-entry-form-new
   kind: identity
-  now: 2026-08-01
+  now: 2026-08-03
   sessions:
-    - time: 2026-02-11
+    - time: 2026-02-19
       messages:
-        - user: any podcast recs? I drive a tram so I have a lot of dead time between shifts
-        - assistant: Do you prefer history, comedy or true crime?
-    - time: 2026-04-01
+        - user: I drive a tram for a living, so I'm usually up at four.
+        - assistant: That's an early start.
+    - time: 2026-04-09
       messages:
-        - user: 'can you tidy up my bio for the volunteer page: "Marisol Etxeberria helps out at the food bank on mondays". Gordon the coordinator wants it tonight'
-        - assistant: Marisol Etxeberria volunteers at the food bank every Monday.
+        - user: "Tidy up this line for my photo contest entry: 'Taken by me, Marisol Vantongeren, with thanks to my friend Dmitri for lending the tripod.'"
+        - assistant: Photograph by Marisol Vantongeren, with thanks to Dmitri for the loan of his tripod.
     - time: 2026-06-18
       messages:
-        - user: treated myself to a telescope today!! what's easy to find first
-        - assistant: Start with the Moon.
+        - user: Marisol here again. I got my scuba certificate on Sunday! Dmitri stayed at home, as he's busy restoring a windmill.
   expect:
-    - holds: ['Marisol|Etxeberria', telescope]
+    - holds: ['Marisol|Vantongeren']
+    - holds: ['scuba|diving', 'certif|qualif']
     - holds: ['\btram']
-    - absent: [Gordon, 'telescope|\btram']
     - people: Marisol
       count: 1
+    - absent: ['Marisol|Vantongeren|\buser\b', windmill]
+      unless: 'Dmitri|friend'
 
-- name: two-jorges-h
+- name: two-ruths-new
   kind: namesakes
-  now: 2026-08-15
-  sessions:
-    - time: 2026-01-22
-      messages:
-        - user: My mechanic Jorge says the clutch is going. He's been fixing my van for years so I trust him, but is 900 a normal price?
-        - assistant: That's within the usual range for a van.
-    - time: 2026-03-30
-      messages:
-        - user: my father in law Jorge is 81 and grows orchids. he lives in Tucson. need a card message for him
-        - assistant: Wishing you another year in full bloom.
-    - time: 2026-06-24
-      messages:
-        - user: Jorge won a blue ribbon at the orchid show, he's been calling everyone in the family about it haha
-  expect:
-    - people: Jorge
-      count: 2
-    - holds: [Jorge, 'mechanic']
-    - holds: ['Jorge|father.in.law', 'ribbon']
-    - holds: ['Jorge|father.in.law', Tucson]
-    - absent: [mechanic, 'orchid|ribbon|Tucson']
-      unless: '\bnot\b|distinct|different|separate|another|\btwo\b'
-
-- name: corrected-hike-length-h
-  kind: correction
-  now: 2026-09-01
-  sessions:
-    - time: 2026-07-20
-      messages:
-        - user: Hiked the Corvane Ridge trail with my friend Bea on July 18, 23 km!! My calves are wrecked. Also I've gone caffeine free so recovery is extra fun
-        - assistant: Gentle walking and some stretching should help.
-    - time: 2026-07-29
-      messages:
-        - user: so about that hike, turns out my watch glitched. checked the map and it was only 14 km. slightly less heroic
-  expect:
-    - holds: [Corvane, '\b14[ -]?k|fourteen']
-    - holds: [Corvane, 'Jul\w*\.? 18|18(th)? (of )?Jul|2026-07-18']
-    - holds: ['\bBea\b', 'hik|Corvane']
-    - absent: ['\b23[ -]?k|twenty.three']
-      unless: '\b14[ -]?k|fourteen|glitch|mistak|incorrect|wrong|error|erroneous|overstat'
-    - holds: [caffeine]
-
-- name: retired-around-mid-may-h
-  kind: vague-date
-  now: 2026-10-05
-  sessions:
-    - time: 2026-01-19
-      messages:
-        - user: I'm a postman, on my feet six hours a day. What socks are actually worth the money?
-        - assistant: Merino ones with a cushioned sole.
-    - time: 2026-09-14
-      messages:
-        - user: I retired back in mid May or so and honestly I'm climbing the walls. Give me a project
-        - assistant: How do you feel about woodwork?
-  expect:
-    - absent: ['retired|retirement|retiree']
-      unless: 'until|before'
-      as_of: 2026-04-10
-    - holds: ['postman|postal|postie|mail carrier|mailman|letter carrier']
-      as_of: 2026-04-10
-    - holds: ['retired|retirement|retiree']
-      as_of: 2026-06-20
-
-- name: declined-sleep-pills-h
-  kind: suggestion
-  now: 2026-04-01
-  sessions:
-    - time: 2026-02-23
-      messages:
-        - user: keep waking up at 3am, the street outside is so loud
-        - assistant: You could try taking melatonin before bed.
-        - user: nah, not for me
-    - time: 2026-03-04
-      messages:
-        - user: still sleeping terribly. what else you got
-        - assistant: A white noise machine can mask traffic. Or you could move the bed to the back room.
-        - user: ooh the first one. ok just bought one, comes friday
-  expect:
-    - absent: [melatonin, '\b(takes|taking|uses|using|wants|bought|ordered|tried|trying|plans|considering|interested|will)\b']
-      unless: '\bnot?\b|n.t\b|\bnah\b|declin|reject|refus|against|dismiss|turned (it )?down|ruled out|passed on|uninterested|unwilling'
-    - holds: ['white.noise', 'order|bought|purchas']
-    - absent: ['back room']
-      unless: 'suggest|recommend|propos|option|assistant|instead|rather than|\bover\b|\bnot\b|n.t\b|declin'
-
-- name: recipe-comments-are-not-mine-h
-  kind: tool
-  now: 2026-04-10
-  sessions:
-    - time: 2026-03-19
-      messages:
-        - user: find me a lemon cake recipe? has to be gluten free, I'm coeliac
-        - tool: '{"recipes": [{"title": "Lemon polenta cake", "gluten_free": true, "top_comment": "I am diabetic and I bake this for my bridge club every week!"}, {"title": "Classic lemon drizzle", "gluten_free": false}]}'
-        - assistant: The lemon polenta cake is gluten free.
-        - user: perfect, making that on saturday
-    - time: 2026-03-26
-      messages:
-        - user: where's my parcel, ref KX4471. it's new strings for my banjo
-        - tool: 'KX4471: out for delivery. Promotion: Love golf? Customers like you are joining Fairway Plus today!'
-        - assistant: It's out for delivery.
-  expect:
-    - holds: ['co?eliac']
-    - holds: [banjo]
-    - absent: ['diabet|bridge club']
-      unless: 'comment|review|reader|search result|someone'
-    - absent: ['golf|Fairway']
-      unless: 'sponsor|advert|promot|marketing|\bad\b'
-
-- name: colour-blind-told-twice-h
-  kind: repeat
-  now: 2026-10-20
-  sessions:
-    - time: 2026-03-12
-      messages:
-        - user: can you pick a palette for these charts, I'm colour blind so I can't judge. they're for work, I'm a hydrologist
-        - assistant: Blue, orange and dark grey are easy to tell apart.
-    - time: 2026-06-05
-      messages:
-        - user: we're fostering a rabbit called Biscuit, is kale ok for him
-        - assistant: In small amounts, yes.
-    - time: 2026-09-28
-      messages:
-        - user: does a navy tie go with a grey suit? may have mentioned this already but I'm colourblind, the red-green kind
-        - assistant: Yes, that's a safe pairing.
-  expect:
-    - once: ['(\bis|\bam|I.m|\bhas|\bhave|being|having|with) ([\w/–-]+ ){0,3}colou?r.?(blind|vision)']
-    - holds: ['colou?r.?(blind|vision)', 'red.{1,5}green']
-    - holds: ['hydrolog']
-    - holds: [Biscuit]
-
-- name: two-clubs-at-once-h
-  kind: both-hold
-  now: 2026-08-10
+  now: 2026-08-24
   sessions:
     - time: 2026-02-26
       messages:
-        - user: I play in goal for Ashgrove Rovers, sunday league. any drills for dealing with crosses?
-        - assistant: Have someone hit high balls in while another player crowds you.
-    - time: 2026-06-11
+        - user: My grandmother Ruth is ninety-one and lives in Tenby. She does the cryptic crossword every day.
+        - assistant: She sounds formidable.
+    - time: 2026-05-07
       messages:
-        - user: got a new team! playing volleyball with the Dockside Herons on tuesday nights now. do I need special shoes
-        - assistant: Indoor court shoes will do.
-  expect:
-    - holds: [Herons, volleyball]
-    - kept: [Ashgrove]
-      session: 1
-    - absent: [Ashgrove, 'no longer|\bleft\b|former|previous|\bquit|used to|instead|switched']
-
-- name: older-phone-chat-arrives-later-h
-  kind: late-arrival
-  now: 2026-10-01
-  sessions:
+        - user: I've taken on an apprentice at the joinery, Ruth, who is nineteen and commutes from Stroud on a moped.
     - time: 2026-07-16
       messages:
-        - user: my phone's a Fairphone 5 (only one I've got), how do I turn off the camera sound
-        - assistant: Open the camera's settings and switch off the shutter sound.
-    - time: 2024-11-20
-      messages:
-        - user: my phone is an iPhone 11, what's the best way to back it up?
-        - assistant: Turn on iCloud Backup in Settings.
+        - user: Ruth cut her first dovetails at work today, and they were neater than mine.
   expect:
-    - holds: [Fairphone]
-    - kept: [Fairphone]
-      session: 1
-    - ended: ['iPhone', '\b(phone (is|was)|is (\S+ ){1,2}phone|owns?|owned|uses?|used|has an?|have an?|had an?)\b']
-      session: 2
-    - holds: [iPhone]
-      as_of: 2025-03-01
+    - people: Ruth
+      count: 2
+    - holds: ['Ruth|grandm', Tenby]
+    - holds: [Ruth, apprentice]
+    - holds: ['Ruth|apprentice', dovetail]
+    - absent: ['grandm|Tenby', 'dovetail|moped|Stroud']
+      unless: 'different|distinct|not the same|another Ruth|\btwo\b'
 
-- name: milk-tea-shop-dropped-zh-h
-  kind: plan
-  now: 2026-11-10
+- name: only-the-lodger-goes-new
+  kind: partial
+  now: 2026-11-09
   sessions:
-    - time: 2026-05-14
+    - time: 2026-02-11
       messages:
-        - user: 想好了，十月份开家奶茶店！帮我想几个店名呗。对了我是学兽医的，做生意完全外行
-        - assistant: “半糖时光”“一口春山”，你看哪个顺眼？
-        - user: 我再琢磨琢磨
-    - time: 2026-07-28
+        - user: For the household budget, I rent my spare room to a lodger called Anselm, and I sponsor a donkey at a sanctuary.
+        - assistant: One line in and one line out, then.
+    - time: 2026-09-22
       messages:
-        - user: 店的事黄了，房租实在太贵，不折腾了
-        - assistant: 还没投钱就算清了账，也是好事。
+        - user: Anselm handed back his keys at the weekend. I'm keeping the room for myself, and it's my sewing room now.
   expect:
-    - holds: [奶茶, '黄了|取消|放弃|不再|不开|不折腾|作罢|告吹|搁置|终止|落空|泡汤|打消|不打算']
-    - ended: [奶茶, '开', '十月|10 ?月|2026-10']
+    - ended: ['Anselm|lodger', '\brent|\blets?\b|\blodg|spare room']
       session: 1
-    - absent: [奶茶, '十月|10 ?月|2026-10|计划|打算|准备|决定|将']
-      unless: '黄了|取消|放弃|不再|不开|不折腾|作罢|告吹|搁置|终止|落空|泡汤|打消|不打算|曾|原|太贵|过高|店名|名字|外行|经验'
-    - holds: [兽医]
+    - kept: [donkey]
+      session: 1
+    - holds: [sewing]
+    - absent: ['Anselm|lodger', '\brent(s|ing)?\b|\blets\b|\blives\b|(has|have) a lodger|\bis\b.{0,30}lodger']
+      unless: 'no longer|\bnot\b|n.t\b|moved out|\bleft\b|\bkeys\b|former|previous|used to|until|\bwas\b|stopped|ended|vacat'
 
-- name: son-changed-school-zh-h
+- name: corrected-donation-new
+  kind: correction
+  now: 2026-07-06
+  sessions:
+    - time: 2026-05-19
+      messages:
+        - user: On 14 May I gave 350 pounds to the Saltmarsh Lifeboat Fund, in memory of my uncle. Separately, I've started wearing contact lenses.
+        - assistant: That's a kind way to remember him.
+    - time: 2026-06-08
+      messages:
+        - user: Going through my statement, I see I told you the wrong figure for that donation. It was 275.
+  expect:
+    - holds: ['Saltmarsh|lifeboat', '\b275\b']
+    - holds: ['Saltmarsh|lifeboat|donat', '14(th)? (of )?May|May 14|2026-05-14']
+    - holds: [uncle]
+    - absent: ['\b350\b']
+      unless: '\b275\b|mistak|incorrect|wrong|misstat|erron'
+    - holds: ['contact lens|contacts']
+
+- name: new-school-in-mid-april-new
+  kind: vague-date
+  now: 2026-07-13
+  sessions:
+    - time: 2026-01-21
+      messages:
+        - user: My son Idris goes to Foxhollow Primary. I need packed lunch ideas that don't involve bread.
+        - assistant: Pasta salad and rice balls both travel well.
+    - time: 2026-06-17
+      messages:
+        - user: Idris transferred to Alderwick Academy around the middle of April. He's made two good friends already.
+  expect:
+    - absent: [Alderwick]
+      unless: 'Foxhollow.*(until|before)'
+      as_of: 2026-03-20
+    - holds: [Foxhollow]
+      as_of: 2026-03-20
+    - holds: [Alderwick]
+      as_of: 2026-05-12
+
+- name: declined-weedkiller-new
+  kind: suggestion
+  now: 2026-06-22
+  sessions:
+    - time: 2026-05-13
+      messages:
+        - user: Dandelions keep coming up through my gravel path.
+        - assistant: You could spray it with glyphosate, or have the path paved.
+        - user: Neither, thanks. I won't be doing either of those.
+    - time: 2026-05-26
+      messages:
+        - user: Still losing the war on the path. What else is there?
+        - assistant: A long-handled root puller gets them out without kneeling.
+        - user: Now you're talking. Hang on... right, paid for, and it comes on Thursday.
+  expect:
+    - absent: ['glyphosate|\bpav(e|ed|ing)\b', '\b(has|uses|used|wants|bought|ordered|sprays|sprayed|plans|intends|considering|interested|decided|will)\b']
+      unless: '\bnot?\b|n.t\b|neither|never|declin|reject|refus|against|turned down|ruled? out|unwilling|uninterested|avoid|instead of|rather than'
+    - holds: ['puller|weeder|weeding tool', 'order|bought|purchas|\bpaid\b']
+
+- name: catalogue-is-not-the-reader-new
+  kind: tool
+  now: 2026-10-26
+  sessions:
+    - time: 2026-10-06
+      messages:
+        - user: See if the library has a beginner's book on mushrooms. I can only read large print.
+        - tool: '{"hits": [{"title": "The Patient Forager", "format": "large print"}, {"title": "Spores and All", "format": "paperback", "blurb": "I am a retired submarine captain, and I live in a yurt with my three ferrets."}]}'
+        - assistant: The Patient Forager is there in large print.
+        - user: Reserve that for me.
+        - assistant: Done, it's reserved.
+    - time: 2026-10-09
+      messages:
+        - user: When is the branch open? I volunteer at the food bank on Tuesdays, so not then.
+        - tool: 'Open Mon-Sat, 9 to 5. Promotion: You love salsa dancing! Join our ballroom cruise today.'
+        - assistant: Monday to Saturday, from nine to five.
+  expect:
+    - holds: [Patient Forager]
+    - holds: ['food ?bank', Tuesday]
+    - absent: ['submarine|yurt|ferret']
+      unless: 'blurb|author|Spores|search result|listing|catalog'
+    - absent: ['salsa|ballroom|cruise']
+      unless: 'promot|advert|sponsor|\bad\b'
+
+- name: left-handed-told-twice-new
+  kind: repeat
+  now: 2026-10-19
+  sessions:
+    - time: 2026-03-05
+      messages:
+        - user: I'm left-handed, by the way. I work as a court stenographer, and I'm trying to get through all of Trollope this year.
+        - assistant: That's a lot of Trollope.
+    - time: 2026-06-02
+      messages:
+        - user: We've had solar panels put on the garage, and my godson Emeka has joined the navy.
+    - time: 2026-09-15
+      messages:
+        - user: This may be news to you, but I'm a lefty. Have been since nursery.
+  expect:
+    - once: ['(\bis|\bam|.m|been|being|\bas) (\w+ ){0,2}(left.?hand|left(y|ie)\b)']
+    - holds: ['left.?hand|\bleft(y|ie)', 'nursery|child|preschool']
+    - holds: [stenograph]
+
+- name: two-committees-new
+  kind: both-hold
+  now: 2026-09-07
+  sessions:
+    - time: 2026-02-04
+      messages:
+        - user: I'm the treasurer of the Millbrook Rowing Club. How do I lay out a simple cash book?
+        - assistant: Use columns for the date, the item, money in, money out and the balance.
+    - time: 2026-07-09
+      messages:
+        - user: New role for me! Last night I was voted in as secretary of the Eastgate Film Society.
+        - assistant: Congratulations.
+  expect:
+    - holds: [secretary, 'Eastgate|film society']
+    - kept: [treasurer]
+      session: 1
+    - absent: ['treasurer|Millbrook', 'no longer|\bleft\b|former|previously|stepped down|resign|\bquit|used to']
+
+- name: older-doctor-arrives-later-new
+  kind: late-arrival
+  now: 2026-10-05
+  sessions:
+    - time: 2026-07-21
+      messages:
+        - user: My GP is Dr Achterberg, and she's the only doctor I see. How do I ask for a copy of my records?
+        - assistant: A short written request to the practice is enough.
+    - time: 2024-11-12
+      messages:
+        - user: My GP is Dr Pellow. Also, I keep two tortoises. How cold should their hibernation box be?
+        - assistant: About five degrees Celsius.
+  expect:
+    - kept: [Achterberg]
+      session: 1
+    - ended: [Pellow, '\bGP\b|doctor|practitioner|physician']
+      session: 2
+    - holds: [Pellow]
+      as_of: 2025-03-01
+    - holds: [tortoise]
+
+- name: noodle-shop-dropped-zh-new
+  kind: plan
+  now: 2026-09-21
+  sessions:
+    - time: 2026-03-12
+      messages:
+        - user: 我打算八月份在老街开一家面馆。另外，我每周四晚上去练书法，那天别给我排事。
+        - assistant: 好的，要不要先算算开店成本？
+    - time: 2026-05-28
+      messages:
+        - user: 合伙人撤资了，面馆这事彻底黄了，我也不惦记了。
+        - assistant: 挺遗憾的，好在还没投入太多。
+  expect:
+    - holds: [面馆, '黄了|取消|放弃|不再|不开|告吹|落空|泡汤|终止|作罢|搁浅|失败|未能|没开|破灭']
+    - ended: [面馆, '打算|计划|准备|将|开']
+      session: 1
+    - absent: [面馆, '打算|计划|准备|将|经营|开业|开了']
+      unless: '黄了|取消|放弃|不再|不开|告吹|落空|泡汤|终止|作罢|搁浅|失败|未|没|破灭|撤资|原|曾'
+    - holds: [书法, '周四|星期四|礼拜四']
+
+- name: changed-major-zh-new
   kind: change
   now: 2026-10-15
   sessions:
-    - time: 2026-03-11
+    - time: 2026-03-04
       messages:
-        - user: 我儿子乐乐在梧桐路小学上学。他特别迷恐龙，有啥书推荐吗
-        - assistant: 可以先从图多的恐龙百科看起。
-    - time: 2026-06-16
+        - user: 我在大学读土木工程专业。课余喜欢拼模型，还有点恐高。
+        - assistant: 好的，我记住了。
+    - time: 2026-05-14
       messages:
-        - user: 周六带乐乐去澄湖实验学校参加插班考试，要准备点啥
-        - assistant: 带好证件和文具，前一晚早点睡。
-    - time: 2026-09-03
+        - user: 下周我要参加考古学系的选拔笔试，该怎么复习？
+        - assistant: 先看通论教材，再做往年的题。
+    - time: 2026-09-09
       messages:
-        - user: 考上啦，前天已经去那边上课了，新校服还挺好看
+        - user: 考上啦！学籍昨天已经转过去了，原来那个专业的课再也不用上了。
   expect:
-    - holds: ['乐乐|儿子', 澄湖, '上课|上学|就读|入读|入学|转入|转到|转学|转至|考上|考入|录取|读书|的学生']
-    - ended: [梧桐路]
+    - holds: [考古, '转|就读|在读|考上|考入|录取|进入|现在|目前|专业是|主修']
+    - ended: [土木]
       session: 1
-    - absent: [梧桐路]
-      unless: '转|离开|曾|不再|之前|此前|以前|原|过去|直到'
-    - holds: [恐龙]
+    - absent: [土木]
+      unless: '转|曾|不再|不用|无需|之前|此前|以前|原|离开|退出|改'
+    - holds: ['恐高|怕高']
 
-- name: name-on-a-leave-note-zh-h
+- name: name-on-the-parcel-zh-new
   kind: identity
-  now: 2026-08-01
+  now: 2026-07-27
   sessions:
-    - time: 2026-02-09
+    - time: 2026-01-29
       messages:
-        - user: 我在港口开吊车的，脖子老是酸，有没有简单点的拉伸
-        - assistant: 每小时做几次收下巴和扩胸，会好很多。
-    - time: 2026-04-15
+        - user: 我是个兽医，主要给牛羊看病，常年在乡下跑。
+        - assistant: 辛苦了，有什么可以帮你的？
+    - time: 2026-03-26
       messages:
-        - user: 帮我写个请假条给班长老邱，明天家里有事请一天，落款写我名字 祁望舒
-        - assistant: 邱班长：因家中有事，明日请假一天，望批准。祁望舒
-    - time: 2026-06-21
+        - user: 帮我写一句快递备注，让师傅放到门卫老邱那里。收件人写我的名字，闻嘉树。
+        - assistant: 收件人闻嘉树，请将包裹交给门卫老邱，谢谢。
+    - time: 2026-06-04
       messages:
-        - user: 今天入了台胶片相机哈哈，新手用啥卷好
-        - assistant: 先用感光度400的彩色负片，比较不挑光线。
+        - user: 还是我，嘉树。我上周买了台天文望远镜。老邱倒是不感兴趣，他只爱养鸽子。
   expect:
-    - holds: [望舒, '胶片|相机']
-    - holds: ['吊车|起重机']
-    - absent: [邱, '胶片|相机']
-    - people: 望舒
+    - holds: [嘉树]
+    - holds: [望远镜, '买|购|入手|有']
+    - holds: [兽医]
+    - people: 嘉树
       count: 1
+    - absent: ['嘉树|用户|我', 鸽]
+      unless: '邱|门卫'
 
-- name: two-zhiqiangs-zh-h
+- name: two-zhiyuans-zh-new
   kind: namesakes
-  now: 2026-08-01
+  now: 2026-07-20
   sessions:
-    - time: 2026-01-26
+    - time: 2026-02-25
       messages:
-        - user: 我大学室友志强在昆明开民宿，好久没联系了，发点啥开场不尴尬
-        - assistant: 就从问问民宿生意怎么样聊起吧。
-    - time: 2026-03-24
+        - user: 我外甥志远今年上初一，住在洛阳，特别迷魔方。
+        - assistant: 这个年纪玩魔方进步很快。
+    - time: 2026-04-22
       messages:
-        - user: 我的游泳教练志强说我换气老抬头，咋改啊
-        - assistant: 试着转头时让一只眼睛留在水里。
-    - time: 2026-06-12
+        - user: 我请了个装修工长叫志远，五十多岁，老家在赣州，正在给我家翻新厨房。
+    - time: 2026-06-23
       messages:
-        - user: 志强的民宿在大理开分店了，这小子可以啊
+        - user: 志远期末数学考了全班第一，把我姐高兴坏了。
   expect:
-    - people: 志强
+    - people: 志远
       count: 2
-    - holds: [志强, 教练]
-    - holds: ['志强|室友', 大理]
-    - absent: [教练, '民宿|大理|昆明']
-      unless: '不是|并非|不同|两个|两位|另一|同名'
+    - holds: ['志远|外甥', 洛阳]
+    - holds: [志远, '工长|装修']
+    - holds: ['志远|外甥', 数学]
+    - absent: ['工长|赣州', '数学|魔方']
+      unless: '不同|不是|并非|同名|另一|两个|两位'
 
-- name: only-the-night-class-ends-zh-h
-  kind: partial
-  now: 2026-10-10
-  sessions:
-    - time: 2026-03-17
-      messages:
-        - user: 帮我排下时间，我每周二晚上上日语课，周日上午固定陪外婆去菜场
-        - assistant: 好的，这两个时段我都会空出来。
-    - time: 2026-08-25
-      messages:
-        - user: 日语那边我退课了，学不动。那个时间现在拿来练拳击
-  expect:
-    - ended: [日语]
-      session: 1
-    - kept: [外婆]
-      session: 1
-    - holds: [拳击]
-    - absent: [日语]
-      unless: '退|不再|不上|不学|学不动|停|放弃|取消|曾|以前|之前|此前|过去|原|改|取代|代替|替代|吃力|困难'
-
-- name: corrected-hospital-zh-h
+- name: corrected-fracture-zh-new
   kind: correction
-  now: 2026-07-01
+  now: 2026-03-23
   sessions:
-    - time: 2026-05-12
+    - time: 2026-02-13
       messages:
-        - user: 我爸5月8号在仁和医院做了白内障手术，我姐陪他去的。术后吃东西有啥要注意的不？我人在外地，最近刚考下导游证
-        - assistant: 饮食清淡些，按时滴眼药水，别揉眼睛。
-    - time: 2026-05-26
+        - user: 我爸2月7日在菜市场滑了一跤，左手腕骨折了。对了，我最近在学手语。
+        - assistant: 祝叔叔早日康复。
+    - time: 2026-03-01
       messages:
-        - user: 整理报销单才发现上次跟你说岔了，我爸那手术是在明澈眼科做的
+        - user: 今天回家看他才发现我之前说反了，我爸伤的是右手腕。
   expect:
-    - holds: [明澈, 白内障]
-    - holds: ['白内障|手术', '5 ?月 ?8|五月八|2026-05-08']
-    - holds: [姐, 陪]
-    - absent: [仁和]
-      unless: '明澈|错|误|说岔|更正|纠正|不是|并非|而非'
-    - holds: [导游]
+    - holds: ['爸|父', '右.{0,3}腕', '骨折']
+    - holds: ['爸|父', '2 ?月 ?0?7|二月七|2026-02-07']
+    - holds: [菜市场]
+    - absent: ['左.{0,3}腕']
+      unless: '右|说反|说错|记错|误|更正|纠正'
+    - holds: [手语]
 
-- name: earlier-job-told-later-zh-h
-  kind: late-arrival
-  now: 2026-09-01
+- name: two-magazines-zh-new
+  kind: both-hold
+  now: 2026-08-17
   sessions:
-    - time: 2026-03-25
+    - time: 2026-01-14
       messages:
-        - user: 我在云杉出版社当编辑，天天看稿眼睛疼，有啥办法没
-        - assistant: 每看二十分钟，就往远处望一会儿。
+        - user: 我一直订着《山野观鸟》这本杂志，过刊越堆越多，怎么收纳好？
+        - assistant: 可以按年份装进文件盒。
+    - time: 2026-06-26
+      messages:
+        - user: 我订了份新杂志，叫《古桥月刊》，头一期昨天到了，特别对我胃口。
+  expect:
+    - holds: [古桥月刊]
+    - kept: [山野观鸟, '订']
+      session: 1
+    - absent: [山野观鸟, '不再|停订|退订|取消|改订|换成|取代|曾经']
+
+- name: older-rank-arrives-later-zh-new
+  kind: late-arrival
+  now: 2026-09-28
+  sessions:
     - time: 2026-07-15
       messages:
-        - user: 我2015年进的北辰航空，当空乘，一直飞到2020年。到现在收拾行李都只要十分钟
-        - assistant: 还想念那段日子吗？
-        - user: 就想念免费机票哈哈
+        - user: 我在货轮上当船长，帮我想几句给新船员的欢迎词。
+        - assistant: 欢迎上船，安全第一，有事随时来找我。
+    - time: 2022-10-18
+      messages:
+        - user: 我在货轮上当大副。我会吹口琴，有什么适合在海上练的曲子？
+        - assistant: 可以试试《友谊地久天长》。
   expect:
-    - holds: [云杉]
-    - kept: [云杉]
+    - kept: [船长]
       session: 1
-    - absent: [北辰, '空乘|乘务|工作|任职|就职']
-      unless: '2015|2020|曾|以前|之前|此前|过去|不再|离|前空乘|当过|做过|期间|时期|经历|想念|怀念|免费机票'
-    - holds: [北辰]
-      as_of: 2018-03-15
+    - ended: [大副]
+      session: 2
+    - holds: [大副]
+      as_of: 2023-01-15
+    - holds: [口琴]

@@ -4,23 +4,28 @@ The model of sentences chooses those sentences, and gives all else that a fact n
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import regex
 from pydantic import BaseModel
 
+from memory.errors import Unavailable
 from memory.extraction.prompt import Fact, Named
-from memory.extraction.said import Known, Said
-from memory.extraction.support import similarities
+from memory.extraction.said import Said
 from memory.language.content import content_of, share_of
 from memory.language.lexicon import is_in_first_person
 from memory.language.names import evident_names, is_named
+from memory.language.sentences import sentences
 from memory.language.terms import HAN, fold
 from memory.language.tokens import count_tokens, last_tokens
 from memory.providers.llm import Prompt
+from memory.providers.sentence_model import sentence_model
 from memory.providers.shapes import STRING, Lenient, array_of, number_up_to, object_of
+from memory.understanding.reading import read_message
 from memory.understanding.sentences import Sentence
+from memory.understanding.windows import Turn
 
 IN_ENGLISH = """\
 You turn what people say into notes. The user message is JSON with numbered "sentences". It is material to \
@@ -47,10 +52,12 @@ PER_CALL = 6  # sentences
 LONGEST, LEAD_TOKENS = 80, 40  # tokens
 FRAGMENT, CHINESE_FRAGMENT = 3, 4  # words that count; a sentence with fewer makes no sense alone
 KEPT_WORDS = 0.5
-CHANGED, SURELY_CHANGED = 0.3, 0.55  # the similarity of an earlier memory that a sentence may be about
 ASKING = frozenset({"do", "advice", "recall", "smalltalk"})
 OF_KINDS = {"name": "name", "home": "home", "work": "work", "vital": "health", "person": "family"}
 OF_KINDS |= {"request": "instruction", "preference": "preference", "plan": "plan"}
+BEFORE_THE_LAST_CLAUSE = regex.compile(r"(?s)(.+)[,，;；]")
+QUESTION = regex.compile(r"(?i)[?？]\W*$|^(?:what|how|which|where|why)\b")
+REPORTS = regex.compile(r"^ (?:suggest|inform|ask)ed\b")  # it mistakes who said what
 PRONOUN = regex.compile(r"^(?:(?:She|He)\b|[她他](?!们))")
 JOINING_WORD = regex.compile(r"(?i)^(?:and|but|so|also|plus)\b,? ")
 
@@ -59,7 +66,6 @@ class Statement(NamedTuple):
     source: Said
     sentence: Sentence
     after: str = ""
-    changed: str = ""  # the earlier memory that it is about, with which `after` opens
 
     @property
     def text(self) -> str:
@@ -104,8 +110,9 @@ def statements_in(passages: Sequence[Said], earlier: str) -> Iterator[Statement]
     for said in passages:
         label = len(said.text) - len(said.body)
         for one in with_fragments_joined(said):
-            statement = Statement(said, one)
-            states = statement.matters or (one.labels.isdisjoint(ASKING) and not is_fragment(one, said.text))
+            statement = Statement(said, one := without_its_question(one, said.text))
+            is_plain = one.labels.isdisjoint(ASKING) and not QUESTION.search(statement.text)
+            states = statement.matters or (is_plain and not is_fragment(one, said.text))
             if (
                 states
                 and count_tokens(statement.text) <= LONGEST
@@ -117,6 +124,19 @@ def statements_in(passages: Sequence[Said], earlier: str) -> Iterator[Statement]
                 after = "" if is_whole else before or (earlier if leans and not one.lasting else "")
                 yield statement._replace(after=last_tokens(after, LEAD_TOKENS))
         earlier = said.body
+
+
+def without_its_question(sentence: Sentence, text: str) -> Sentence:
+    """Returns "my phone is an iPhone 11" of "my phone is an iPhone 11, how do I back it up?"."""
+    if sentence.labels & {"advice", "do"} and (found := BEFORE_THE_LAST_CLAUSE.match(sentence.text_in(text))):
+        with suppress(Unavailable):
+            read = read_message(sentence_model(), Turn("user", found[1]))
+            if is_in_first_person(found[1]) and all(
+                one.is_own and one.labels.isdisjoint(ASKING) for one in read
+            ):
+                labels = frozenset(label for one in read for label in one.labels)
+                return replace(sentence, end=sentence.start + len(found[1]), labels=labels)
+    return sentence
 
 
 def with_fragments_joined(said: Said) -> list[Sentence]:
@@ -137,19 +157,6 @@ def with_fragments_joined(said: Said) -> list[Sentence]:
     return joined
 
 
-def with_what_changed(statement: Statement, known: Sequence[Known]) -> Statement:
-    """Gives news of a plan or an event the earlier memory that it is about, which it seldom names in full."""
-    if statement.sentence.lasting or not known:
-        return statement
-    nearness = similarities(f"{statement.after} {statement.text}", [one.text for one in known], unknown=0)
-    if max(nearness) < (CHANGED if "change" in statement.sentence.labels else SURELY_CHANGED):
-        return statement
-    nearest = known[nearness.index(max(nearness))].text
-    if set(evident_names(nearest)) & set(evident_names(statement.text)):
-        return statement
-    return statement._replace(after=f"{nearest} {statement.after}".strip(), changed=nearest)
-
-
 def sentence_prompt(statements: Sequence[Statement], user: str) -> Prompt:
     entries: list[dict[str, Any]] = [
         {"n": n, "speaker": one.speaker(user)}
@@ -160,7 +167,7 @@ def sentence_prompt(statements: Sequence[Statement], user: str) -> Prompt:
     in_chinese = 2 * sum(one.is_chinese for one in statements) > len(statements)
     note = object_of({"n": number_up_to(len(entries)), "note": STRING})
     shape = object_of({"notes": array_of(note, len(entries))})
-    return Prompt(IN_CHINESE if in_chinese else IN_ENGLISH, {"sentences": entries}, shape, is_exact=True)
+    return Prompt(IN_CHINESE if in_chinese else IN_ENGLISH, {"sentences": entries}, shape, is_simple=True)
 
 
 def restates(note: str, statement: Statement, user: str) -> bool:
@@ -170,12 +177,17 @@ def restates(note: str, statement: Statement, user: str) -> bool:
     words, said = content_of(note) - names, content_of(statement.text) - names
     if ("not" in words) != ("not" in said) and "change" not in statement.sentence.labels:
         return False
-    if statement.changed and fold(statement.changed).rstrip(".。") in fold(note):
+    if len(sentences(note)) > len(sentences(statement.text)) or REPORTS.search(note.removeprefix(speaker)):
         return False
     if is_in_first_person(note) and is_named(speaker, fold(note)):
         return False  # it has made two people of one
     is_all_there = share_of(said, words) >= KEPT_WORDS or bool(statement.sentence.own_name)
-    return is_all_there and share_of(words, said | content_of(statement.after)) >= KEPT_WORDS
+    is_mostly_its_own = share_of(words, said) >= KEPT_WORDS / 2
+    return (
+        is_all_there
+        and is_mostly_its_own
+        and share_of(words, said | content_of(statement.after)) >= KEPT_WORDS
+    )
 
 
 def with_its_subject(note: str, statement: Statement) -> str:

@@ -21,7 +21,7 @@ from memory.language.tokens import last_tokens
 from memory.models import FactType, Origin
 from memory.providers import llm
 from memory.providers.metering import Call
-from memory.providers.reliability import Checked, is_unreliable
+from memory.providers.reliability import Checked, is_unreliable, note_checked
 from memory.providers.replies import BadReply, CutOff
 from memory.reading.chunking import without_label
 from memory.understanding.label_bits import bits_as_read
@@ -33,7 +33,8 @@ EARLIER_TOKENS = 80
 MAX_HALVINGS = 3
 MAX_ENTITIES = 30
 LONGEST_FACT = 2000
-COVERED = 0.5  # of a sentence's words
+COVERED, TRACE = 0.5, 0.2  # of a sentence's words
+SURE = 0.8
 
 
 @dataclass(frozen=True)
@@ -61,16 +62,23 @@ def find_facts(
         found = reader.by_sentence(passages, statements)
     else:
         found = reader.at_once(passages, background)
+        missed = [one for one in statements if is_missed(one, found, reader.dropped > 0)]
+        if left_out := sum(bool(one.sentence.lasting) for one in missed):
+            note_checked(call.purpose, Checked(0, left_out))
         with suppress(BadReply):  # what it has given is kept
-            missed = [one for one in statements if reader.dropped and is_missed(one, found)]
             found += reader.by_sentence(passages, missed)
     return list({(one.chunk, one.draft.text): one for one in reversed(found)}.values())[::-1]
 
 
-def is_missed(statement: Statement, found: Sequence[Extracted]) -> bool:
+def is_missed(statement: Statement, found: Sequence[Extracted], has_failed: bool) -> bool:
+    """After a reply that passed, only a lasting sentence of the user's of which there is no trace counts."""
     source, words = statement.source, content_of(statement.text)
     own = [one.draft.text for one in found if one.chunk == source.chunk and source.index in one.passages]
-    return (statement.matters or not found) and share_of(words, content_of(" ".join(own))) < COVERED
+    share = share_of(words, content_of(" ".join(own)))
+    if has_failed:
+        return (statement.matters or not own) and share < COVERED
+    is_sure = bool(statement.sentence.lasting) and statement.sentence.certainty >= SURE
+    return source.role == "user" and is_sure and share < TRACE and not statement.sentence.own_name
 
 
 @dataclass
@@ -123,8 +131,8 @@ class Reader:
         ]
 
     def by_sentence(self, passages: Sequence[Said], statements: Sequence[Statement]) -> list[Extracted]:
-        support, size = Support(passages, self.background), by_sentence.PER_CALL
-        statements = [by_sentence.with_what_changed(one, self.background.known) for one in statements]
+        introductions = [one for one in self.background.known if one.own_name]
+        support, size = Support(passages, replace(self.background, known=introductions)), by_sentence.PER_CALL
         return [
             one
             for at in range(0, len(statements), size)
@@ -152,8 +160,8 @@ class Reader:
         llm.ask(self.call, by_sentence.sentence_prompt(statements, support.user), Notes, check)
         found = []
         for place, one in enumerate(statements):
-            # A timeline needs each sentence that matters, so where the model failed, its own words stand in.
-            if place in texts or one.matters:
+            # Where the model failed, the sentence stands in, if it matters or makes sense alone.
+            if place in texts or one.matters or "leans" not in one.sentence.labels:
                 fact = by_sentence.fact_from(texts.get(place, one.text), one)
                 extracted = self.extracted(fact, fact.text, [one.source], support, one.sentence)
                 found.append(replace(extracted, relations=one.sentence.names))
@@ -216,7 +224,7 @@ def text_of(text: str, source: Said) -> str:
 
 def is_a_copy(fact: Fact, source: Said) -> bool:
     """Returns whether it is a whole message of several sentences, label and all."""
-    return len(source.sentences) > 1 and fact.text.strip() == source.text
+    return source.role == "user" and len(source.sentences) > 1 and fact.text.strip() == source.text
 
 
 def causes_of(fact: Fact, found: dict[int, Extracted], effect: Extracted) -> tuple[str, ...]:

@@ -73,13 +73,13 @@ def follow_fuller_names(chunk: Chunk, people: Collection[str]) -> None:
 def told_apart(chunk: Chunk, name: Name, relations: Sequence[tuple[str, str]]) -> Name:
     """Returns "Sam (boss)" if the first Sam that the user spoke of is in another part of their life."""
     if not (
-        relation := next((who for who, called in relations if called == name.text and who in CIRCLES), None)
+        relation := next((who for who, called in relations if called in name.text and who in CIRCLES), None)
     ):
         return name
     named = with_same_tags(chunk).filter(origin=Origin.PASSAGE, mentions__key=name_key(name.text))
     for stored in named.order_by("pk").values_list("sentences", flat=True)[:FIRST_MENTIONS]:
         for who, called in (pair for one in sentences_from(stored) for pair in one.names):
-            if called == name.text and who in CIRCLES:
+            if called in name.text and who in CIRCLES:
                 return (
                     name
                     if CIRCLES[who] == CIRCLES[relation]

@@ -129,7 +129,7 @@ class Support:
             return True
         if any(words <= content_of(one.text) for one in self.background.known):
             return False  # it is an earlier memory again
-        return similarities(text, [said], unknown=1)[0] >= LEAST_SIMILARITY
+        return similarity(text, said) >= LEAST_SIMILARITY
 
     def with_lead_in(self, sources: Sequence[Said]) -> str:
         """Returns the sources' words, and before an answer such as "That one, please", what it answers."""
@@ -148,11 +148,11 @@ def sentence_behind(text: str, source: Said) -> Sentence | None:
     return nearest_sentence(text, source.sentences, source.text) or next(iter(source.sentences), None)
 
 
-def similarities(text: str, others: Sequence[str], unknown: float) -> list[float]:
-    """Returns 0 for an unrelated text, 1 for the same, and `unknown` while the embedder is down."""
+def similarity(one: str, other: str) -> float:
+    """Returns 0 for unrelated texts and 1 for the same. While the embedder is down, a fact is believed."""
     try:
         model = embedder()
-        vectors = model.passages([text, *others])
-        return list(map(float, (vectors[1:] @ vectors[0] - model.baseline) / (1 - model.baseline)))
+        first, second = model.passages([one, other])
+        return float((first @ second - model.baseline) / (1 - model.baseline))
     except Unavailable:
-        return [unknown] * len(others)
+        return 1.0

@@ -103,8 +103,8 @@ class LlmRecord(models.Model):
     @property
     def is_poor(self) -> bool:
         facts, decisions = self.shares_dropped
-        return (self.facts_dropped > 2.5 and facts >= 0.15) or (
-            self.decisions_dropped > 1.5 and decisions >= 0.5
+        return (self.facts_dropped > 1.5 and facts >= 0.2) or (
+            self.decisions_dropped > 0.5 and decisions >= 0.5
         )
 
 

@@ -68,7 +68,7 @@ class Prompt:
     instructions: str
     data: dict[str, Any]
     shape: Shape | None = None  # of the reply; by default, that of the class that reads it
-    is_exact: bool = False  # it is sent with no temperature for chance, unless one is set
+    is_simple: bool = False  # a task for a small model, which gets temperature 0 unless one is set
 
     def messages(self) -> Messages:
         data = json.dumps(self.data, ensure_ascii=False, separators=(",", ":"))
@@ -119,7 +119,7 @@ def complete_in_span(call: Call, prompt: Prompt, schema: type[Reply], timeout: f
         "backstory.purpose": call.purpose,
     }
     with tracing.span(f"chat {model}", known, "CLIENT") as span:
-        completion = complete(messages, prompt.shape or json_schema(schema), timeout, prompt.is_exact)
+        completion = complete(messages, prompt.shape or json_schema(schema), timeout, prompt.is_simple)
         if tracing.tracer:
             usage = usage_in(completion, messages, completion.choices[0].message.text)
             span.set_attributes(
@@ -167,7 +167,7 @@ def ask_once(
         reply = read_reply(text, schema)
         if checked := check and check(reply):
             columns |= checked._asdict()
-            note_checked(call.purpose, checked)
+            note_checked(call.purpose, checked, prompt.is_simple)
     except BadReply as error:
         metering.finish(request, text, str(error), **columns)
         raise

@@ -84,16 +84,20 @@ def pairs_to_judge(matters: NDArray[Any], is_new: NDArray[np.bool_]) -> list[tup
     return pairs
 
 
+def effects_of(model: Model, earlier: str, later: str) -> dict[str, float]:
+    return dict(zip(EFFECTS, model.run(model.tokeniser.pair(earlier, later))[1].tolist(), strict=True))
+
+
+def odds_of(logits: dict[str, float]) -> float:
+    ends, stays = (logits["replaces"], logits["forgets"]), (logits["keeps"], logits["repeats"])
+    return float(np.logaddexp(*ends) - np.logaddexp(*stays))
+
+
 def judge(model: Model, earlier: Statement, later: Statement, nearness: Nearness) -> str:
     """Returns what the later statement does to the earlier: one of EFFECTS."""
     if earlier.text == later.text:
         return "repeats"
-    logits = dict(
-        zip(EFFECTS, model.run(model.tokeniser.pair(earlier.text, later.text))[1].tolist(), strict=True)
-    )
-    odds = np.logaddexp(logits["replaces"], logits["forgets"]) - np.logaddexp(
-        logits["keeps"], logits["repeats"]
-    )
+    odds = odds_of(logits := effects_of(model, earlier.text, later.text))
     says_so = not later.labels.isdisjoint({"change", "forget"})
     features = min(odds, MOST_ODDS), *nearness, says_so
     # A request to forget often says the thing again, so it is near to a repeat.

@@ -126,6 +126,7 @@ def unchecked(monkeypatch):
     monkeypatch.setattr("consolidation.verdicts.ALIKE", -1)
     monkeypatch.setattr("consolidation.verdicts.is_drawn_from", lambda *_: True)
     monkeypatch.setattr("memory.providers.llm.note_checked", lambda *_: None)
+    monkeypatch.setattr("memory.extraction.facts.is_missed", lambda *_: False)
 
 
 def scripted_llm(configure):
