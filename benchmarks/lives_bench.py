@@ -12,6 +12,7 @@ or wrong. `--filler` puts other chats between the sessions, so that the history 
 import argparse
 import json
 import statistics
+import time
 from collections import defaultdict
 from datetime import date, timedelta
 from pathlib import Path
@@ -65,6 +66,8 @@ def main():
                 "timestamp": session["timestamp"],
             }
             api.call("POST", f"{path}/memories", {"items": [item]})
+        while api.call("GET", f"{path}/stats")["pending_operations"]:  # with an LLM, its consolidation
+            time.sleep(0.5)
         missing, wrong = judge(api.call("POST", f"{path}/context", now)["text"], life["profile"])
         scores["profile has"] += [100 * (group[0] not in missing) for group in life["profile"]["must"]]
         scores["profile wrong"] += [100 * (rule["text"] in wrong) for rule in life["profile"]["must_not"]]

@@ -9,13 +9,13 @@ from datetime import timedelta
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from memory.extraction.showing import MOST_CHUNKS, size_of
+from memory.extraction.showing import MOST_CHUNKS, TOGETHER, size_of
 from memory.models import Bank, Chunk, Extraction, Operation, OperationKind, Status
 from memory.models.operations import ACTIVE
 from memory.operations.queue import wake_a_worker
 
 PAUSE, LONGEST_WAIT = timedelta(minutes=5), timedelta(minutes=30)
-ENOUGH = 0.8  # of a chunk's size
+ENOUGH = 0.8  # of what fits in one call
 KEY = "gathering"
 
 
@@ -34,7 +34,7 @@ def gather(bank: Bank, retain: Operation, document: int) -> None:
         active.update(asked_again=True)
         return
     gathered = list(chunks.filter(operation=waiting)[:MOST_CHUNKS])
-    if len(gathered) < MOST_CHUNKS and sum(map(size_of, gathered)) < ENOUGH * bank.config.retain_chunk_size:
+    if len(gathered) < MOST_CHUNKS and sum(map(size_of, gathered)) < ENOUGH * TOGETHER * bank.config.retain_chunk_size:
         active.update(due_at=min(now + PAUSE, waiting.created_at + LONGEST_WAIT))
     else:  # later turns are gathered anew
         active.update(due_at=Now(), dedupe_key="")

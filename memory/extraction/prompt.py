@@ -176,9 +176,9 @@ def reply_shape(config: BankConfig, passages: int, asks_dates: bool = False) -> 
     return object_of({"facts": array_of(fact)})
 
 
-def known_entry(known: Known) -> dict[str, Any]:
-    entry = {"said": known.time and known.time.date().isoformat(), "text": known.text, "people": known.people}
-    return {name: value for name, value in entry.items() if value}
+def known_entry(known: Known) -> str:
+    notes = [*([known.time.date().isoformat()] if known.time else []), *known.people]
+    return f"{known.text} [{', '.join(notes)}]" if notes else known.text
 
 
 def local_time(time: datetime) -> str:

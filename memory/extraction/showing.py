@@ -12,8 +12,9 @@ from memory.reading.chunking import checksum
 from memory.reading.passages import heading_path
 from memory.understanding.sentences import Sentence, sentences_from
 
-MOST_CHUNKS = 40  # in one call
-SENT_OF_A_REPLY = 400  # characters, roughly
+MOST_CHUNKS = 60  # in one call
+TOGETHER = 2  # chunks' worth of a conversation
+SENT_OF_A_REPLY = 150  # characters, roughly
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,14 +43,12 @@ def size_of(chunk: Chunk) -> int:
     """Returns about how many of a chunk's characters are sent."""
     spans = chunk.read_spans()
     replied = sum(span.end - span.start for span in spans if span.role == "assistant")
-    return len(chunk.text) - max(
-        replied - SENT_OF_A_REPLY * sum(span.role == "user" for span in spans) - SENT_OF_A_REPLY, 0
-    )
+    return len(chunk.text) - max(replied - SENT_OF_A_REPLY * (1 + sum(span.role == "user" for span in spans)), 0)
 
 
 def read_together(chunks: Sequence[Chunk], size: int) -> Iterator[Chunk]:
-    """Yields the first chunk, and those that go on with its conversation, up to one chunk's size."""
-    first, room = chunks[0], size - size_of(chunks[0])
+    """Yields the first chunk, and those that go on with its conversation, while they fit in one call."""
+    first, room = chunks[0], TOGETHER * size - size_of(chunks[0])
     yield first
     for place, chunk in enumerate(chunks[1:MOST_CHUNKS], first.position + 1):
         is_next = chunk.position == place and circumstances(chunk) == circumstances(first)

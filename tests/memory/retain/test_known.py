@@ -34,7 +34,7 @@ def test_it_is_shown_earlier_memories_of_the_same_tags_alone(api, llm, told):
     api.chat("2026-05-01", JOB, tags=["ben"])
     api.chat("2025-05-01", JOB, tags=["dana"])
     assert "known" not in llm.data[-2]
-    assert [one["text"] for one in llm.data[-1]["known"]] == [f"user: {INTRODUCTION}"]
+    assert llm.data[-1]["known"] == [f"user: {INTRODUCTION} [2026-01-01]"]
 
 
 def test_sessions_that_come_in_one_batch_see_each_other(api, unchecked, llm):
@@ -99,7 +99,7 @@ def test_two_people_of_one_name_are_two_entities(api, llm):
     ):
         llm.says({"text": text.replace("y ", "y own "), "entities": [{"name": name, "kind": "person"}]})
         api.chat(f"2026-01-{day}", text)
-    assert "brother" in llm.data[-1]["known"][0]["text"]
+    assert "brother" in llm.data[-1]["known"][0]
     assert api.entities() == {"Sam": 2, "Sam (boss)": 2}
 
 
