@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from consolidation import observations
 from consolidation.decisions import Decision, joint_text
@@ -26,6 +27,12 @@ def room_in(bank: Bank, scope: Tags) -> float:
     if (most := bank.config.for_scope(scope).max_observations_per_scope) < 0:
         return float("inf")
     return most - observations_in(bank, scope).filter(valid_until=None, invalidated_at=None).count()
+
+
+def is_a_part(text: str, whole: str) -> bool:
+    return share_of(content_of(text), content_of(whole)) >= SAID_AGAIN and not content_of(
+        whole
+    ) <= content_of(text)
 
 
 def is_the_mistake(decision: Decision, decisions: Sequence[Decision]) -> bool:
@@ -72,24 +79,37 @@ class Batch:
             own = [one for one in decisions if one.pair.fact.unit == source[0]]
             if home := self.place(source, own, homes):
                 homes[source[0].pk] = home
+        self.keep_together(decisions, homes)
+        facts = [fact for fact, _ in self.sources]
         for decision in decisions:
             fact, other = (homes.get(side.unit.pk) for side in (decision.pair.fact, decision.pair.other))
             if decision.verdict != "repeats" and fact and other:
                 observations.oppose(fact, other, is_the_mistake(decision, decisions), self.change(decision))
-                if decision.still_true:
-                    self.keep_the_rest(homes[decision.pair.in_order[0].unit.pk], decision)
+                if (
+                    decision.verdict == "corrects"
+                    and decision.wording
+                    and decision.pair.in_order[1].unit in facts
+                ):
+                    self.keep_the_rest(homes[decision.pair.in_order[0].unit.pk], decision, decision.wording)
+                elif is_a_part(decision.still_true, (old := homes[decision.pair.in_order[0].unit.pk]).text):
+                    self.keep_the_rest(old, decision, decision.still_true)
         return [fact for fact, _ in self.sources if fact.pk not in homes]
 
-    def keep_the_rest(self, old: MemoryUnit, decision: Decision) -> None:
+    def keep_together(self, decisions: Sequence[Decision], homes: dict[int, MemoryUnit]) -> None:
+        """Things that were said together may each end one old value, and must not then end each other."""
+        ending = {
+            one.pair.fact.unit
+            for one in decisions
+            if one.verdict != "repeats" and one.pair.fact.unit.pk in homes
+        }
+        for one, other in combinations(sorted(ending, key=lambda fact: fact.pk), 2):
+            if (one.document_id, one.mentioned_at) == (other.document_id, other.mentioned_at):
+                validity.let_coexist(homes[one.pk], homes[other.pk])
+
+    def keep_the_rest(self, old: MemoryUnit, decision: Decision, text: str) -> None:
         """Makes an observation of what a retired one also said, from the facts that say it."""
-        text = decision.still_true
-        if share_of(content_of(text), content_of(old.text)) < SAID_AGAIN or content_of(
-            old.text
-        ) <= content_of(text):
-            return
         old.refresh_from_db()
-        current = observations_in(self.bank, self.scope).filter(valid_until=None, invalidated_at=None)
-        if not (old.valid_until or old.invalidated_at) or current.filter(fingerprint=fingerprint(text)):
+        if not (old.valid_until or old.invalidated_at) or self.twin_of(text):
             return
         links = list(old.sources.exclude(role=SourceRole.READ).select_related("source").order_by("pk"))
         shares = [share_of(content_of(link.source.text), content_of(text)) for link in links]
@@ -98,14 +118,21 @@ class Batch:
         ]
         # It goes when the fact that retired the old one does, since that one then holds again.
         read = [old, decision.pair.in_order[1].unit]
+        own = [(link.source, SourceRole(link.role)) for link in kept]
+        if decision.verdict == "corrects":  # the old facts were wrong, so it rests on the correction
+            own, read = [(decision.pair.in_order[1].unit, SourceRole.SOURCE)], [old]
         sources = [
-            *((link.source, SourceRole(link.role)) for link in kept),
+            *own,
             *((unit, SourceRole.READ) for unit in read),
-            *self.borrowed(text, read),
+            *self.borrowed(text, [*read, *(unit for unit, _ in own)]),
         ]
         self.job.count("observations_created", 1)
         observations.create(self.bank, self.scope, text, sources, self.change(decision))
         validity.settle(old.bank_id, [old.timeline])
+
+    def twin_of(self, text: str) -> MemoryUnit | None:
+        current = observations_in(self.bank, self.scope).filter(valid_until=None, invalidated_at=None)
+        return current.filter(fingerprint=fingerprint(text)).first()
 
     def change(self, decision: Decision | None) -> Change:
         return Change(decision.reason if decision else "It is new.", self.request)
@@ -135,8 +162,7 @@ class Batch:
             text = next(
                 (one.wording for one in own if one.wording and one.pair.in_order[1].unit == fact), fact.text
             )
-            current = observations_in(self.bank, self.scope).filter(valid_until=None, invalidated_at=None)
-            if not (twin := current.filter(fingerprint=fingerprint(text)).first()):
+            if not (twin := self.twin_of(text)):
                 if not decision and room_in(self.bank, self.scope) <= 0:
                     return None
                 self.job.count("observations_created", 1)

@@ -54,6 +54,7 @@ def try_extraction() -> Finding:
     try:
         with trial_bank() as bank:
             [(_, facts)], usage = dry_run(bank, bank.config, EXCHANGE, "", timezone.now())
+            doubt = health.check_llm_record()  # with this trial counted
     except BackstoryError as error:
         return Finding(
             "llm", str(error), "Check BACKSTORY_LLM_*. docs/providers.md has each server's settings."
@@ -62,9 +63,7 @@ def try_extraction() -> Finding:
         return Finding(
             "llm", f"{model} found no fact in a text that has two", "Try a more capable model.", False
         )
-    return health.check_llm_record() or Finding(
-        "llm", f"{model} extracted {len(facts)} fact(s), for {usage.total_tokens} tokens"
-    )
+    return doubt or Finding("llm", f"{model} extracted {len(facts)} fact(s), for {usage.total_tokens} tokens")
 
 
 def try_recall() -> Finding:

@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from dateutil.relativedelta import relativedelta
 
 from memory.language.dates import Window, read_mentions
 from memory.language.languages import language_of, words_in
-from memory.language.terms import MONTHS, listed_terms, terms
 from memory.language.times import YEARS
 
 DATE = re.compile(r"(\d{4})(?:[-/](\d{1,2})(?:[-/](\d{1,2}))?)?(?!\d)")
-CHINESE_MONTH = re.compile("[一二三四五六七八九十]月")
+MONTH = re.compile(r"(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|[\d一二三四五六七八九十]月")
 # Alone, it may be the last one or the next.
 WEEKDAY = re.compile(r"(?i)(on |by |until )?(mon|tues|wednes|thurs|fri|satur|sun)day|(周|星期|礼拜).")
 SPELT_OUT = r"\s?[(（]\d{4}"
 OTHER_SCRIPTS = re.compile(r"[\u0590-\u05ff\u0e00-\u0e7f\u3040-\u30ff\uac00-\ud7af]")
+
+LATELY = timedelta(days=60)
 
 Period = tuple[datetime, datetime]
 
@@ -37,11 +39,16 @@ def dates_in(text: str, said_at: datetime | None) -> list[Window]:
     ]
 
 
+def looking_ahead(window: Window, said_at: datetime) -> Window:
+    """Returns a plan's date. "It was moved to 24 September" is in the past tense, and means the next one."""
+    if is_relative(window) or DATE.search(window.text) or said_at - window.end < LATELY:
+        return window
+    year = relativedelta(years=1)
+    return replace(window, start=window.start + year, end=window.end + year)
+
+
 def is_relative(window: Window) -> bool:
-    names_a_month = listed_terms(" ".join(MONTHS)).intersection(terms(window.text)) or CHINESE_MONTH.search(
-        window.text
-    )
-    return not (names_a_month or DATE.search(window.text))
+    return not (MONTH.search(window.text) or DATE.search(window.text))
 
 
 def with_dates_spelt_out(text: str, windows: Sequence[Window]) -> str:

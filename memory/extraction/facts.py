@@ -9,7 +9,13 @@ from memory.config import BankConfig
 from memory.extraction import by_sentence
 from memory.extraction.by_sentence import Notes, Statement
 from memory.extraction.choosing import is_steered, worth_reading
-from memory.extraction.fact_dates import as_given, dates_in, has_readable_dates, with_dates_spelt_out
+from memory.extraction.fact_dates import (
+    as_given,
+    dates_in,
+    has_readable_dates,
+    looking_ahead,
+    with_dates_spelt_out,
+)
 from memory.extraction.labels import read_labels
 from memory.extraction.prompt import MOST_FACTS, Fact, Facts, extraction_prompt
 from memory.extraction.said import Background, Said
@@ -56,9 +62,8 @@ def find_facts(
     if not (passages := worth_reading(passages, config, background.earlier)):
         return []
     reader = Reader(call, config, background)
-    may_ask_less = not (is_steered(config) or config.entity_labels or config.retain_translation_language)
-    statements = list(by_sentence.statements_in(passages, background.earlier)) if may_ask_less else []
-    if may_ask_less and any(said.sentences for said in passages) and is_unreliable():
+    statements = list(by_sentence.statements_in(passages, background.earlier)) if reader.may_ask_less else []
+    if reader.may_ask_less and any(said.sentences for said in passages) and is_unreliable():
         found = reader.by_sentence(passages, statements)
     else:
         found = reader.at_once(passages, background)
@@ -87,6 +92,11 @@ class Reader:
     config: BankConfig
     background: Background
     dropped: int = 0
+
+    @property
+    def may_ask_less(self) -> bool:
+        config = self.config
+        return not (is_steered(config) or config.entity_labels or config.retain_translation_language)
 
     def at_once(self, passages: Sequence[Said], background: Background, halvings: int = 0) -> list[Extracted]:
         """When the reply is cut off, each half of the passages is sent by itself."""
@@ -118,7 +128,7 @@ class Reader:
             text = text_of(fact.text, sources[0])
             if self.config.retain_extraction_mode == "verbatim":
                 text = "\n".join(said.text for said in sorted(sources, key=support.passages.index))
-            elif not text or is_a_copy(fact, sources[0]) or support.fault_in(text, sources):
+            elif not text or support.fault_in(text, sources) or self.is_too_wide(fact, text, sources[0]):
                 continue
             passed[number] = fact, text, sources, sentence_behind(text, sources[0])
         given = Counter((sources[0], sentence) for _, _, sources, sentence in passed.values())
@@ -129,6 +139,9 @@ class Reader:
         return [
             replace(one, causes=causes_of(passed[number][0], found, one)) for number, one in found.items()
         ]
+
+    def is_too_wide(self, fact: Fact, text: str, source: Said) -> bool:
+        return self.may_ask_less and (is_a_copy(fact, source) or has_several_claims(text, source))
 
     def by_sentence(self, passages: Sequence[Said], statements: Sequence[Statement]) -> list[Extracted]:
         introductions = [one for one in self.background.known if one.own_name]
@@ -186,6 +199,8 @@ class Reader:
             if not means_the_user(one.name)
         ]
         dates = dates_in(text, first.time)
+        if first.time and (fact.matter == "plan" or (sentence and "plan" in sentence.labels)):
+            dates = [looking_ahead(one, first.time) for one in dates]
         # A sentence that gave just this fact lends it any date that the LLM left out.
         lent = dates_in(sentence.text_in(first.text), first.time) if sentence and is_alone else []
         given = None if has_readable_dates(first.body) else as_given(fact.start, fact.end, first.time)
@@ -225,6 +240,15 @@ def text_of(text: str, source: Said) -> str:
 def is_a_copy(fact: Fact, source: Said) -> bool:
     """Returns whether it is a whole message of several sentences, label and all."""
     return source.role == "user" and len(source.sentences) > 1 and fact.text.strip() == source.text
+
+
+def has_several_claims(text: str, source: Said) -> bool:
+    """Returns whether it joins lasting things of several kinds, so that a move could end an allergy."""
+    words = content_of(text)
+    held = [
+        one for one in source.sentences if share_of(content_of(one.text_in(source.text)), words) > COVERED
+    ]
+    return source.role == "user" and len({one.lasting for one in held if one.lasting - {"name"}}) > 1
 
 
 def causes_of(fact: Fact, found: dict[int, Extracted], effect: Extracted) -> tuple[str, ...]:

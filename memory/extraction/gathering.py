@@ -34,7 +34,10 @@ def gather(bank: Bank, retain: Operation, document: int) -> None:
         active.update(asked_again=True)
         return
     gathered = list(chunks.filter(operation=waiting)[:MOST_CHUNKS])
-    if len(gathered) < MOST_CHUNKS and sum(map(size_of, gathered)) < ENOUGH * TOGETHER * bank.config.retain_chunk_size:
+    if (
+        len(gathered) < MOST_CHUNKS
+        and sum(map(size_of, gathered)) < ENOUGH * TOGETHER * bank.config.retain_chunk_size
+    ):
         active.update(due_at=min(now + PAUSE, waiting.created_at + LONGEST_WAIT))
     else:  # later turns are gathered anew
         active.update(due_at=Now(), dedupe_key="")

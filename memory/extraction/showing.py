@@ -43,7 +43,9 @@ def size_of(chunk: Chunk) -> int:
     """Returns about how many of a chunk's characters are sent."""
     spans = chunk.read_spans()
     replied = sum(span.end - span.start for span in spans if span.role == "assistant")
-    return len(chunk.text) - max(replied - SENT_OF_A_REPLY * (1 + sum(span.role == "user" for span in spans)), 0)
+    return len(chunk.text) - max(
+        replied - SENT_OF_A_REPLY * (1 + sum(span.role == "user" for span in spans)), 0
+    )
 
 
 def read_together(chunks: Sequence[Chunk], size: int) -> Iterator[Chunk]:

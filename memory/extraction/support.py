@@ -16,6 +16,7 @@ from memory.providers.embedding import embedder
 from memory.understanding.sentences import Sentence, nearest_sentence
 
 OWN_WORDS = 0.5  # of a fact's, in its passages; with fewer, their meanings are compared
+SAID_AGAIN = 0.7
 LEAST_SIMILARITY = 0.25
 SAME_ROOT = 5  # letters, as in "Postgres" and "PostgreSQL"
 SHORT_ANSWER = 6  # words that count
@@ -127,9 +128,12 @@ class Support:
             return bool(content_of(text) & content_of(said))
         if share_of(words, content_of(said)) >= OWN_WORDS:
             return True
-        if any(words <= content_of(one.text) for one in self.background.known):
+        known = [content_of(one.text) - named for one in self.background.known]
+        if any(words <= one and share_of(one, words) >= SAID_AGAIN for one in known):
             return False  # it is an earlier memory again
-        return similarity(text, said) >= LEAST_SIMILARITY
+        # "I went with them" says little by itself, and the fact then has its words from earlier ones.
+        is_explained = share_of(words, content_of(said).union(*known)) >= SAID_AGAIN
+        return similarity(text, said) >= (LEAST_SIMILARITY / 2 if is_explained else LEAST_SIMILARITY)
 
     def with_lead_in(self, sources: Sequence[Said]) -> str:
         """Returns the sources' words, and before an answer such as "That one, please", what it answers."""

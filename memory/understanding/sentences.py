@@ -86,7 +86,7 @@ def own_name_in(stored: Sequence[dict[str, Any]] | None) -> str:
 
 
 def nearest_sentence(claim: str, read: Sequence[Sentence], text: str) -> Sentence | None:
-    """Returns the sentence of a text that has most of a claim's words, if any has one."""
-    words = content_of(claim)
-    shared = {one: len(words & content_of(one.text_in(text))) for one in read}
-    return max((one for one in shared if shared[one]), key=shared.__getitem__, default=None)
+    """Returns the sentence of a text that a claim is most nearly made of, if they have a word in common."""
+    words, own = content_of(claim), {one: content_of(one.text_in(text)) for one in read}
+    shared = {one: len(words & held) ** 2 / len(held) for one, held in own.items() if words & held}
+    return max(shared, key=shared.__getitem__, default=None)

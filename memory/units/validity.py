@@ -77,6 +77,14 @@ def note_who_coexists(new: MemoryUnit, old: MemoryUnit) -> None:
             member.save(update_fields=["coexists_with"])
 
 
+def let_coexist(one: MemoryUnit, other: MemoryUnit) -> None:
+    """Has two observations both hold, should they come to be on one timeline."""
+    one.refresh_from_db(fields=["coexists_with"])
+    if one != other and other.uuid not in one.coexists_with:
+        one.coexists_with.append(other.uuid)
+        one.save(update_fields=["coexists_with"])
+
+
 def rule_each_other_out(one: MemoryUnit, other: MemoryUnit) -> bool:
     return one.uuid not in other.coexists_with and other.uuid not in one.coexists_with
 

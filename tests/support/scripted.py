@@ -124,6 +124,8 @@ class ScriptedLlm(Scripted):
 
     def respond(self, request):
         data = json.loads(request["messages"][-1]["content"])
+        if "old_note" in data:
+            return completion(json.dumps({"contradicts": False, "note": ""}))
         if "sentences" in data:
             return completion(json.dumps(self.rewriter(data)))
         said = (self.judge if "pairs" in data else self.answer if "question" in data else self.script)(data)

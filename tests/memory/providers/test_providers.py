@@ -60,6 +60,12 @@ FAILURES = {  # the reply; the calls that it costs; the operation's status; and 
         "DeploymentNot",
     ),
     "Anthropic's credit": (error(400, "Your credit balance is too low."), 1, "failed", "no credit"),
+    "Anthropic's limit": (
+        error(400, "You have reached your specified API usage limits."),
+        1,
+        "failed",
+        "no credit",
+    ),
     "Gemini's key": (Raw(400, iter([json.dumps(GEMINI_KEY)])), 1, "failed", "check the API key"),
     "OpenRouter's 200": (error(200, "Provider overloaded", code=502), 2, "pending", "Provider overloaded"),
     "OpenRouter's credit": (error(402, "Add credits.", code=402), 1, "failed", "no credit"),
@@ -106,6 +112,38 @@ def test_a_reply_in_parts_is_read_without_its_thinking(api, llm):
     llm.script = lambda data: said(content=[thinking, {"type": "text", "text": FACTS}])
     api.retain(TEXT)
     assert ([one["text"] for one in api.memories()], len(llm.requests)) == (["A heron was seen."], 1)
+
+
+def test_the_reply_is_constrained_in_whichever_way_the_server_takes(api, llm):
+    api.retain("One heron.")
+    assert llm.requests[-1]["response_format"]["type"] == "json_schema"
+    refusal = (
+        "1 validation error: ('body', 'response_format', 'type') Input should be 'text' or 'json_object'"
+    )
+    behave_as(
+        llm, lambda request: request["response_format"]["type"] == "json_schema" and error(500, refusal)
+    )
+    assert api.retain("Two otters.")["warnings"] == []
+    assert llm.requests[-1]["response_format"].keys() == {"type", "schema"}
+
+
+def test_a_small_context_gets_a_lower_limit_on_the_reply(api, llm):
+    refusal = (
+        "This model's maximum context length is 4096 tokens (568 in the messages, {} in the completion)."
+    )
+    behave_as(
+        llm,
+        lambda request: request["max_tokens"] > 3500 and error(400, refusal.format(request["max_tokens"])),
+    )
+    assert api.retain("One heron.")["warnings"] == [] and llm.requests[-1]["max_tokens"] == 2048
+
+
+def test_thoughts_that_are_only_in_the_total_count_as_output(api, llm):
+    reply = completion(FACTS)
+    reply.body["usage"] = {"prompt_tokens": 20, "completion_tokens": 424, "total_tokens": 1016}
+    llm.script = lambda data: reply
+    usage = api.retain(TEXT)["usage"]
+    assert (usage["total_tokens"], usage["thoughts_tokens"]) == (1016, 572)
 
 
 def gemini(endpoint, request):
@@ -170,7 +208,7 @@ def test_a_local_model_takes_prefixes_too(database, configure):
 def test_doctor_tries_an_extraction_with_no_bank_and_leaves_none(database, llm):
     assert "extracted 2 fact(s)" in trials.try_extraction().detail
     llm.says()
-    assert "found no fact" in trials.try_extraction().detail
+    assert "facts were dropped" in trials.try_extraction().detail
     llm.script = lambda data: "Sure!"
     assert not trials.try_extraction().ok and not Bank.objects.exists()
 
