@@ -1,49 +1,20 @@
-"""Reads and runs a file of cases, each of which says what a context block must and must not contain."""
+"""Reads a file of cases, each of which says what a context block must and must not contain."""
 
 import json
 from collections import Counter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
-from rest_framework import serializers
 
 from backstory.calls.checking import validated
-from backstory.calls.context import ContextInput, context_request
-from backstory.calls.fields import OPTIONAL, OneOrSeveral, Text
+from backstory.calls.checks import CaseInput
 from backstory.calls.problems import InvalidInput
-from memory.language.terms import fold
-from memory.models import Bank
 from memory.reading.folders import read_bytes
 from memory.reading.text import Unreadable, decode
-from recall.context.excerpts import Line
-from recall.context.pipeline import build_context
-from recall.context.profile import Entry
 
 SUFFIXES = (".yaml", ".yml", ".json")
 MAX_CASES = 10_000
-
-
-class CaseInput(ContextInput):
-    name = Text(**OPTIONAL)
-    bank = Text(**OPTIONAL)
-    must_contain = OneOrSeveral(child=OneOrSeveral(child=Text()), **OPTIONAL)  # an inner list: any of these
-    must_not_contain = OneOrSeveral(child=OneOrSeveral(child=Text()), **OPTIONAL)
-
-    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        # A misspelt key would make a case that checks less than its writer thinks.
-        if unknown := sorted(map(str, set(self.initial_data) - set(self._declared_fields))):
-            raise serializers.ValidationError({unknown[0]: "There is no such field."})
-        if not (given.get("must_contain") or given.get("must_not_contain")):
-            raise serializers.ValidationError("It needs `must_contain` or `must_not_contain`.")
-        return super().validate(given)
-
-
-class Outcome(NamedTuple):
-    query: str
-    missing: list[list[str]]
-    unwanted: list[str]
-    warnings: list[str]
 
 
 class PlainLoader(yaml.SafeLoader):
@@ -94,26 +65,3 @@ def case_from(given: Any, where: str) -> dict[str, Any]:
         return validated(CaseInput, given)
     except InvalidInput as error:
         raise InvalidInput(" ".join(error.lines()), where) from None
-
-
-def run(case: dict[str, Any], bank_id: str) -> Outcome:
-    bank = Bank.objects.named(Bank.objects.own_id(case.get("bank", bank_id)))
-    block = build_context(context_request(bank, case))
-    # Only what was stored counts, and not the block's own headings and labels.
-    said: list[Entry | Line] = [*block.profile, *block.relevant]
-    texts = [one.text for one in said] + [one.replacement.mark for one in said if one.replacement]
-    given = "\n".join(map(comparable, texts))
-    return Outcome(
-        case.get("name") or block.query,
-        [
-            group
-            for group in case.get("must_contain", ())
-            if not any(comparable(one) in given for one in group)
-        ],
-        [one for group in case.get("must_not_contain", ()) for one in group if comparable(one) in given],
-        block.warnings,
-    )
-
-
-def comparable(text: str) -> str:
-    return " ".join(fold(text).split())

@@ -13,7 +13,7 @@ from backstory.environment import Environment, read_environment
 from backstory.hosting.children import follow_supervisor
 from backstory.hosting.command_client import run_in_server
 
-NEED_NO_DATABASE = {"help", "spectacular", "collectstatic", "makemessages", "compilemessages"}
+NEED_NO_DATABASE = {"help", "connect", "spectacular", "collectstatic", "makemessages", "compilemessages"}
 # Imports, migrations and recalls each make many thousands of objects and next to no cycles of garbage.
 ALLOCATIONS_PER_COLLECTION = 20_000
 

@@ -103,3 +103,19 @@ def acceptable(check: SavedCheck) -> set[int]:
     words = without_label(unit.text, unit.speaker)
     kin = MemoryUnit.objects.in_bank_of(check).filter(pk__in=found).values_list("pk", "text", "speaker")
     return {unit.pk, *(key for key, text, speaker in kin if without_label(text, speaker) == words)}
+
+
+def asked_by(saved: SavedCheck) -> str:
+    query = saved.request.get("query", "[erased]") or "[the profile]"
+    return f"{query} → {saved.unit.text[:60]}" if saved.is_of_context and saved.unit else str(query)
+
+
+def how_it_went(saved: SavedCheck) -> str:
+    if not saved.passage_id:
+        return "its text is gone; remove it under Saved checks"
+    found = (
+        "not returned" if not saved.rank else "in the block" if saved.is_of_context else f"rank {saved.rank}"
+    )
+    if saved.must_not:
+        return f"{found}, and must not be" + f" in the first {saved.within}" * bool(saved.within)
+    return found + f", wanted in the first {saved.within}" * bool(saved.within and not saved.passed)

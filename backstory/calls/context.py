@@ -33,12 +33,18 @@ class ContextInput(RecallInput):
         help_text=f"The profile's part of that; by default, {PROFILE_TOKENS} and the pins, up to half.",
         **OPTIONAL,
     )
+    briefing = serializers.BooleanField(
+        help_text="In place of a query: the latest decisions, and where the last conversation stopped.",
+        **OPTIONAL,
+    )
     include = None  # type: ignore[assignment]
     trace = None  # type: ignore[assignment]
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         if given.get("query") and "messages" in given:
             raise serializers.ValidationError({"messages": "Give a query or messages, not both."})
+        if given.get("briefing") and (given.get("query") or "messages" in given):
+            raise serializers.ValidationError({"briefing": "It takes neither a query nor messages."})
         return super().validate(given)
 
 
@@ -84,6 +90,7 @@ def context_request(bank: Bank, given: dict[str, Any], key_tags: Sequence[str] =
         recall=recall_request(bank, asked, key_tags),
         messages=given.get("messages", ""),
         profile_tokens=given.get("profile_tokens"),
+        briefing=given.get("briefing", False),
         owners=TagRule.of(bank, key_tags).named_owners(given.get("tags"), given.get("tag_groups")),
     )
 

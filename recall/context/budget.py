@@ -1,7 +1,7 @@
 """Spends the block's tokens: first on the profile, and then on what is relevant."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from memory.language.terms import fingerprint
 from memory.language.tokens import count_tokens
@@ -9,8 +9,8 @@ from memory.understanding.sentences import sentences_from
 from recall.context import block
 from recall.context.excerpts import Line, line_for
 from recall.context.profile import Entry
-from recall.context.relevant import Chooser, units_of
-from recall.pipeline import Ranked
+from recall.context.relevant import Pick, units_of
+from recall.index.sources import Source
 from recall.repeats import each_once
 from recall.replacements import changes_to
 
@@ -42,11 +42,17 @@ def fit_profile(entries: Sequence[Entry], room: int, wanted: int | None) -> tupl
     ), spent
 
 
-def fill(ranked: Ranked, room: int, profile: Sequence[Entry], in_prompt: Collection[int]) -> list[Line]:
+def fill(
+    source: Source,
+    groups: Sequence[Sequence[Pick]],
+    weights: Mapping[str, float],
+    room: int,
+    profile: Sequence[Entry],
+    in_prompt: Collection[int],
+) -> list[Line]:
     """Returns the lines that fit, in the block's order. What the agent has before it already is left out."""
-    groups, scope = Chooser(ranked, room).groups(), ranked.source.scope
-    found = ranked.source.memories(units_of(groups))
-    changes = changes_to(ranked.source, found.values())
+    scope, found = source.scope, source.memories(units_of(groups))
+    changes = changes_to(source, found.values())
     distinct = {one.pk for one in each_once(scope.bank.pk, list(found.values()))}
     shown: dict[int, set[int]] = defaultdict(set)
     for entry in profile:
@@ -68,7 +74,7 @@ def fill(ranked: Ranked, room: int, profile: Sequence[Entry], in_prompt: Collect
                 pick,
                 found[pick.unit],
                 changes.get(pick.unit),
-                ranked.query.term_weights,
+                weights,
                 shown.get(pick.unit, ()),
             )
             for pick in group

@@ -20,11 +20,13 @@ from memory.scope import Scope
 from memory.tag_rules import TagRule
 from memory.tracing import traced
 from recall.context import block
+from recall.context.briefing import briefing_picks
 from recall.context.budget import fill, fit_profile
 from recall.context.excerpts import Line
 from recall.context.messages import Latest, read_latest
 from recall.context.profile import Entry, read_profile
 from recall.context.profile_rows import read_rows
+from recall.context.relevant import Chooser
 from recall.index.sources import Source, source_for
 from recall.pipeline import RECALLS, rank
 from recall.query import BESIDE, intent_of
@@ -48,6 +50,7 @@ class ContextRequest:
     recall: RecallRequest  # its `max_tokens` is for the whole block, and its query may be empty
     messages: str = ""  # the latest of a conversation, in any form that a retain reads
     profile_tokens: int | None = None
+    briefing: bool = False
     owners: Sequence[str] = ()  # the owners' tags that the request names
 
 
@@ -85,9 +88,14 @@ def build_once(request: ContextRequest) -> Context:
     profile = profile_for(request, source, room)
     relevant, warnings = list[Line](), [*owner_warnings(request, source), *profile.warnings]
     intent = intent_of(latest.query) if reading.cancel() else reading.result()
-    if room > profile.tokens and not intent.is_small_talk:
+    if request.briefing:
+        relevant = fill(source, briefing_picks(source.scope), {}, room - profile.tokens, profile.entries, ())
+    elif room > profile.tokens and not intent.is_small_talk:
         ranked = rank(search_for(asked, latest, profile, source), source, Report())
-        relevant = fill(ranked, room - profile.tokens, profile.entries, latest.in_prompt)
+        groups, weights = Chooser(ranked, room - profile.tokens).groups(), ranked.query.term_weights
+        relevant = fill(
+            ranked.source, groups, weights, room - profile.tokens, profile.entries, latest.in_prompt
+        )
         warnings += ranked.report.warnings
     text = block.write_block(profile.entries, relevant)
     return Context(

@@ -73,15 +73,18 @@ def read_profile(scope: Scope, rows: Sequence[Row]) -> list[Entry]:
 
 
 def with_facts(scope: Scope, said: Sequence[Entry], facts: Sequence[Entry]) -> list[Entry]:
-    """Adds an LLM's facts to the user's sentences. One takes a sentence's place only if it has all of it."""
+    """Adds what an LLM's facts say beyond the user's sentences, whose own words are kept where they will do."""
     passages = passages_behind(scope.bank.pk, texts := {one.row.pk: one.text for one in facts})
     outdated = inherited_changes(scope, texts, passages)
+    name = content_of(" ".join(one.sentence.own_name for one in said))
     lines, added = list(said), []
     for fact in (one for one in facts if one.row.pk not in outdated):
-        words, behind = content_of(fact.text), {row.pk for row in passages.get(fact.row.pk, ())}
-        own = [(one, content_of(one.text)) for one in said if one.row.pk in behind]
-        covered = [one for one, held in own if share_of(held, words) >= COVERS and not one.replacement]
-        if covered:
+        words, behind = content_of(fact.text) - name, {row.pk for row in passages.get(fact.row.pk, ())}
+        own = [
+            (one, content_of(one.text) - name) for one in said if one.row.pk in behind and not one.replacement
+        ]
+        covered = [one for one, held in own if share_of(held, words) >= COVERS]
+        if covered and (fact.row.pinned or any("leans" in one.sentence.labels for one in covered)):
             lines = [one for one in lines if not any(one is other for other in covered)]
             added.append(replace(fact, section=covered[0].section) if covered[0].section == "vital" else fact)
         elif not any(max(share_of(words, held), share_of(held, words)) >= OVERLAPS for _, held in own):

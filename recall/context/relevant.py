@@ -22,7 +22,7 @@ WORDS_TOO = 0.2  # what having all of its words adds to that
 UPDATE_SIMILARITY = 0.35
 CHANGE = bits_of(["change"])
 
-Reason = Literal["match", "conversation", "reply", "neighbour", "update"]
+Reason = Literal["match", "conversation", "reply", "neighbour", "update", "decision"]
 
 
 class Pick(NamedTuple):

@@ -5,6 +5,7 @@ from django.core.management import CommandError, CommandParser
 from django.core.management.commands import check
 
 from backstory import check_files, saved_checks
+from backstory.calls.checks import run_case
 from backstory.management.searching import load_models
 from backstory.management.terminal import BankCommand, printable
 from backstory.observability import health
@@ -73,28 +74,14 @@ class SavedChecks(Checks):
         load_models(with_reranker=any(map(wants_reranking, checks)))
         for saved in checks:
             self.warn(saved_checks.run(saved))
-            self.report(saved.passed, f"{saved.bank}: {asked_by(saved)}", how_it_went(saved))
+            self.report(
+                saved.passed, f"{saved.bank}: {saved_checks.asked_by(saved)}", saved_checks.how_it_went(saved)
+            )
         self.conclude()
-
-
-def asked_by(saved: SavedCheck) -> str:
-    query = saved.request.get("query", "[erased]") or "[the profile]"
-    return f"{query} → {saved.unit.text[:60]}" if saved.is_of_context and saved.unit else str(query)
 
 
 def wants_reranking(saved: SavedCheck) -> bool:
     return bool(saved.request.get("rerank")) or "reranker" in (saved.request.get("min_scores") or ())
-
-
-def how_it_went(saved: SavedCheck) -> str:
-    if not saved.passage_id:
-        return "its text is gone; remove it under Saved checks"
-    found = (
-        "not returned" if not saved.rank else "in the block" if saved.is_of_context else f"rank {saved.rank}"
-    )
-    if saved.must_not:
-        return f"{found}, and must not be" + f" in the first {saved.within}" * bool(saved.within)
-    return found + f", wanted in the first {saved.within}" * bool(saved.within and not saved.passed)
 
 
 class FileChecks(Checks):
@@ -102,9 +89,7 @@ class FileChecks(Checks):
         cases = [case for path in paths for case in check_files.read_cases(Path(path))]
         load_models(with_reranker=any(case.get("rerank") for case in cases))
         for case in cases:
-            outcome = check_files.run(case, bank)
+            outcome = run_case(Bank.objects.named(Bank.objects.own_id(case.get("bank", bank))), case)
             self.warn(outcome.warnings)
-            faults = ["lacks " + " or ".join(f"“{one}”" for one in group) for group in outcome.missing]
-            faults += [f"has “{one}”" for one in outcome.unwanted]
-            self.report(not faults, outcome.query or "[the profile]", "; ".join(faults))
+            self.report(not outcome.faults, outcome.query or "[the profile]", "; ".join(outcome.faults))
         self.conclude()

@@ -2,8 +2,8 @@
 
 from backstory_client.clients import AsyncBackstory, Backstory
 from backstory_client.errors import BackstoryError
-from backstory_client.openai_wrapper import with_memory
 from backstory_client.replies import Context, ForgetPreview, Memory, Recalled, Reflection, Retained
+from backstory_client.wrapper import with_memory
 
 __version__ = "0.2.0"
 __all__ = [

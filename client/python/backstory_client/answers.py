@@ -1,15 +1,16 @@
-"""Finds the model's answer in a completion, or in a response's bytes as the caller reads them."""
+"""Finds the model's answer in a reply, or in a response's bytes as the caller reads them."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from backstory_client.messages import field, text_of
+from backstory_client.messages import field
 
 
 class Answer:
-    def __init__(self, is_streamed: bool) -> None:
-        self.is_streamed = is_streamed
+    def __init__(self, is_streamed: bool, hearing: Callable[["Answer", Any], None]) -> None:
+        self.is_streamed, self.hearing, self.id = is_streamed, hearing, ""
         self.parts: list[str] = []
         self.unread = bytearray()
         self.has_ended = False
@@ -20,16 +21,10 @@ class Answer:
         return "".join(self.parts)
 
     def hear(self, reply: Any) -> None:
-        """Takes in a completion, or one chunk of a streamed one. Of several choices, the first counts."""
-        if field(reply, "error"):
+        """Takes in a reply, or one event of a streamed one."""
+        if field(reply, "error") or field(reply, "type") == "error":
             self.is_final = False
-        for choice in field(reply, "choices") or ():
-            if not field(choice, "index"):
-                said = field(choice, "delta" if self.is_streamed else "message")
-                self.parts.append(text_of(field(said, "content"), between=""))
-                if field(said, "tool_calls") or field(said, "function_call"):
-                    self.is_final = False
-                self.has_ended |= bool(field(choice, "finish_reason"))
+        self.hearing(self, reply)
 
     def feed(self, data: bytes) -> None:
         """Takes in the next bytes of the body."""

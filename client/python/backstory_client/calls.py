@@ -199,3 +199,16 @@ class Calls:
         """Changes the bank's settings, and makes the bank if need be."""
         if ignored := (yield Request("PATCH", "config", {"updates": settings}))["ignored_settings"]:
             raise BackstoryError(f"The server has no such setting: {', '.join(ignored)}")
+
+    def check(self, cases: Sequence[Mapping[str, Any]] | None = None) -> Steps[replies.CheckReport]:
+        """Runs cases of what a block must and must not contain or, with none, the bank's saved checks."""
+        if cases is None and self.scope.tags:
+            raise ValueError("Saved checks are the whole bank's. Give some cases")
+        if cases and self.scope.tags:
+            cases = [{**one, **self.scope.narrowed(one.get("tags") or ()).for_reading()} for one in cases]
+        return replies.CheckReport.model_validate((yield Request("POST", "checks/run", {"cases": cases})))
+
+    def extract(self) -> Steps[replies.Operation]:
+        """Has the server's LLM read now all that it has not read yet, such as a live chat's latest turns."""
+        reply = yield Request("POST", "extract")
+        return (yield from Calls(Scope()).wait_for(reply["operation_id"]))

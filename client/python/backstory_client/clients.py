@@ -209,6 +209,8 @@ class Backstory(BaseClient):
     forget_everything = blocking(Calls.forget_everything)
     delete_bank = blocking(Calls.delete_bank)
     configure = blocking(Calls.configure)
+    check = blocking(Calls.check)
+    extract = blocking(Calls.extract)
 
 
 class AsyncBackstory(BaseClient):
@@ -244,3 +246,5 @@ class AsyncBackstory(BaseClient):
     forget_everything = awaitable(Calls.forget_everything)
     delete_bank = awaitable(Calls.delete_bank)
     configure = awaitable(Calls.configure)
+    check = awaitable(Calls.check)
+    extract = awaitable(Calls.extract)

@@ -1,4 +1,4 @@
-"""Reads the messages of a chat completion, and adds the context to them. Nothing here is sent."""
+"""Reads the messages of a call to a model, and adds the context to them. Nothing here is sent."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -49,15 +49,19 @@ def sendable(value: Any) -> Any:
     return value
 
 
+def with_block(instructions: Any, block: str) -> Any:
+    """Adds the block to the end of a text, or of a list of parts."""
+    if isinstance(instructions, list):
+        return [*instructions, {"type": "text", "text": block}]
+    return f"{text_of(instructions)}\n\n{block}" if instructions else block
+
+
 def with_context(messages: list[Any], block: str) -> list[Any]:
     """Adds the block to the end of the first system message. Some chat templates refuse a second one."""
     for index, message in enumerate(messages):
         if field(message, "role") in INSTRUCTING:
             plain = message if isinstance(message, Mapping) else message.model_dump(exclude_unset=True)
-            if isinstance(content := plain.get("content"), list):
-                content = [*content, {"type": "text", "text": block}]
-            else:
-                content = f"{text_of(content)}\n\n{block}"
+            content = with_block(plain.get("content"), block)
             return [*messages[:index], {**plain, "content": content}, *messages[index + 1 :]]
     return [{"role": "system", "content": block}, *messages]
 
@@ -78,7 +82,7 @@ class Transcript:
             role, text = field(message, "role"), text_of(field(message, "content"))
             if role == "assistant":
                 self.begun.append(text)
-            elif role == "user":
+            elif role == "user" and (text or not gives_results(message)):
                 if self.begun:
                     self.said.append(("assistant", paragraphs(self.begun)))
                 self.said.append((role, text))
@@ -97,10 +101,19 @@ class Transcript:
             if asked := latest([self.said[index]]):
                 yield Exchange(asked, latest(self.said[:index]))
 
+    def with_answer(self, text: str) -> list[Message]:
+        return latest([*self.said, ("assistant", paragraphs([*self.begun, text]))])
+
     def answered(self, text: str) -> Iterator[Exchange]:
         """Yields the last message with its answer, if that has words. Some providers repeat a prefill."""
         if (answer := paragraphs([*self.begun, self.prefill + text.removeprefix(self.prefill)])).strip():
             yield Exchange(latest([*self.said[-1:], ("assistant", answer)]), latest(self.said[:-1]))
+
+
+def gives_results(message: Any) -> bool:
+    """Anthropic's API has a tool's results in the user's turn."""
+    content = field(message, "content")
+    return isinstance(content, list) and any(field(part, "type") == "tool_result" for part in content)
 
 
 def paragraphs(texts: list[str]) -> str:

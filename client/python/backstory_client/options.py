@@ -46,6 +46,7 @@ class SearchOptions(Filters, total=False):
 
 class ContextOptions(SearchOptions, total=False):
     profile_tokens: int
+    briefing: bool
 
 
 SCORES = ("semantic", "keyword", "reranker", "final")

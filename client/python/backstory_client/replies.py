@@ -75,3 +75,15 @@ class MemoryPage(Reply):
 
 class Deleted(Reply):
     deleted_count: int = 0
+
+
+class CheckResult(Reply):
+    name: str
+    passed: bool
+    detail: str
+    warnings: list[str]
+
+
+class CheckReport(Reply):
+    passed: bool
+    results: list[CheckResult]

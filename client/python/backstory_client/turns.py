@@ -2,20 +2,23 @@
 
 import asyncio
 import time
+from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from backstory_client.answers import Answer
+from backstory_client.apis import Api, Body, earlier_id
 from backstory_client.background import background, logger, logging_failure
 from backstory_client.clients import BaseClient
-from backstory_client.messages import Exchange, Transcript, sendable, with_context
-from backstory_client.options import ItemOptions
+from backstory_client.messages import Exchange, Transcript, sendable
+from backstory_client.options import ItemOptions, Message
 
 CONTEXT_SHARE = 0.8  # of the time limit; the rest is kept for the writes
 WRITE_SECONDS = 60  # for which a write goes on in the background
+MOST_KEPT = 100
 NO_CONTEXT, NOT_STORED = "This turn goes without memory", "A message may not have been stored"
 
 
@@ -26,6 +29,18 @@ class Conversation:
     is_named: bool  # by the caller; if not, the document may hold several chats
     max_tokens: int
     max_delay: float
+    # The latest messages of the chats that a provider keeps, by the id that their next call will give.
+    kept: OrderedDict[str, list[Message]] = field(default_factory=OrderedDict)
+
+    def messages_before(self, body: Body) -> list[Message]:
+        """Of a chat that began in another process, the id stands in, so that this is no first message."""
+        key = earlier_id(body)
+        return self.kept.get(key, [{"role": "assistant", "content": key}]) if key else []
+
+    def keep(self, key: str, messages: list[Message]) -> None:
+        self.kept[key] = messages
+        if len(self.kept) > MOST_KEPT:
+            self.kept.popitem(last=False)
 
     def context(self, transcript: Transcript, deadline: float) -> str:
         with logging_failure(NO_CONTEXT):
@@ -52,9 +67,12 @@ class Conversation:
 class Turn:
     """It starts jobs in the background. `wait` and `wait_async` give the latest the time that is left."""
 
-    def __init__(self, conversation: Conversation, messages: Iterable[Any], is_streamed: bool) -> None:
-        self.conversation, self.messages = conversation, sendable(messages)
-        self.transcript, self.answer = Transcript([]), Answer(is_streamed)
+    def __init__(self, conversation: Conversation, api: Api, body: Body) -> None:
+        self.conversation, self.api = conversation, api
+        self.body = body | {
+            name: sendable(body[name]) for name in ("messages", "input", "system") if body.get(name)
+        }
+        self.transcript, self.answer = Transcript([]), Answer(bool(body.get("stream")), api.hear)
         self.is_listening = True
         self.job: Future[Any] | None = None
         self.seconds_allowed = self.seconds_waited = 0.0
@@ -74,7 +92,9 @@ class Turn:
         self.seconds_allowed = CONTEXT_SHARE * self.conversation.max_delay
         deadline = time.monotonic() + self.seconds_allowed
         with logging_failure(NO_CONTEXT):
-            self.transcript = Transcript(self.messages)
+            self.transcript = Transcript(
+                [*self.conversation.messages_before(self.body), *self.api.messages(self.body)]
+            )
             self.job = background().start(
                 lambda: self.conversation.context(self.transcript, deadline), deadline, queue=object()
             )
@@ -84,7 +104,7 @@ class Turn:
             if self.job and not self.job.done():
                 logger.warning("%s: Backstory took over %.1f seconds", NO_CONTEXT, self.seconds_allowed)
             elif self.job and (block := self.job.result()):
-                self.messages = with_context(self.messages, block)
+                self.body = self.api.with_context(self.body, block)
 
     def store(self, exchanges: Iterable[Exchange]) -> None:
         deadline = time.monotonic() + WRITE_SECONDS
@@ -104,6 +124,11 @@ class Turn:
             if is_last:
                 self.answer.end()
             self.is_listening = not self.answer.has_ended
+            if self.answer.has_ended and self.answer.id:
+                key = earlier_id(self.body) if self.body.get("conversation") else self.answer.id
+                self.conversation.keep(
+                    key, self.transcript.with_answer(self.answer.text * self.answer.is_final)
+                )
             if self.answer.has_ended and self.answer.is_final:
                 self.store(self.transcript.answered(self.answer.text))
 

@@ -23,7 +23,8 @@ export type BankId = string | number | bigint;
 export type Context = Schemas["ContextReply"];
 export type Recalled = Pick<Schemas["RecallReply"], "results" | "warnings">;
 export type Retained = Schemas["RetainReply"];
-export type Memory = Schemas["Memory"];
+export type Memory = Schemas["MemoryRow"];
+type Changed = Schemas["MemoryChanged"];
 export type Case = Schemas["CaseInput"];
 export interface ClientOptions extends ServerOptions {
   /** Every write gets these, and every read and delete is of what has them all. */
@@ -104,12 +105,12 @@ export class Backstory {
   }
 
   /** Waits until an operation is complete, or has to wait itself, as for an LLM that is down. */
-  async waitFor(operationId: string): Promise<Schemas["OperationStatus"]> {
+  async waitFor(operationId: string): Promise<Schemas["OperationDetail"]> {
     const request = { method: "GET", path: `operations/${escaped(operationId)}`, query: this.scope.forReading() };
     const end = Date.now() + LONGEST_WAIT;
     for (let pause = POLL; Date.now() < end; pause = Math.min(1.5 * pause, LONGEST_POLL)) {
       await sleep(pause);
-      const operation = await this.send<Schemas["OperationStatus"]>(request);
+      const operation = await this.send<Schemas["OperationDetail"]>(request);
       if (!["pending", "processing", "completed"].includes(operation.status)) {
         throw new BackstoryError(`Operation ${operationId} is ${operation.status}: ${operation.error_message}`);
       }
@@ -145,7 +146,7 @@ export class Backstory {
   }
 
   /** Puts a memory in every context, or takes it out again. */
-  async pin(memoryId: string, pinned = true): Promise<Memory> {
+  async pin(memoryId: string, pinned = true): Promise<Changed> {
     return this.change(memoryId, { pinned });
   }
 
@@ -154,7 +155,7 @@ export class Backstory {
     memoryId: string,
     inProfile: boolean,
     options: { line?: string; section?: Schemas["MemoryChange"]["profile_section"] } = {},
-  ): Promise<Memory> {
+  ): Promise<Changed> {
     checkNames(options, ["line", "section"]);
     const { line, section } = options;
     return this.change(memoryId, { in_profile: inProfile, profile_line: line, profile_section: section });
@@ -205,7 +206,7 @@ export class Backstory {
   }
 
   /** Has the server's LLM read now all that it has not read yet, such as a live chat's latest turns. */
-  async extract(): Promise<Schemas["OperationStatus"]> {
+  async extract(): Promise<Schemas["OperationDetail"]> {
     const { operation_id } = await this.send<Schemas["ExtractReply"]>({ method: "POST", path: "extract" });
     return this.copy({ scope: new Scope() }).waitFor(operation_id);
   }
@@ -220,7 +221,7 @@ export class Backstory {
     return { ...others, ...this.scope.narrowed(tags ?? []).forReading() };
   }
 
-  private change(memoryId: string, body: Schemas["MemoryChange"]): Promise<Memory> {
+  private change(memoryId: string, body: Schemas["MemoryChange"]): Promise<Changed> {
     return this.send({ method: "PATCH", path: `memories/${escaped(memoryId)}`, body, query: this.scope.forReading() });
   }
 

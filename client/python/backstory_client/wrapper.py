@@ -1,27 +1,28 @@
-"""Gives an OpenAI client memory: each chat completion gets the context, and its exchange is retained."""
+"""Gives an OpenAI or Anthropic client memory: each call gets the context, and its exchange is retained."""
 
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import aclosing
 from functools import partial, wraps
 from inspect import iscoroutinefunction
 from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
+from backstory_client.apis import api_at
 from backstory_client.clients import AsyncBackstory, Backstory
 from backstory_client.turns import Conversation, Turn
 
-OpenAIClient = TypeVar("OpenAIClient")
+Client = TypeVar("Client")
 
 
 def with_memory(
-    client: OpenAIClient,
+    client: Client,
     memory: Backstory | AsyncBackstory,
     *,
     conversation: str | int | UUID | None = "",
     max_tokens: int = 2000,
     max_delay: float = 2.0,
-) -> OpenAIClient:
-    """Returns a copy of an `OpenAI` or `AsyncOpenAI` client whose chat completions remember.
+) -> Client:
+    """Returns a copy of an `OpenAI` or `Anthropic` client, sync or async, whose calls to a model remember.
 
     Each exchange goes in the document with the id `conversation`, which is by default a new one. A call
     waits for memory for at most `max_delay` seconds in all. Any memory that the client had is replaced.
@@ -29,54 +30,56 @@ def with_memory(
     given: Any = client
     is_async = isinstance(memory, AsyncBackstory)
     if iscoroutinefunction(given.close) != is_async:
-        raise TypeError("Give OpenAI with Backstory, or AsyncOpenAI with AsyncBackstory")
+        raise TypeError("Give a sync client with Backstory, or an async one with AsyncBackstory")
     name = "" if conversation is None else str(conversation)
     chat = Conversation(memory, name or f"chat-{uuid4()}", bool(name), max_tokens, float(max_delay))
     remembering = remembering_async if is_async else remembering_sync
 
-    def copy_of(source: Any, /, **options: Any) -> OpenAIClient:
+    def copy_of(source: Any, /, **options: Any) -> Client:
         wrapped = getattr(source, "_copy_without_memory", source.copy)(**options)
-        completions = wrapped.chat.completions
-        completions.create = remembering(completions.create, chat)
-        completions.parse = remembering(completions.parse, chat)
+        wrapped.post = remembering(wrapped.post, chat)  # every method that calls a model goes through it
         wrapped._copy_without_memory = wrapped.copy
         wrapped.copy = wrapped.with_options = partial(copy_of, wrapped)
-        result: OpenAIClient = wrapped
+        result: Client = wrapped
         return result
 
     return copy_of(given)
 
 
-def remembering_sync(complete: Callable[..., Any], chat: Conversation) -> Callable[..., Any]:
-    @wraps(complete)
-    def create(*, messages: Iterable[Any], **options: Any) -> Any:
-        turn = Turn(chat, messages, bool(options.get("stream")))
+def remembering_sync(send: Callable[..., Any], chat: Conversation) -> Callable[..., Any]:
+    @wraps(send)
+    def post(path: str, **options: Any) -> Any:
+        if not (api := api_at(path, options.get("body"))):
+            return send(path, **options)
+        turn = Turn(chat, api, options.pop("body"))
         with turn.getting_context():
             turn.wait()
         try:
-            return listened_to(complete(messages=turn.messages, **options), turn)
+            return listened_to(send(path, body=turn.body, **options), turn)
         finally:
             turn.wait()
 
-    return create
+    return post
 
 
-def remembering_async(complete: Callable[..., Any], chat: Conversation) -> Callable[..., Any]:
-    @wraps(complete)
-    async def create(*, messages: Iterable[Any], **options: Any) -> Any:
-        turn = Turn(chat, messages, bool(options.get("stream")))
+def remembering_async(send: Callable[..., Any], chat: Conversation) -> Callable[..., Any]:
+    @wraps(send)
+    async def post(path: str, **options: Any) -> Any:
+        if not (api := api_at(path, options.get("body"))):
+            return await send(path, **options)
+        turn = Turn(chat, api, options.pop("body"))
         with turn.getting_context():
             await turn.wait_async()
         try:
-            return listened_to(await complete(messages=turn.messages, **options), turn)
+            return listened_to(await send(path, body=turn.body, **options), turn)
         finally:
             await turn.wait_async()
 
-    return create
+    return post
 
 
 def listened_to(reply: Any, turn: Turn) -> Any:
-    """Returns OpenAI's own object. A body that is still to come is heard as the caller reads it.
+    """Returns the library's own object. A body that is still to come is heard as the caller reads it.
 
     Every way to read a stream or a raw response goes through one of the two methods that are replaced here.
     """

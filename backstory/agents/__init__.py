@@ -1,0 +1,1 @@
+"""What runs beside a coding agent: its hooks, its way to the MCP server, and their set-up."""
