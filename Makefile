@@ -10,11 +10,13 @@ NEED_NO_TORCH := =.?none|granite-embedding-107m-multilingual|mmarco-mMiniLMv2-L1
 WANTS_TORCH := $(shell command -v nvidia-smi || $(SETTINGS) | grep -E '$(MODEL_SETTINGS)' | grep -Eiv '$(NEED_NO_TORCH)')
 DEPENDENCIES := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")
 REQUIREMENTS := pyproject.toml client/pyproject.toml constraints.txt
+TYPESCRIPT := client/typescript
+NODE_MODULES := $(TYPESCRIPT)/node_modules/.package-lock.json
 UV ?= uv
 PYTHONS := 3.11.0 3.11.2 3.12.0 3.13.0 3.14.0
 SYSTEMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin
 
-.PHONY: run test suite lint format translations check-pins
+.PHONY: run test suite lint format generated translations check-pins
 
 run: .venv/installed$(if $(WANTS_TORCH),-torch)
 	$(BIN)/backstory serve --demo $(ARGS)
@@ -22,20 +24,27 @@ run: .venv/installed$(if $(WANTS_TORCH),-torch)
 test: lint suite
 
 # Many tests start the real program, which is quicker once compiled. A third process fills the others' waits.
-suite: .venv/installed-dev .venv/integrations/installed
+suite: .venv/installed-dev .venv/integrations/installed $(NODE_MODULES)
 	$(if $(CHROMIUM),,$(BIN)/playwright install --with-deps chromium)
 	$(BIN)/python -m compileall -q backstory consolidation memory recall
 	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder -m 'not long' $(ARGS)
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev $(NODE_MODULES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	BACKSTORY_SECRET_KEY=lint $(BIN)/mypy
 	$(BIN)/lint-imports
+	npm --prefix $(TYPESCRIPT) run --silent lint
 
-format: .venv/installed-dev
+format: .venv/installed-dev $(NODE_MODULES)
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+	cd $(TYPESCRIPT) && npx biome check --write
+
+# The files that are made from the code. A test fails when one is out of date.
+generated: .venv/installed-dev $(NODE_MODULES)
+	BACKSTORY_SECRET_KEY=lint $(BIN)/backstory spectacular --format openapi-json \
+		| node $(TYPESCRIPT)/scripts/generate.js > $(TYPESCRIPT)/src/openapi.ts
 
 # Needs GNU gettext. The compiled file is committed, so that installing does not.
 translations: .venv/installed-dev
@@ -75,3 +84,6 @@ $(BIN)/pip:
 	$(PYTHON) -m venv --without-pip $(@D)
 	$(BIN)/pip --python $(@D) install --quiet --no-compile --no-deps --requirement $<
 	touch $@
+
+$(NODE_MODULES): $(TYPESCRIPT)/package-lock.json
+	npm --prefix $(TYPESCRIPT) ci --no-audit --no-fund --ignore-scripts

@@ -12,6 +12,7 @@ from consolidation.scopes import Tags
 from memory.language.times import at_offset
 from memory.models import Bank, FactType, MemoryUnit, Origin, SourceRole, UnitSource
 from memory.scope import tags_filter
+from memory.understanding.traits import Trait
 from memory.units import validity
 from memory.units.saving import Draft, save_unit
 
@@ -70,6 +71,7 @@ def draft_of(observation: MemoryUnit, text: str, facts: Sequence[MemoryUnit]) ->
         mentioned_at=at_offset(max(told, default=None), observation.utc_offset),
         occurred=(min(edges), max(edges)) if edges else None,
         labels=reduce(or_, (fact.labels for fact in facts), 0),
+        only_rewords=bool(facts) and all(fact.traits & Trait.REWORDS for fact in facts),
     )
 
 
@@ -96,6 +98,7 @@ def add_sources(observation: MemoryUnit, text: str, sources: Sequence[CitedFact]
             "matter",
             "in_profile",
             "labels",
+            "traits",
         )
     )
     # Facts from one document on one day are one witness.

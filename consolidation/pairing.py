@@ -194,6 +194,9 @@ def latest_sources(bank: Bank, units: Sequence[MemoryUnit]) -> dict[int, list[Me
 def origins_of(fact: MemoryUnit, passages: Sequence[MemoryUnit]) -> Origins | None:
     for passage in (one for one in passages if one.position == fact.position and one.sentences):
         read = sentences_from(passage.sentences)
+        # A corrected fact's sentence has been taken out.
+        if fact.original_text not in ("", fact.text):
+            return None
         sentence = nearest_sentence(fact.text, read, passage.text) or read[0]
         matters = np.frombuffer(passage.matters or b"", MATTER)
         for vector in matters["vector"][matters["sentence"] == read.index(sentence)].astype(np.float32):

@@ -25,8 +25,8 @@ class RunChecksView(View):
             results = list(map(self.of_a_case, cases))
         elif self.access.tags:
             raise Forbidden("This key is bound to tags, and saved checks are about the whole bank")
-        else:
-            results = list(map(of_a_saved_check, saved_checks.checks_of(self.bank)))
+        elif not (results := list(map(of_a_saved_check, saved_checks.checks_of(self.bank)))):
+            raise InvalidInput("The bank has no saved checks, so give some cases.", "body", "cases")
         return Response({"passed": all(one["passed"] for one in results), "results": results})
 
     def of_a_case(self, case: dict[str, Any]) -> dict[str, Any]:

@@ -103,6 +103,7 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
         mentioned_at=given.mentioned_at or at_offset(unit.mentioned_at, unit.utc_offset),
         occurred=(start, end) if start and end else None,
         names=names,
+        labels=0 if unit.origin == Origin.PASSAGE else unit.labels,
     )
     save_unit(unit, draft)
     set_mentions(bank, {unit.pk: names}, replacing=True)

@@ -177,7 +177,8 @@ class Reader:
             if place in texts or one.matters or "leans" not in one.sentence.labels:
                 fact = by_sentence.fact_from(texts.get(place, one.text), one)
                 extracted = self.extracted(fact, fact.text, [one.source], support, one.sentence)
-                found.append(replace(extracted, relations=one.sentence.names))
+                draft = replace(extracted.draft, only_rewords=True)
+                found.append(replace(extracted, draft=draft, relations=one.sentence.names))
         return found
 
     def extracted(

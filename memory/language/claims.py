@@ -49,8 +49,11 @@ def sentences_with(claim: Claim, said: list[set[str]], ignoring: set[str]) -> se
     if not (closest := max(shared, key=len, default=set())):
         return set()
     taken_out = own.difference(terms(claim.right)) if claim.right else set()
+    is_located = any(common & taken_out for common in shared)  # then a shared name alone is no reason
     return {
         index
         for index, common in enumerate(shared)
-        if common == closest or common - closest or common & taken_out or len(common) >= RESTATES * len(own)
+        if common & taken_out
+        or len(common) >= RESTATES * len(own)
+        or (not is_located and (common == closest or common - closest))
     }

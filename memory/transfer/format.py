@@ -109,6 +109,7 @@ ADDED: dict[str, dict[str, Any]] = {
         "strategy": "",
     },
     "erasures": {"position": None},
+    "llm_requests": {"kept": None, "dropped": None},
     "memory_units": {"shown_to_llm": None, "role": "", "heading": "", "traits": 0}
     | {"matter": "", "in_profile": False, "pinned_at": None, "coexists_with": [], "profile_choices": None},
 }

@@ -22,6 +22,7 @@ class Trait(IntFlag):
     CORE = 256  # a profile needs it, however long ago it was said
     QUALIFIED = 512  # some of it is not the speaker's own, or was for one conversation
     LEANS = 1024  # it makes no sense without the turn before
+    REWORDS = 2048  # a poor model's wording of one sentence, whose own words are better in a block
 
 
 STANDING = Trait.INSTRUCTION | Trait.PREFERENCE

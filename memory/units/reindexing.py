@@ -13,6 +13,7 @@ from memory.language.tokenisers import current_version, query_terms
 from memory.models import Bank, KeptRecall, MemoryUnit, OperationKind, UnitEntity
 from memory.operations.job import Job
 from memory.operations.queue import enqueue_once
+from memory.understanding.traits import Trait
 from memory.units.entities import Name
 from memory.units.saving import Draft, search_terms
 
@@ -82,6 +83,7 @@ def draft_of(unit: MemoryUnit, names: list[Name]) -> Draft:
         names=tuple(names),
         matter=unit.matter,
         in_profile=unit.in_profile,
+        only_rewords=bool(unit.traits & Trait.REWORDS),
     )
 
 

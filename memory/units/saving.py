@@ -29,7 +29,7 @@ from memory.models import (
 )
 from memory.reading.chunking import without_label
 from memory.reading.messages import role_of
-from memory.understanding.traits import traits_by_syntax, traits_of_fact
+from memory.understanding.traits import Trait, traits_by_syntax, traits_of_fact
 from memory.units.entities import Name, set_mentions
 
 KNOWN_TERMS = "SELECT term FROM terms WHERE bank_id = %(bank)s AND term = ANY(%(terms)s::text[])"
@@ -59,6 +59,7 @@ class Draft:
     matter: str = ""
     in_profile: bool = False
     labels: int = 0  # a fact has those of its sentence
+    only_rewords: bool = False
     is_of_a_document: bool = False  # a long text with no speaker
 
     @cached_property
@@ -68,7 +69,7 @@ class Draft:
     @property
     def traits(self) -> int:
         own = traits_by_syntax(without_label(self.text, self.speaker))
-        return int(own | traits_of_fact(self.matter, self.in_profile))
+        return int(own | traits_of_fact(self.matter, self.in_profile) | Trait.REWORDS * self.only_rewords)
 
 
 def first_date(text: str, said_at: datetime | None) -> tuple[datetime, datetime] | None:

@@ -21,8 +21,8 @@ def briefing_picks(scope: Scope) -> list[list[Pick]]:
     )
     ending = last.values_list("pk", flat=True)[:LAST_PASSAGES]
     requests = last.filter(role="user").values_list("pk", flat=True)[:LAST_REQUESTS]
-    decided = newest.filter(GreaterThan(F("labels").bitand(DECIDED), 0)).values_list("pk", flat=True)[
-        :DECISIONS
-    ]
+    is_decision = GreaterThan(F("labels").bitand(DECIDED), 0)
+    told = newest.filter(labels__gt=0).values_list("pk", flat=True)
+    decided = [*told.filter(is_decision)[:DECISIONS], *told.exclude(is_decision)[:DECISIONS]]
     stopped = [[Pick(unit, "conversation")] for unit in dict.fromkeys([*requests[:1], *ending, *requests])]
     return [*stopped[:3], *([Pick(unit, "decision", None, False)] for unit in decided), *stopped[3:]]

@@ -73,7 +73,7 @@ def read_profile(scope: Scope, rows: Sequence[Row]) -> list[Entry]:
 
 
 def with_facts(scope: Scope, said: Sequence[Entry], facts: Sequence[Entry]) -> list[Entry]:
-    """Adds what an LLM's facts say beyond the user's sentences, whose own words are kept where they will do."""
+    """Adds what an LLM's facts say beyond the user's sentences, which stay where they make sense alone."""
     passages = passages_behind(scope.bank.pk, texts := {one.row.pk: one.text for one in facts})
     outdated = inherited_changes(scope, texts, passages)
     name = content_of(" ".join(one.sentence.own_name for one in said))

@@ -7,8 +7,8 @@ WITH scoped AS {scoped}, lasting AS MATERIALIZED (
     UNION (SELECT id FROM lasting WHERE (traits & {core:d}) = 0 ORDER BY id DESC LIMIT 150)
     UNION (SELECT id FROM scoped WHERE (traits & {name:d}) > 0 ORDER BY id DESC LIMIT 20)
 ), found AS MATERIALIZED (
-    SELECT document_id, position, id AS pk, uuid::text, text, origin, role, speaker, mentioned_at, utc_offset, matter, in_profile,
-           pinned_at IS NOT NULL AS pinned, profile_choices::json AS choices, changes::json,
+    SELECT document_id, position, id AS pk, uuid::text, text, origin, role, speaker, mentioned_at, utc_offset, matter,
+           in_profile AND (traits & {rewords:d}) = 0 AS in_profile, pinned_at IS NOT NULL AS pinned, profile_choices::json AS choices, changes::json,
            CASE WHEN origin = 'passage' AND id IN (SELECT id FROM newest)
                -- A named speaker is the user only where nobody else speaks.
                AND (role = 'user' OR speaker = '' OR NOT EXISTS (

@@ -57,6 +57,7 @@ def read_rows(scope: Scope) -> list[Row]:
         core=Trait.CORE,
         name=Trait.NAME,
         short_answer=SHORT_ANSWER,
+        rewords=Trait.REWORDS,
     )
     values |= {"bank": scope.bank.pk, "time": scope.as_of or timezone.now()}
     found = prepared.run(statement, values, BY_INDEX | {"jit": "off"}, scope.suits_any_plan)

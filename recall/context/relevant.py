@@ -59,6 +59,8 @@ class Chooser:
     def matches(self) -> Column:
         """Returns the rows of the table that may be given, best first."""
         table, request, rows = self.table, self.ranked.request, self.ranked.passing()
+        if not request.scope.types:
+            rows = rows[~table.has(Trait.REWORDS)[rows]]
         rows = rows[first_copies(table, rows)]
         if request.min_scores.final is None and not self.intent.needs_memory:
             nearness = np.nan_to_num(table.similarity[rows]) + WORDS_TOO * table.share[rows]
@@ -106,7 +108,10 @@ class Chooser:
     def updates(self, rows: Column) -> dict[int, int]:
         """Returns, by place among the rows, the nearest later memory that tells of a change to it."""
         columns = self.columns
-        told, changing = np.flatnonzero(columns["labels"][rows]), np.flatnonzero(columns["labels"] & CHANGE)
+        told = np.flatnonzero(columns["labels"][rows])
+        changing = np.flatnonzero(
+            (columns["labels"] & CHANGE > 0) & (columns["traits"] & int(Trait.REWORDS) == 0)
+        )
         if not (len(told) and len(changing) and columns.vectors.size):
             return {}
         own, baseline = rows[told], self.table.question.baseline

@@ -210,3 +210,16 @@ def test_a_retain_says_what_it_removed_and_redacted(memory):
     assert memory.retain("One heron.", document_id="d").memories_removed == 0
     retained = memory.retain(f"My token is ghp_{'a1B2c3' * 6}.", document_id="d")
     assert (retained.memories_removed, retained.redacted) == (1, ["github_token"])
+
+
+def test_cases_are_checked_within_the_clients_scope(api):
+    everybody = Backstory(api.bank, url=api.url, api_key=api.key)
+    ana, ben = (everybody.using(tags=[f"user:{name}"]) for name in ("ana", "ben"))
+    ana.retain([{"role": "user", "content": "I'm allergic to shellfish."}])
+    case = {"name": "diet", "query": "Dinner?", "must_contain": ["Shellfish"]}
+    assert ana.check([case]).passed
+    assert [(one.name, one.detail) for one in ben.check([case]).results] == [("diet", "lacks “Shellfish”")]
+    with pytest.raises(BackstoryError, match="must_have"):
+        ana.check([{"query": "Dinner?", "must_have": ["x"]}])
+    with pytest.raises(BackstoryError, match="no saved checks"):
+        everybody.check()

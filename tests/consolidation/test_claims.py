@@ -57,8 +57,8 @@ def test_one_changed_fact_does_not_end_its_turn(api, diet):
     assert "running" in api.found("Does Dana like indoor running?")[0]
     assert "fish" in api.found("Is Dana vegetarian?")[0]
     assert {entry["text"] for entry in api.context()["profile"]} == {
-        "Dana hates indoor running.",
-        "Dana eats fish.",
+        "I hate indoor running.",
+        "I eat fish now.",
     }
 
 

@@ -1,6 +1,7 @@
-"""Hindsight's published packages, unchanged, under the set-up that docs/hindsight.md gives."""
+"""Agent frameworks: through Hindsight's packages as docs/hindsight.md says, and through our own recipes."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -9,7 +10,8 @@ import pytest
 from tests.support.scripted import Scripted, completion
 
 HERE = Path(__file__).parent
-PYTHON = HERE.parents[1] / ".venv/integrations/bin/python"
+ROOT = HERE.parents[1]
+PYTHON, RECIPES = ROOT / ".venv/integrations/bin/python", ROOT / "docs/frameworks.md"
 OFFLINE = {"LITELLM_LOCAL_MODEL_COST_MAP": "True"}
 
 
@@ -40,3 +42,23 @@ def test_a_new_users_first_turn_works_and_the_second_remembers_it(api, configure
                     ["hindsight_retain"],
                 ), second
                 assert bool(api.but(bank=bank).memories("origin=fact")) == (bank == "with-llm")
+
+
+@pytest.mark.parametrize(
+    "recipe", re.findall(r"```python\n(.*?)```", RECIPES.read_text(), re.S), ids=range(3)
+)
+def test_a_recipe_with_our_client_remembers_its_first_run_in_its_second(api, recipe):
+    with Echo() as model:
+        variables = {
+            "PYTHONPATH": str(ROOT / "client/python"),
+            "BACKSTORY_URL": api.url,
+            "BACKSTORY_API_KEY": api.key,
+            "OPENAI_BASE_URL": model.url,
+            "OPENAI_AGENTS_DISABLE_TRACING": "1",
+        } | dict.fromkeys(["OPENAI_API_KEY", "OPENAI_MODEL"], "m")
+        for said in ("I'm allergic to shellfish.", "What shall I cook?"):
+            ran = subprocess.run(
+                [PYTHON, "-c", recipe], input=said, env=variables, capture_output=True, text=True
+            )
+            assert ran.returncode == 0, ran.stderr
+            assert ("shellfish" in str(model.requests[-1]["messages"][:-1])) == ("cook" in said)

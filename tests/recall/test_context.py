@@ -154,7 +154,7 @@ def test_a_block_that_was_cut_short_and_a_whole_reply_are_not_stored_again(api, 
     assert {memory["text"].lower() for memory in copy.memories()} == {"user: book a sweep."}
 
 
-def test_an_llms_profile_replaces_the_models_and_follows_the_timeline(api, unchecked, mind):
+def test_an_llm_adds_to_the_profile_what_the_model_missed_and_it_follows_the_timeline(api, unchecked, mind):
     def script(data):
         town = "Ghent" if "unpacked" in data["passages"][0]["text"] else "Porto"
         return {"facts": [{"text": f"Ana lives in {town}.", "matter": "home", "profile": True}]}
@@ -163,7 +163,7 @@ def test_an_llms_profile_replaces_the_models_and_follows_the_timeline(api, unche
     api.chat("2026-01-10", "I live in Porto.")
     api.chat("2026-04-10", "All unpacked in the new town!")
     assert profile_of(api.context()) == [("identity", "Ana lives in Ghent.")]
-    assert profile_of(api.context(as_of="2026-02-01")) == [("identity", "Ana lives in Porto.")]
+    assert profile_of(api.context(as_of="2026-02-01")) == [("identity", "I live in Porto.")]
     old = api.context("Did Ana live in Porto?")
     assert "Porto. [Out of date since 2026-04-10. Now: Ana lives in Ghent.]" in old["text"]
     assert old["text"].count("lives in Porto") == 1

@@ -63,7 +63,9 @@ def completion(content, finish_reason="stop"):
         "message": {"role": "assistant", "content": content},
         "finish_reason": finish_reason,
     }
-    return Raw(body={"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 20}})
+    usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
+    head = {"id": "1", "object": "chat.completion", "created": 1, "model": "m"}
+    return Raw(body=head | {"choices": [choice], "usage": usage})
 
 
 def restate(data):

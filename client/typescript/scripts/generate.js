@@ -1,10 +1,16 @@
-// Prints the types of the calls that the client makes, given the server's OpenAPI file as JSON:
-//   backstory spectacular --format openapi-json | npm run --silent generate > src/openapi.ts
+// Prints the types of the calls that the client makes, given the OpenAPI file as JSON. See `make generated`.
 import { text } from "node:stream/consumers";
 import openapiTS, { astToString } from "openapi-typescript";
 
 const OPERATIONS = [
-  ...["retain_memories", "get_operation_status", "get_context", "recall_memories", "reflect", "list_memories"],
+  ...[
+    "retain_memories",
+    "get_operation_status",
+    "get_context",
+    "recall_memories",
+    "reflect",
+    "list_memories",
+  ],
   ...["update_memory", "preview_forget", "forget_memories", "run_checks", "extract_facts"],
 ];
 

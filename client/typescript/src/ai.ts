@@ -50,7 +50,8 @@ export function memoryMiddleware(memory: Backstory, options: MemoryOptions = {})
             if (part.type === "text-delta") text += part.delta;
             isOpen ||= leavesItOpen(part);
             // Before the last part is given, since the caller may stop there.
-            if (part.type === "finish") await turn.end(isOpen || params.abortSignal?.aborted ? undefined : text);
+            if (part.type === "finish")
+              await turn.end(isOpen || params.abortSignal?.aborted ? undefined : text);
             stream.enqueue(part);
           },
         }),
@@ -69,6 +70,7 @@ function leavesItOpen(part: Part): boolean {
 /** Adds the block to the end of the first system message. Some chat templates refuse a second one. */
 function withContext(params: Params, block: string): Params {
   const [first, ...rest] = params.prompt;
-  if (first?.role !== "system") return { ...params, prompt: [{ role: "system", content: block }, ...params.prompt] };
+  if (first?.role !== "system")
+    return { ...params, prompt: [{ role: "system", content: block }, ...params.prompt] };
   return { ...params, prompt: [{ ...first, content: `${first.content}\n\n${block}` }, ...rest] };
 }

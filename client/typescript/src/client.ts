@@ -106,13 +106,19 @@ export class Backstory {
 
   /** Waits until an operation is complete, or has to wait itself, as for an LLM that is down. */
   async waitFor(operationId: string): Promise<Schemas["OperationDetail"]> {
-    const request = { method: "GET", path: `operations/${escaped(operationId)}`, query: this.scope.forReading() };
+    const request = {
+      method: "GET",
+      path: `operations/${escaped(operationId)}`,
+      query: this.scope.forReading(),
+    };
     const end = Date.now() + LONGEST_WAIT;
     for (let pause = POLL; Date.now() < end; pause = Math.min(1.5 * pause, LONGEST_POLL)) {
       await sleep(pause);
       const operation = await this.send<Schemas["OperationDetail"]>(request);
       if (!["pending", "processing", "completed"].includes(operation.status)) {
-        throw new BackstoryError(`Operation ${operationId} is ${operation.status}: ${operation.error_message}`);
+        throw new BackstoryError(
+          `Operation ${operationId} is ${operation.status}: ${operation.error_message}`,
+        );
       }
       if (operation.status === "completed" || operation.error_message) return operation;
     }
@@ -129,7 +135,7 @@ export class Backstory {
   /** Returns the memories that best answer a query. */
   async recall(query: string, options: RecallOptions = {}): Promise<Recalled> {
     const body = { query, ...this.filters(options, [...SEARCH, "limit"]) };
-    return this.unlessNoBank({ method: "POST", path: "memories/recall", body }, { results: [] });
+    return this.unlessNoBank<Recalled>({ method: "POST", path: "memories/recall", body }, { results: [] });
   }
 
   /** Has the server's LLM answer a question from memory. */
@@ -162,7 +168,10 @@ export class Backstory {
   }
 
   /** Lists what fits a description, and all that would go with it. Nothing is erased. */
-  async previewForget(query?: string, options: Filters & { entity?: string } = {}): Promise<Schemas["ForgetPreview"]> {
+  async previewForget(
+    query?: string,
+    options: Filters & { entity?: string } = {},
+  ): Promise<Schemas["ForgetPreview"]> {
     const body = { query, ...this.filters(options, [...FILTERS, "entity"]) };
     const nothing = { memory_ids: [], memories: [], is_complete: true };
     return this.unlessNoBank({ method: "POST", path: "memories/forget/preview", body }, nothing);
@@ -182,12 +191,15 @@ export class Backstory {
 
   /** Erases all of the bank's memories or, if the client has tags, all that have those tags. */
   async forgetEverything(): Promise<number> {
-    return countOf(await this.unlessNoBank({ method: "DELETE", path: "memories", query: this.scope.forReading() }, {}));
+    return countOf(
+      await this.unlessNoBank({ method: "DELETE", path: "memories", query: this.scope.forReading() }, {}),
+    );
   }
 
   /** Deletes the bank with its settings and all that it holds, and returns how many memories went. */
   async deleteBank(): Promise<number> {
-    if (this.tags.length) throw new TypeError("A client with tags cannot delete the whole bank. Use forgetEverything()");
+    if (this.tags.length)
+      throw new TypeError("A client with tags cannot delete the whole bank. Use forgetEverything()");
     return countOf(await this.send({ method: "DELETE", path: "" }));
   }
 
@@ -201,7 +213,10 @@ export class Backstory {
   /** Runs cases of what a block must and must not contain or, with none, the bank's saved checks. */
   async check(cases?: readonly Case[]): Promise<Schemas["CheckReport"]> {
     if (!cases && this.tags.length) throw new TypeError("Saved checks are the whole bank's. Give some cases");
-    const scoped = cases?.map((one) => ({ ...one, ...(this.tags.length ? this.scope.narrowed(one.tags ?? []).forReading() : {}) }));
+    const scoped = cases?.map((one) => ({
+      ...one,
+      ...(this.tags.length ? this.scope.narrowed(one.tags ?? []).forReading() : {}),
+    }));
     return this.send({ method: "POST", path: "checks/run", body: { cases: scoped } });
   }
 
@@ -222,7 +237,12 @@ export class Backstory {
   }
 
   private change(memoryId: string, body: Schemas["MemoryChange"]): Promise<Changed> {
-    return this.send({ method: "PATCH", path: `memories/${escaped(memoryId)}`, body, query: this.scope.forReading() });
+    return this.send({
+      method: "PATCH",
+      path: `memories/${escaped(memoryId)}`,
+      body,
+      query: this.scope.forReading(),
+    });
   }
 
   private send<Reply>(request: Request): Promise<Reply> {
@@ -235,7 +255,8 @@ export class Backstory {
     try {
       return await this.send(request);
     } catch (error) {
-      if (!(error instanceof BackstoryError && error.status === 404 && error.message.startsWith("Bank '"))) throw error;
+      if (!(error instanceof BackstoryError && error.status === 404 && error.message.startsWith("Bank '")))
+        throw error;
       return { ...empty, warnings: [error.message] } as Reply;
     }
   }

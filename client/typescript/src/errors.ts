@@ -33,7 +33,8 @@ export function refusalOf(response: Response, reply: unknown, url: string): Back
   const detail = (reply as { detail?: unknown } | undefined)?.detail;
   let message = `${new URL(url).host} answered ${response.status}, and not as Backstory does`;
   if (typeof detail === "string") message = detail;
-  if (Array.isArray(detail)) message = detail.map((one) => `${one.loc?.slice(1).join(".")}: ${one.msg}`).join(" ");
+  if (Array.isArray(detail))
+    message = detail.map((one) => `${one.loc?.slice(1).join(".")}: ${one.msg}`).join(" ");
   if (response.status === 401) {
     message = `${message.replace(/\.$/, "")}. The client takes its key from apiKey or BACKSTORY_API_KEY`;
   }

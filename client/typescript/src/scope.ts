@@ -11,13 +11,19 @@ export class Scope {
 
   /** Refuses a missing tag or id, which would mean everybody, or all the users who lack one. */
   narrowed(tags: readonly string[]): Scope {
-    if (!Array.isArray(tags)) throw new TypeError(`tags is an array of strings, and not ${JSON.stringify(tags)}`);
+    if (!Array.isArray(tags))
+      throw new TypeError(`tags is an array of strings, and not ${JSON.stringify(tags)}`);
     for (const tag of tags) {
       if (typeof tag !== "string" || MISSING.test(tag)) {
-        throw new TypeError(`A tag is a string with an id, such as "user:ana", and not ${JSON.stringify(tag)}`);
+        throw new TypeError(
+          `A tag is a string with an id, such as "user:ana", and not ${JSON.stringify(tag)}`,
+        );
       }
     }
-    return new Scope([...new Set([...this.tags, ...tags])], this.owners.length ? this.owners : ownersIn(tags));
+    return new Scope(
+      [...new Set([...this.tags, ...tags])],
+      this.owners.length ? this.owners : ownersIn(tags),
+    );
   }
 
   forReading(): { tags?: readonly string[]; tags_match?: "all_strict" } {

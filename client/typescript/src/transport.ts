@@ -58,7 +58,10 @@ export class Transport {
       try {
         return await this.sendOnce(request);
       } catch (error) {
-        if (!(error instanceof BackstoryError && mayRetry(error)) || attempt >= (this.#options.retries ?? 3)) {
+        if (
+          !(error instanceof BackstoryError && mayRetry(error)) ||
+          attempt >= (this.#options.retries ?? 3)
+        ) {
           throw error;
         }
         const backOff = Math.random() * Math.min(500 * 2 ** attempt, 8000);

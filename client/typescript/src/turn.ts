@@ -72,7 +72,9 @@ export class Turn {
       await earlier;
       for (const { content, follows } of exchanges) {
         const place = follows.length || isNamed ? { follows, update_mode: "append" as const } : {};
-        await memory.retain(content, { document_id: id, wait: false, ...place }).catch((error) => this.report(failure, error));
+        await memory
+          .retain(content, { document_id: id, wait: false, ...place })
+          .catch((error) => this.report(failure, error));
       }
     })().finally(() => {
       pending--;

@@ -206,6 +206,7 @@ def test_a_local_model_takes_prefixes_too(database, configure):
 
 
 def test_doctor_tries_an_extraction_with_no_bank_and_leaves_none(database, llm):
+    llm.says({"text": "The user moved to Lisbon in March."}, {"text": "The user works in Lisbon as a nurse."})
     assert "extracted 2 fact(s)" in trials.try_extraction().detail
     llm.says()
     assert "facts were dropped" in trials.try_extraction().detail

@@ -1,5 +1,7 @@
 """A small retain is done in its request, and stores just what a worker would."""
 
+import pytest
+
 from backstory.hosting import upkeep
 from memory.errors import Unavailable
 from memory.models import Chunk, Document, DocumentItem, MemoryLink, MemoryUnit
@@ -40,6 +42,11 @@ def contents(bank_id):
         rows(MemoryUnit, "chunk__text", "mentions__name"),
         links.count(),
     )
+
+
+@pytest.fixture(autouse=True)
+def loaded_model(database):
+    embedder().queries(["Nothing is done at once until the model is loaded."])
 
 
 def test_it_stores_and_says_what_an_operation_does(api, monkeypatch):

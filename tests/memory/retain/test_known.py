@@ -112,7 +112,7 @@ def test_a_figure_that_the_llm_wrote_in_another_form_goes_too(api, llm):
     assert tables_holding("95,000") == set()
 
 
-def test_a_retag_while_the_llm_reads_takes_no_words_to_the_new_tags(api, llm, told):
+def test_a_retag_while_the_llm_reads_takes_no_words_to_the_new_tags(api, unchecked, llm, told):
     def retagging(data):
         llm.script = resolving
         api.call("PATCH", "documents/2026-05-01", {"tags": ["ben"]})
