@@ -12,6 +12,6 @@
 - - ["Change of plan: the cart moves from Redis to SQLite, ops won't run another server", "Moved the cart to a `carts` table in SQLite, and removed the Redis client."]
 - - ["add search to the catalogue", "Search uses SQLite FTS5 over title and description. The box is in the header."]
   - ["rank title matches higher", "Titles now weigh ten times as much as descriptions."]
-- - ["the footer links are misaligned on mobile", "Fixed with flex-wrap. Checked at 360px."]
 - - ["start on discount codes", "I added the `discounts` table and `POST /cart/discount`."]
   - ["ok stop here for today", "Stopped. Still to do: expired codes are not rejected yet, and the web form is missing."]
+- - ["the footer links are misaligned on mobile", "Fixed with flex-wrap. Checked at 360px."]

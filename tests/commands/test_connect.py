@@ -81,6 +81,12 @@ def test_it_shows_keeps_what_is_there_and_can_be_undone(api, project, host, befo
     assert project.files == before and "nothing to undo" in project.connect(host, "--undo")
 
 
+def test_two_projects_of_one_name_do_not_share_a_bank(api, project, tmp_path):
+    (other := Project(tmp_path / "other" / api.bank, api)).folder.mkdir(parents=True)
+    assert all(f"'{api.bank}'" in project.connect(host, "--yes") for host in HOOKS)
+    assert f"'other-{api.bank}'" in other.connect("codex", "--yes")
+
+
 def test_an_undo_keeps_later_changes_and_a_broken_file_stops_everything(project):
     project.connect("codex", "--yes")
     project.write({".codex/config.toml": 'model = "new"\n' + project.files[".codex/config.toml"]})

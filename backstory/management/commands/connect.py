@@ -46,7 +46,7 @@ class Command(BaseCommand):
         path = platformdirs.user_config_path("backstory") / "agents" / f"{host}-{mark}.json"
         saved = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
         edits = plan(project, host, None if undo else Setup(host, path), saved.get("edits", {}))
-        bank = options["bank"] or saved.get("bank") or project.name
+        bank = options["bank"] or saved.get("bank") or bank_for(project, mark, path.parent)
         self.show(project, edits)
         if not undo:
             self.stdout.write(f"The server's address, a key and the bank '{bank}' go in {path}.")
@@ -69,6 +69,14 @@ class Command(BaseCommand):
             before, after = (text.splitlines() for text in texts)
             lines = unified_diff(before, after, str(project / name), str(project / name), n=0, lineterm="")
             self.stdout.write("\n".join(lines) + "\n\n")
+
+
+def bank_for(project: Path, mark: str, folder: Path) -> str:
+    """Returns the project's name, unless another folder that was connected has that bank."""
+    banks = {path: json.loads(path.read_text(encoding="utf-8"))["bank"] for path in folder.glob("*.json")}
+    own = [bank for path, bank in banks.items() if path.stem.endswith(mark)]  # with another host
+    names = project.name, f"{project.parent.name}-{project.name}", f"{project.name}-{mark}"
+    return str(next(iter(own or [name for name in names if name and name not in banks.values()])))
 
 
 def plan(project: Path, host: str, setup: Setup | None, earlier: dict[str, list[str]]) -> Edits:

@@ -19,6 +19,8 @@ export function withMemory(model: Model, memory: Backstory, options: MemoryOptio
 
 export function memoryMiddleware(memory: Backstory, options: MemoryOptions = {}): LanguageModelMiddleware {
   checkNames(options, ["conversation", "maxTokens", "maxDelay", "waitUntil", "onError"]);
+  if (typeof memory?.until !== "function")
+    throw new TypeError("The memory is a client, such as new Backstory('ana')");
   const name = String(options.conversation ?? "");
   const document = { id: name || `chat-${crypto.randomUUID()}`, isNamed: Boolean(name) };
 

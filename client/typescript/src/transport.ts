@@ -90,7 +90,9 @@ export class Transport {
       response = await (this.#options.fetch ?? fetch)(url, options);
       text = await response.text();
     } catch (cause) {
-      const message = `Backstory did not answer at ${this.url} (${(cause as Error).name})`;
+      const { name, cause: inner } = cause as { name: string; cause?: { code?: string } };
+      const why = inner?.code ?? (name === "TypeError" ? "no connection" : name);
+      const message = `Backstory did not answer at ${this.url} (${why})`;
       throw new Unreachable(message, undefined, 0, { cause });
     }
     const reply = parsed(text);

@@ -6,6 +6,7 @@ import type { Exchange, Transcript } from "./transcript.js";
 const CONTEXT_SHARE = 0.8; // of the time limit; the rest is kept for the writes
 const WRITE_TIME = 60_000; // for which a write goes on in the background
 const MOST_PENDING = 1000;
+const LONGEST_TIMER = 2 ** 31 - 1; // a longer one fires at once
 
 export interface MemoryOptions {
   /** The document that holds the chat. By default it is a new one. */
@@ -35,7 +36,7 @@ export class Turn {
     private readonly document: { id: string; isNamed: boolean },
     private readonly options: MemoryOptions,
   ) {
-    this.limit = 1000 * (options.maxDelay ?? 2);
+    this.limit = Math.min(1000 * (options.maxDelay ?? 2), LONGEST_TIMER);
   }
 
   /** Returns the block, or nothing if it cannot be had in time. The user's message is stored either way. */
