@@ -45,7 +45,7 @@ def without_repeats(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
 
 def read_cases(path: Path) -> list[dict[str, Any]]:
     try:
-        text = decode(read_bytes(path), "").text
+        text = decode(read_bytes(path))
         cases = (
             json.loads(text, object_pairs_hook=without_repeats)
             if path.suffix.lower() == ".json"

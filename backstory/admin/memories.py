@@ -106,8 +106,11 @@ class CorrectionForm(ReasonForm):
             edits = {
                 name: new for name, old in self.initial.items() if (new := self.cleaned_data[name]) != old
             }
+            edits |= {name: "" for name in edits if name.startswith("occurred") and not edits[name]}
             if Correction(**edits) == Correction():
-                raise forms.ValidationError(_("Nothing is changed. A time can be moved, but not emptied."))
+                raise forms.ValidationError(
+                    _("Nothing is changed. The time when it was said cannot be emptied.")
+                )
             self.cleaned_data["correction"] = Correction(**edits)
 
 

@@ -40,13 +40,18 @@ CONSOLIDATION_STATES = {
 }
 
 
+class TimeOrEmpty(Time):
+    def to_internal_value(self, data: Any) -> Any:
+        return data if data == "" else super().to_internal_value(data)
+
+
 class MemoryChange(Input):
     text = Prose(max_length=limits.CONTEXT, **OPTIONAL)
     context = Text(max_length=limits.CONTEXT, allow_blank=True, **OPTIONAL)  # type: ignore[assignment]
     fact_type = serializers.ChoiceField([FactType.WORLD.value, FactType.EXPERIENCE.value], **OPTIONAL)
     mentioned_at = Time(**OPTIONAL)
-    occurred_start = Time(**OPTIONAL)
-    occurred_end = Time(**OPTIONAL)
+    occurred_start = TimeOrEmpty(help_text="An empty string clears the date.", **OPTIONAL)
+    occurred_end = TimeOrEmpty(**OPTIONAL)
     entities = serializers.ListField(
         child=Prose(max_length=LONGEST_NAME), max_length=limits.ENTITIES, **OPTIONAL
     )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -35,8 +36,8 @@ class Correction:
     context: str | None = None
     fact_type: FactType | None = None
     mentioned_at: datetime | None = None
-    occurred_start: datetime | None = None
-    occurred_end: datetime | None = None
+    occurred_start: datetime | Literal[""] | None = None  # an empty one clears the date
+    occurred_end: datetime | Literal[""] | None = None
     entities: Sequence[str] | None = None
 
 
@@ -73,7 +74,9 @@ def correct(bank: Bank, unit: MemoryUnit, given: Correction, reason: str) -> Non
             f"This {unit.fact_type} is derived from others. Correct its sources, or change its state."
         )
     start, end = given.occurred_start or unit.occurred_start, given.occurred_end or unit.occurred_end
-    if given.occurred_start and not given.occurred_end and (not end or end < given.occurred_start):
+    if given.occurred_start == "":
+        start, end = None, given.occurred_end or None
+    elif given.occurred_end == "" or (start and not given.occurred_end and (not end or end < start)):
         end = start
     if end and (not start or end < start):
         raise Invalid(_("It needs a start that is not after it."), "occurred_end")

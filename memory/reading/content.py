@@ -1,6 +1,6 @@
 """Reads any retained text: its format gives messages, and the messages are cut into passages."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,19 +10,24 @@ from memory.reading.cutting.message import split_message
 from memory.reading.date_orders import with_date_orders
 from memory.reading.formats import (
     assistant_exports,
+    chat_exports,
     chat_json,
     claude_code,
     codex,
+    gemini,
     mail,
     plain,
+    qq,
     role_markers,
     slack,
     subtitles,
     telegram,
     whatsapp,
+    zoom,
 )
 from memory.reading.formats.json_text import parse_json
 from memory.reading.hidden import OWN_REPLY, set_apart, without_base64, without_own_blocks
+from memory.reading.left_out import Counts, LeftOut
 from memory.reading.messages import Conversation, Hints, Kind, Message, Role, json_lines
 from memory.reading.passages import Passage
 from memory.reading.text import Unreadable
@@ -32,15 +37,25 @@ JSON_READERS: dict[str, Callable[[list[Any], Hints], list[Conversation]]] = {
     "ChatGPT or Claude": assistant_exports.read,
     "Claude Code": claude_code.read,
     "Codex": codex.read,
+    "Gemini CLI": gemini.read_session,
+    "Gemini in Google Takeout": gemini.read_activity,
     "Slack": slack.read,
     "Telegram": telegram.read,
+    "Discord, Messenger, Instagram or WeChat": chat_exports.read_json,
     "messages or records": chat_json.read,
 }
-TEXT_READERS: dict[str, Callable[[str, Hints], list[Conversation]]] = {
+PAGE_AND_TABLE_READERS: dict[str, Callable[[str, Hints], list[Conversation]]] = {
+    "Telegram": telegram.read_page,
+    "Gemini in Google Takeout": gemini.read_activity_page,
+    "Discord or WeChat": chat_exports.read_csv,
+}
+TEXT_READERS = PAGE_AND_TABLE_READERS | {
     "source code": plain.read_source,
     "subtitles": subtitles.read,
     "mail": mail.read,
     "WhatsApp": whatsapp.read,
+    "Zoom": zoom.read,
+    "QQ": qq.read,
     "role markers": role_markers.read,
     "transcript or note": plain.read,
 }
@@ -56,6 +71,7 @@ class Reading:
     has_hidden_text: bool  # words that are in no passage
     injected: list[str]  # the hidden text that may quote memories
     warnings: list[str]
+    left_out: Counts
 
 
 def normalised(content: str) -> str:
@@ -106,7 +122,25 @@ def read_content(content: str, hints: Hints = NO_HINTS, roles: Collection[str] =
         or any(conversation.name for conversation in conversations),
         injected=[one.text for one in hidden if one.kind == Kind.INJECTED or one.role == "system"],
         warnings=list(dict.fromkeys([*warnings, *ambiguous])),
+        # A caller who sends an API's messages has said what each is, and needs no count on every turn.
+        left_out=left_out_of(conversations, hidden)
+        if conversations[0].name or conversations[0].is_plain or conversations[0].left_out
+        else Counts(),
     )
+
+
+def left_out_of(conversations: Iterable[Conversation], hidden: Iterable[Message]) -> Counts:
+    reasons = {Kind.REASONING: LeftOut.REASONING, Kind.INJECTED: LeftOut.INJECTED}
+    counts = Counts(
+        reasons.get(one.kind, LeftOut.SYSTEM) for one in hidden if one.kind in reasons or one.role == "system"
+    )
+    for conversation in conversations:
+        counts += conversation.left_out
+        counts[LeftOut.NO_TEXT] += sum(
+            one.kind == Kind.TEXT and bool(one.speaker) and not one.text.strip()
+            for one in conversation.messages
+        )
+    return counts
 
 
 def messages_of(conversation: Conversation) -> Iterator[Message]:

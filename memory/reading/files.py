@@ -10,23 +10,32 @@ import regex
 
 from memory import limits
 from memory.language.storable import storable
-from memory.reading import zips
-from memory.reading.content import as_stored, conversations_in, json_conversations
+from memory.reading import notion, zips
+from memory.reading.content import (
+    PAGE_AND_TABLE_READERS,
+    as_stored,
+    conversations_in,
+    json_conversations,
+    left_out_of,
+    messages_of,
+)
 from memory.reading.cutting.source_code import is_source_file
-from memory.reading.formats import mail, pages, tables
+from memory.reading.formats import mail, pages, pdfs, spreadsheets
+from memory.reading.left_out import Counts, warnings_of
 from memory.reading.messages import Conversation, DateOrder, Hints, json_lines
 from memory.reading.text import Section, Unreadable, decode
 
 # These turn a file into text. `memory.reading.content` lists the formats that a text may then be in.
 CONVERTERS: dict[str, Callable[[str], list[Section]]] = {
     **dict.fromkeys([".html", ".htm", ".xhtml"], pages.read_html),
-    **dict.fromkeys([".csv", ".tsv"], tables.read_csv),
+    **dict.fromkeys([".csv", ".tsv"], spreadsheets.read_csv),
 }
 JSON = {".json", ".jsonl", ".ndjson"}
 MAIL = {".eml", ".mbox"}
 SUBTITLES = {".vtt", ".srt"}
 PLAIN = {".txt", ".text", ".md", ".markdown", ".mdx", ".rst", ".org", ".log"}
 BINARY = {".pdf", ".docx", ".xlsx", ".xlsm", ".zip"}
+PACKED = {".gz", ".zst"}
 SUFFIXES = {*CONVERTERS, *JSON, *MAIL, *SUBTITLES, *PLAIN, *BINARY, ".xls"}  # those read from a folder
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -41,18 +50,25 @@ def read_file(
 ) -> list[Section]:
     """Returns a file's sections, none of them blank, with text that PostgreSQL can store.
 
+    The first one counts all that was left out.
     With `whole`, a text file is one section even if it holds several conversations.
     """
     check_size(len(data))
     try:
         found = sections_of(data, encoding, Hints(name, date_order=date_order), whole)
-        sections = [section for section in map(within_limit, found) if section.text.strip()]
+        every = list(map(within_limit, found))
     except Unreadable:
         raise
     except Exception as error:  # every parser has errors of its own, whose messages may quote the file
         raise Unreadable(f"{DAMAGED} ({type(error).__name__})") from None
-    if not sections:
-        raise Unreadable("It has no text")
+    left_out = sum((section.left_out for section in every), Counts())
+    if not (sections := [replace(one, left_out=Counts()) for one in every if one.text.strip()]):
+        raise Unreadable(
+            ". ".join(
+                ["It has no text", *warnings_of(left_out), *(one.warning for one in every[:1] if one.warning)]
+            )
+        )
+    sections[0] = replace(sections[0], left_out=left_out)
     return [replace(s, text=storable(s.text), title=storable(s.title)) for s in sections]
 
 
@@ -79,20 +95,22 @@ def check_size(size: int) -> None:
 
 
 def suffix_of(name: str) -> str:
-    return PurePosixPath(name).suffix.lower()
+    """Returns `.jsonl` for `a.jsonl.zst` too."""
+    path = PurePosixPath(name.lower())
+    return PurePosixPath(path.stem).suffix if path.suffix in PACKED else path.suffix
 
 
 def sections_of(data: bytes, encoding: str, hints: Hints, whole: bool) -> Iterable[Section]:
-    suffix = suffix_of(hints.file_name)
+    data, suffix = zips.unpacked(data), suffix_of(hints.file_name)
     if data.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
-        return pages.read_pdf(data)
+        return pdfs.read(data)
     if data.startswith(b"PK\3\4"):
         return read_zip(data, hints)
     if data.startswith(OLD_OFFICE):
         if LOCKED_OFFICE in data:
             raise Unreadable(zips.LOCKED)
         if suffix == ".xls":
-            return tables.read_xls(data)
+            return spreadsheets.read_xls(data)
     if data.startswith((OLD_OFFICE, b"{\\rtf")):
         raise Unreadable("It is in an older Office format. Save it as .docx or .xlsx")
     if suffix in BINARY and data:
@@ -100,11 +118,15 @@ def sections_of(data: bytes, encoding: str, hints: Hints, whole: bool) -> Iterab
     if suffix in MAIL and not whole and b"\0" not in data[:100]:  # each part of a mail names its own encoding
         threads = mail.read_bytes(data, encoding)
         return [replace(section_of(thread), is_whole_file=suffix == ".eml") for thread in threads]
-    plain = decode(data, encoding)
+    text = decode(data, encoding)
     if suffix == ".xls":  # many programs give this suffix to HTML or tab-separated exports
-        suffix = ".html" if plain.text.lstrip().startswith("<") else ".csv"
-    sections = CONVERTERS[suffix](plain.text) if suffix in CONVERTERS else read_text(plain.text, hints, whole)
-    return [replace(section, warning=plain.warning or section.warning) for section in sections]
+        suffix = ".html" if text.lstrip().startswith("<") else ".csv"
+    if suffix not in CONVERTERS:
+        return read_text(text, hints, whole)
+    chats = [chat for read in PAGE_AND_TABLE_READERS.values() for chat in read(text.strip(), hints)]
+    if not chats:
+        return CONVERTERS[suffix](text)
+    return [replace(section_of(chat), is_whole_file=len(chats) == 1) for chat in chats]
 
 
 def read_text(text: str, hints: Hints, whole: bool) -> list[Section]:
@@ -121,7 +143,7 @@ def read_text(text: str, hints: Hints, whole: bool) -> list[Section]:
         ]  # a session in which nothing was said yet
     name, text = storable(found[0].name), text.strip() if suffix in JSON else text
     is_chat = bool(name) or (suffix in JSON and any(message.speaker for message in found[0].messages))
-    return [Section(text, conversation=name, is_whole_file=True, is_chat=is_chat)]
+    return [Section(text, conversation=name, is_whole_file=True, is_chat=is_chat, left_out=counted(*found))]
 
 
 def section_of(conversation: Conversation) -> Section:
@@ -132,7 +154,12 @@ def section_of(conversation: Conversation) -> Section:
         is_chat=True,
         time=conversation.began,
         warning="; ".join(conversation.warnings),
+        left_out=counted(conversation),
     )
+
+
+def counted(*conversations: Conversation) -> Counts:
+    return left_out_of(conversations, (message for one in conversations for message in messages_of(one)))
 
 
 def read_zip(data: bytes, hints: Hints) -> Iterator[Section]:
@@ -145,13 +172,17 @@ def read_zip(data: bytes, hints: Hints) -> Iterator[Section]:
             if any(name.startswith("word/") for name in archive.namelist()):
                 return (yield from pages.read_docx(data))
             if "xl/workbook.xml" in archive.namelist():
-                return (yield from tables.read_xlsx(data))
-        problems: list[str] = []
-        sections = [s for s in map(section_of, zips.read_export(archive, hints, problems)) if s.text]
-    if not sections:
+                return (yield from spreadsheets.read_xlsx(data))
+        problems, left_out = list[str](), Counts()
+        with zips.text_members(archive) as members:
+            sections = list(notion.pages_among(members)) or list(
+                map(section_of, zips.read_export(members, hints, problems, left_out))
+            )
+    if not (first := next((one for one in sections if one.text), None)):
         raise Unreadable(
             "; ".join(problems[:3])
-            or "It is a ZIP inside, but not a Word or Excel file, or an export of chats or mail"
+            or "It is a ZIP inside, but not a Word or Excel file, or an export of chats, mail or Notion"
         )
-    yield replace(sections[0], warning="; ".join(filter(None, [sections[0].warning, *problems[:10]])))
-    yield from sections[1:]
+    warning = "; ".join(filter(None, [first.warning, *problems[:10]]))
+    yield replace(first, warning=warning, left_out=first.left_out + left_out)
+    yield from (one for one in sections if one is not first)

@@ -26,6 +26,7 @@ OWN_REPLY = regex.compile(r'\s*+\{\s*+"text": ?".*?"[\s,{}]++"(?:tokens": ?\d++,
 INJECTED_TAGS = (
     rf"{CONTEXT_TAG}|hindsight_\w+|relevant[_-]memories|system[_-]reminder|environment_context|user_instructions"
     r"|local-command-\w+|command-(?:name|message)|ide_\w+|task-notification|user-prompt-submit-hook|turn_aborted"
+    r"|recommended_plugins|codex_internal_context|hook_prompt|session_context"
 )
 # Code comes first, so that a tag which is only quoted is passed over.
 OPENING = regex.compile(
@@ -72,10 +73,10 @@ def set_apart(message: Message) -> Iterator[Message]:
         yield replace(message, text="".join(cut_short), kind=Kind.INJECTED)
         message = replace(message, text=without_own_blocks(message.text).strip())
     text, said, at, unclosed = message.text, [], 0, set()
-    kept_from = 0
+    kept_from, is_a_person = 0, message.role == "user" or (message.role == "other" and bool(message.speaker))
     while "<" in text and (opening := OPENING.search(text, at)):
         at, closing = opening.end(), f"</{opening['tag']}>"
-        if not opening["tag"] or closing in unclosed or (opening["reasoning"] and message.role == "user"):
+        if not opening["tag"] or closing in unclosed or (opening["reasoning"] and is_a_person):
             continue
         if (end := text.find(closing, at)) < 0:
             unclosed.add(closing)

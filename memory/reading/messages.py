@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Any, Literal
 
 from memory.language.storable import storable
+from memory.reading.left_out import Counts
 
 Role = Literal["user", "assistant", "tool", "system", "other"]
 DateOrder = Literal["", "DMY", "MDY"]
@@ -50,6 +51,7 @@ class Conversation:
     title: str = ""
     began: datetime | None = None
     warnings: list[str] = field(default_factory=list)
+    left_out: Counts = field(default_factory=Counts)
     is_plain: bool = False  # whether its text is simply its messages, one after another
 
 

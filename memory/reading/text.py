@@ -6,10 +6,8 @@ from datetime import datetime
 import chardet
 
 from memory.errors import Invalid
+from memory.reading.left_out import Counts
 
-UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# With every encoding to choose from, a short text is often misread.
-ENCODINGS = (*UNICODE, "gb18030", "big5", "cp932", "cp949", "cp1251", "cp1252")
 OTHER_KINDS = "not a PDF, Word or Excel file either"
 
 
@@ -29,20 +27,20 @@ class Section:
     is_chat: bool = False  # so another export of it adds turns, and removes none
     time: datetime | None = None
     warning: str = ""
+    left_out: Counts = field(default_factory=Counts)
 
 
-def decode(data: bytes, encoding: str | None = None) -> Section:
-    """Decodes bytes as a section of text. If the encoding was only guessed, its warning names it."""
-    used = encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
-    used = used or "utf-8"
+def decode(data: bytes, encoding: str | None = None, errors: str = "strict") -> str:
+    """Returns bytes as text, with Unix line endings."""
+    uncoloured = data.replace(b"\x1b[", b"")  # chardet takes a log in colour for a binary file
+    if not (encoding := encoding or chardet.detect(uncoloured, max_bytes=len(data) + 1)["encoding"]):
+        raise Unreadable(f"It is not text, and {OTHER_KINDS}")
     try:
-        text = data.decode(used)
+        text = data.decode(encoding, errors)
     except LookupError:
-        raise Unreadable(f"There is no text encoding called {used}") from None
+        raise Unreadable(f"There is no text encoding called {encoding}") from None
     except UnicodeError:
-        raise Unreadable(f"It is not text in {used}, and {OTHER_KINDS}") from None
+        raise Unreadable(f"It is not text in {encoding}, and {OTHER_KINDS}") from None
     if "\0" in text:
         raise Unreadable(f"It has NUL characters, so it is not text, and {OTHER_KINDS}")
-    sure = encoding or used.lower() in UNICODE
-    warning = "" if sure else f"It is not UTF-8, and was read as {used}. If that is wrong, name its encoding"
-    return Section(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), warning=warning)
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

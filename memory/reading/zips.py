@@ -1,12 +1,14 @@
 """Reads the conversations in an export that comes as a ZIP, and leaves its pictures unread."""
 
+import gzip
 import io
 import shutil
+import sys
 import tempfile
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import IO, Any
@@ -19,12 +21,19 @@ from memory.language.storable import storable
 from memory.reading.content import conversations_in, json_conversations
 from memory.reading.formats import assistant_exports, mail, slack
 from memory.reading.formats.json_text import parse_json
+from memory.reading.left_out import Counts, LeftOut
 from memory.reading.messages import Conversation, Hints
 from memory.reading.text import Unreadable, decode
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 CONVERSATIONS = regex.compile(r"(?i)(?:.*/)?conversations(?:[-_]\d+)?\.json")
-TEXT_MEMBER = regex.compile(r"(?i)(?!__MACOSX/).*\.(?:jsonl?|txt|eml|mbox)")
+TEXT_MEMBER = regex.compile(r"(?i)(?!__MACOSX/).*\.(?:jsonl?|txt|eml|mbox|html|csv|md)")
 LOCKED = "It is locked with a password. Save a copy without one"
+GZIP, ZSTANDARD = b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd"
 MAX_DEPTH = 3  # of ZIPs in ZIPs
 SLIMMED_OVER = 16 * 2**20  # bytes
 
@@ -43,6 +52,16 @@ class Member:
     def read(self) -> bytes:
         with self.open() as stream:
             return stream.read()
+
+
+def unpacked(data: bytes) -> bytes:
+    """Returns the contents of a gzip or Zstandard file, and any other file as it is."""
+    if not data.startswith((GZIP, ZSTANDARD)):
+        return data
+    with (gzip.open if data.startswith(GZIP) else zstd.open)(io.BytesIO(data)) as file:
+        if len(data := file.read(limits.FILE_BYTES + 1)) > limits.FILE_BYTES:
+            raise Unreadable(f"It unpacks to over the limit of {limits.FILE_BYTES >> 20} MiB")
+    return data
 
 
 def is_office_file(archive: zipfile.ZipFile) -> bool:
@@ -97,22 +116,27 @@ def without_pictures(file: IO[bytes], size: int) -> bytes | None:
     return slim.getvalue()
 
 
-def read_export(archive: zipfile.ZipFile, hints: Hints, problems: list[str]) -> Iterator[Conversation]:
+def read_export(
+    members: Sequence[Member], hints: Hints, problems: list[str], left_out: Counts
+) -> Iterator[Conversation]:
     """Yields the conversations. A member that is damaged adds its cause to `problems`, and the rest go on."""
     users: dict[str, str] = {}
     channels: dict[str, list[Any]] = defaultdict(list)
-    with text_members(archive) as members:
-        is_slack = any(slack.DAY_FILE.fullmatch(member.name) for member in members)
-        for member in members:
-            try:
-                if is_slack and (day := slack.DAY_FILE.fullmatch(member.name)):
-                    channels[day["channel"]] += parse_json(decode(member.read()).text).rows
-                elif is_slack and member.name.rpartition("/")[2] == "users.json":
-                    users |= slack.names_in(parse_json(decode(member.read()).text).rows)
-                else:
-                    yield from (found for found in conversations_of(member, hints) if found.name)
-            except Unreadable as error:
-                problems.append(f"{storable(member.name)[-100:]}: {error}")
+    is_slack = any(slack.DAY_FILE.fullmatch(member.name) for member in members)
+    for member in members:
+        try:
+            if is_slack and (day := slack.DAY_FILE.fullmatch(member.name)):
+                channels[day["channel"]] += parse_json(decode(member.read())).rows
+            elif is_slack and member.name.rpartition("/")[2] == "users.json":
+                users |= slack.names_in(parse_json(decode(member.read())).rows)
+            else:
+                count = 0
+                for found in (one for one in conversations_of(member, hints) if one.name):
+                    count += 1
+                    yield found
+                left_out[LeftOut.FILE] += not count
+        except Unreadable as error:
+            problems.append(f"{storable(member.name)[-100:]}: {error}")
     yield from (slack.channel(name, rows, users) for name, rows in channels.items())
 
 
@@ -128,5 +152,5 @@ def conversations_of(member: Member, hints: Hints) -> Iterator[Conversation]:
     if name.endswith((".eml", ".mbox")):
         yield from mail.read_bytes(member.read())
     else:
-        read = conversations_in if name.endswith(".txt") else json_conversations
-        yield from read(decode(member.read()).text.strip(), hints)[streamed:]
+        read = json_conversations if name.endswith((".json", ".jsonl")) else conversations_in
+        yield from read(decode(member.read()).strip(), hints)[streamed:]

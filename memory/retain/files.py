@@ -16,6 +16,7 @@ from memory.language.storable import storable
 from memory.models import Bank, Chunk, Document, DocumentItem, MemoryUnit
 from memory.reading.content import LONGEST_TITLE
 from memory.reading.files import read_file, title_from_name
+from memory.reading.left_out import LeftOut, warnings_of
 from memory.reading.messages import DateOrder
 from memory.reading.text import Section
 from memory.retain.addressing import documents_of_owner
@@ -83,7 +84,10 @@ def changed_items(
     items = kept_apart(bank, items)
     same = () if append else unchanged(own, {str(item.document_id): item.file_digest for item in items})
     warnings = dict.fromkeys(section.warning for section in sections if section.warning)
-    return [item for item in items if item.document_id not in same], list(warnings)
+    if "system" in bank.config.for_strategy(options.strategy).retain_roles:
+        del sections[0].left_out[LeftOut.SYSTEM]
+    changed = [item for item in items if item.document_id not in same]
+    return changed, [*warnings, *(warnings_of(sections[0].left_out) if changed else ())]
 
 
 def item_of(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from memory.models import Bank, DocumentItem, Operation
 from memory.reading.content import as_stored, read_content
 from memory.reading.hidden import word_pairs
+from memory.reading.left_out import warnings_of
 from memory.reading.passages import Passage
 
 MAX_WARNINGS = 10  # for one operation
@@ -31,6 +32,8 @@ def read_item(bank: Bank, item: DocumentItem) -> ItemText:
     pairs = {pair for text in reading.injected for pair in word_pairs(text)}
     item.hidden_pairs = sorted(pairs) if reading.has_hidden_text else None
     warnings = reading.warnings if reading.passages else [*reading.warnings, NOTHING_TO_REMEMBER]
+    if not item.hints.file_name:  # a file has one count for all of its items
+        warnings = [*warnings, *warnings_of(reading.left_out)]
     if item.strategy and item.strategy not in (bank.config.retain_strategies or ()):
         warnings = [*warnings, UNKNOWN_STRATEGY]
     return ItemText(item, sent, reading.passages, reading.is_plain, warnings)

@@ -46,6 +46,6 @@ class Command(BankCommand):
 
 def text_of(path: Path) -> str:
     try:
-        return decode(sys.stdin.buffer.read() if path == Path("-") else read_bytes(path), "").text
+        return decode(sys.stdin.buffer.read() if path == Path("-") else read_bytes(path))
     except Unreadable as error:
         raise CommandError(f"{path}: {error}") from None

@@ -16,7 +16,7 @@ from memory.reading.cutting.source_code import is_source_file
 from memory.reading.files import suffix_of
 from memory.reading.folders import list_files, read_bytes
 from memory.reading.projects import is_session_in
-from memory.reading.text import Section, decode
+from memory.reading.text import decode
 from memory.retain.files import FileOptions, batches, changed_items
 from memory.retain.pipeline import retain
 
@@ -83,12 +83,12 @@ class Command(BankCommand):
             )
         if text is None and sys.stdin.isatty():
             raise CommandError("Give --text, a file, or text on standard input.")
-        read = decode(read_bytes(Path("/dev/stdin")), options["encoding"]) if text is None else Section(text)
+        text = decode(read_bytes(Path("/dev/stdin")), options["encoding"]) if text is None else text
         given = validated(
-            ItemInput, dict(content=read.text, update_mode="append" if append else "replace", **shared)
+            ItemInput, dict(content=text, update_mode="append" if append else "replace", **shared)
         )
         startup.fetch_models(with_reranker=False)
-        self.warn([*filter(None, [read.warning]), *retain(bank, [item_from(given, [])]).warnings])
+        self.warn(retain(bank, [item_from(given, [])]).warnings)
         self.stdout.write(f"Retained the text in '{bank}'.")
         return None
 

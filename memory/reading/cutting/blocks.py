@@ -1,8 +1,9 @@
 """Finds the blocks of a Markdown text with markdown-it-py. Plain text is read as paragraphs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from textwrap import dedent
 from typing import Literal
 
@@ -15,6 +16,9 @@ from memory.reading.cutting.prose import LONGEST_BLOCK, LONGEST_PROSE
 from memory.reading.cutting.source_code import PART, split_code
 
 LONGEST_HEADING = 150
+LONGEST_OUTLINE, LONGEST_LABEL = 500, 60  # characters
+OUTLINE_LEVEL = 6  # below every heading
+TOTAL = regex.compile(r"(?i)(?:total|sum|due|balance|合计|总计|小计|\p{Sc}).{0,30}\d[\d.,]*+ ?\S{0,3}$")
 MARKS = "-*_=`~#>|:+^ \t\n\u00a0\u3000"  # of which a rule, or an empty heading or item, is made
 BlockKind = Literal["heading", "markup", "prose", "item", "code", "row"]
 
@@ -41,25 +45,59 @@ def parser() -> MarkdownIt:
     return MarkdownIt("commonmark").enable("table").disable(["inline", "html_block", "reference"])
 
 
-def blocks_of(text: str) -> list[Block]:
-    """Returns the blocks in order. They cover the text, but for the headers that their rows carry."""
+def blocks_of(text: str, outlines: bool = False) -> list[Block]:
+    """Returns the blocks in order. They cover the text, but for the headers that their rows carry.
+
+    With `outlines`, a long list item is cut at its own items, and a short first line is their heading.
+    """
     lines = regex.findall(r"[^\n]*+\n|[^\n]++", text)
     tokens = parser().parse(UNDERLINED.sub(lambda match: f"### {match['title']}\n", text))
-    starts = list(block_starts(tokens, lines))
+    parents = outline_parents(tokens, lines) if outlines else {}
+    starts = list(block_starts(tokens, lines, parents))
     ends = [*(token.map[0] for token, _ in starts[1:] if token.map), len(lines)]
     blocks: list[Block] = []
-    start = 0
+    start, open_parents = 0, list[int]()
     for (token, following), end in zip(starts, ends, strict=False):
-        blocks += read_block(token, following, lines[start:end])
+        while open_parents and start >= open_parents[-1]:
+            blocks.append(Block("heading", "", OUTLINE_LEVEL + len(open_parents)))  # it ends the last one
+            open_parents.pop()
+        own = "".join(lines[start:end])
+        if start in parents and token.type == "paragraph_open" and is_a_label(following):
+            open_parents.append(parents[start])
+            blocks.append(Block("heading", own, OUTLINE_LEVEL + len(open_parents), title_of(following)))
+        else:
+            blocks += read_block(token, following, lines[start:end])
         start = end
     return blocks
 
 
-def block_starts(tokens: Sequence[Token], lines: Sequence[str]) -> Iterator[tuple[Token, str]]:
+def is_a_label(text: str) -> bool:
+    return len(text) <= LONGEST_LABEL and not regex.search(r"\n|[.!?。！？]$", text)
+
+
+def outline_parents(tokens: Sequence[Token], lines: Sequence[str]) -> dict[int, int]:
+    """Returns the first line of each long item that holds a list, with the line after it."""
+    found, items, sizes = dict[int, int](), list[list[int]](), list(accumulate(map(len, lines), initial=0))
+    for token in tokens:
+        if token.type == "list_item_open":
+            items.append(token.map or [0, 0])
+        elif token.type == "list_item_close":
+            items.pop()
+        elif token.type.endswith("_list_open") and items:
+            start, end = items[-1]
+            found |= {start: end} if sizes[min(end, len(lines))] - sizes[start] > LONGEST_OUTLINE else {}
+    return found
+
+
+def block_starts(
+    tokens: Sequence[Token], lines: Sequence[str], parents: Container[int]
+) -> Iterator[tuple[Token, str]]:
     """Yields each outermost block's token with its inline text. A huge item gives its own blocks."""
     done = 0
     for token, following in zip(tokens, [*tokens[1:], *tokens[-1:]], strict=True):
         if not token.map or token.map[0] < done or token.type.endswith("_list_open"):
+            continue
+        if token.type == "list_item_open" and token.map[0] in parents:
             continue
         is_container = token.type in ("list_item_open", "blockquote_open")
         if not is_container or sum(map(len, lines[slice(*token.map)])) <= LONGEST_BLOCK:
@@ -77,6 +115,8 @@ def read_block(token: Token, inline: str, lines: list[str]) -> list[Block]:
         return [Block("row", row, title=header) for row in rows[2:]]
     if not DECORATION.sub("", text).strip(MARKS):
         return [Block("markup", text)]
+    if token.type == "heading_open" and token.markup in "=-" and TOTAL.search(inline[-100:]):
+        return [Block("prose", text)]  # a receipt's line, above a rule
     if token.type == "heading_open" and len(inline) <= LONGEST_HEADING and "\n" not in inline:
         return [Block("heading", text, int(token.tag[1]), title_of(inline))]
     if token.type == "list_item_open":

@@ -34,10 +34,12 @@ def split_markdown(text: str, room: int, is_speech: bool) -> Iterator[Piece]:
     """
     path: list[Block] = []
     markup: list[Markup] = []
-    for is_markup, run in groupby(blocks_of(text), lambda block: block.kind in ("heading", "markup")):
+    for is_markup, run in groupby(
+        blocks_of(text, not is_speech), lambda block: block.kind in ("heading", "markup")
+    ):
         if is_markup:
             for block in run:
-                markup.append(Markup(block.text, block.title))
+                markup += [Markup(block.text, block.title)] if block.text else []
                 if block.kind == "heading":
                     path = [*(above for above in path if above.level < block.level), block]
             continue

@@ -8,7 +8,8 @@ import regex
 
 from memory.language.times import read_time
 from memory.reading.formats.json_text import inner, objects, string
-from memory.reading.messages import Conversation, Hints, Message, role_of
+from memory.reading.left_out import Counts, LeftOut
+from memory.reading.messages import Conversation, Hints, Message, role_of, speaker_name
 
 SPEAKERS = {"user": "User", "human": "User", "assistant": "Assistant", "attachment": ""}
 # ChatGPT marks a citation with private characters or with brackets, and an entity with its name inside.
@@ -19,7 +20,13 @@ CITATION = regex.compile(
     r"| ?\b(?:file)?cite(?:turn\d++[a-z]++\d++)++"
 )
 
-Said = tuple[str, str, Any]  # role, text and time
+NOT_SAID = {
+    **dict.fromkeys(["thoughts", "reasoning_recap", "thinking"], LeftOut.REASONING),
+    **dict.fromkeys(["tool", "tool_use", "tool_result"], LeftOut.TOOL),
+    "system": LeftOut.SYSTEM,
+}
+
+Said = tuple[str, str, Any] | LeftOut  # a role, a text and a time, or why there is none
 
 
 def read(rows: list[Any], hints: Hints) -> list[Conversation]:
@@ -49,27 +56,33 @@ def from_chatgpt(chat: dict[str, Any]) -> Iterator[Said]:
     while isinstance(node := nodes.pop(at, None), dict):
         branch.append(inner(node, "message"))
         at = string(node, "parent")
-    for message in reversed(branch):
-        hidden = inner(message, "metadata").get("is_visually_hidden_from_conversation")
-        if not hidden and message.get("recipient") in (None, "all"):
-            content = inner(message, "content")
-            parts = content["parts"] if isinstance(content.get("parts"), list) else [content.get("text")]
-            texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
-            text = "\n".join(text for text in texts if text and isinstance(text, str))
-            yield string(inner(message, "author"), "role"), text, message.get("create_time")
+    yield from (LeftOut.BRANCH for node in objects(list(nodes.values())) if node.get("message"))
+    for message in filter(None, reversed(branch)):
+        content, role = inner(message, "content"), string(inner(message, "author"), "role")
+        parts = content["parts"] if isinstance(content.get("parts"), list) else [content.get("text")]
+        texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
+        text = "\n".join(text for text in texts if text and isinstance(text, str))
+        if role == "system" or inner(message, "metadata").get("is_visually_hidden_from_conversation"):
+            yield from [LeftOut.SYSTEM] if text else []
+        elif message.get("recipient") not in (None, "all"):
+            yield LeftOut.TOOL
+        else:
+            yield NOT_SAID.get(string(content, "content_type")) or (role, text, message.get("create_time"))
 
 
 def from_claude(chat: dict[str, Any]) -> Iterator[Said]:
-    for message in last_branch(chat):
+    branch = last_branch(chat)
+    yield from [LeftOut.BRANCH] * (len(objects(chat["chat_messages"])) - len(branch))
+    for message in branch:
         blocks = objects(message.get("content"))
-        said = (
-            [string(b, "text") for b in blocks if b.get("type") == "text"]
-            if blocks
-            else [string(message, "text")]
-        )
-        yield string(message, "sender"), "\n\n".join(filter(None, said)), message.get("created_at")
+        yield from filter(None, (NOT_SAID.get(string(block, "type")) for block in blocks))
+        said = [string(block, "text") for block in blocks if block.get("type") == "text"]
+        text = "\n\n".join(filter(None, said)) if blocks else string(message, "text")
+        yield string(message, "sender"), text, message.get("created_at")
         for attached in objects(message.get("attachments")):
-            yield "attachment", string(attached, "extracted_content"), message.get("created_at")
+            if content := string(attached, "extracted_content"):  # with a heading, it is a document
+                title = speaker_name(attached.get("file_name")) or "Attachment"
+                yield "attachment", f"# {title}\n\n{content}", message.get("created_at")
 
 
 def last_branch(chat: dict[str, Any]) -> list[dict[str, Any]]:
@@ -90,12 +103,16 @@ def last_branch(chat: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def conversation(name: str, title: str, began: Any, said: Iterable[Said]) -> Conversation:
-    messages, last = [], moment(began)
-    for role, text, time in said:
-        if role in SPEAKERS and text.strip():
-            last = moment(time) or last
-            messages.append(Message(text, SPEAKERS[role], role_of(role), last))
-    return Conversation(messages, name, title, moment(began))
+    messages, last, left_out = [], moment(began), Counts()
+    for one in said:
+        if isinstance(one, LeftOut):
+            left_out[one] += 1
+        elif (role := one[0]) in NOT_SAID or not one[1].strip():
+            left_out[NOT_SAID.get(role, LeftOut.NO_TEXT)] += 1
+        else:
+            last = moment(one[2]) or last
+            messages.append(Message(one[1], SPEAKERS.get(role, speaker_name(role)), role_of(role), last))
+    return Conversation(messages, name, title, moment(began), left_out=left_out)
 
 
 def moment(value: Any) -> datetime | None:

@@ -49,6 +49,9 @@ def read(rows: list[Any], hints: Hints) -> list[Conversation]:
     messages = [
         replace(one, time=time) for (own, _), time in zip(found, times.times, strict=True) for one in own
     ]
+    roles = {one.role for one in messages if one.speaker}
+    if "other" in roles and not roles & {"user", "assistant"}:  # among people, nobody is a system prompt
+        messages = [replace(one, role="other") if one.role == "system" else one for one in messages]
     warnings = [*times.warnings, *([records.WARNING] if reader.has_records else [])]
     return [Conversation(messages, warnings=warnings)]
 
@@ -73,7 +76,8 @@ def sender_of(fields: dict[str, Any]) -> Message | None:
     name = speaker_name(string(fields, *SPEAKER_KEYS) or string(author, "name", "username") or role)
     if not name and fields.keys() != {"speaker", "text", "timestamp"}:
         return None
-    given = (role or name).lower()
+    if (given := (role or name).lower()) == "developer" and name.lower() != given:
+        return Message("", name)  # it is their job
     return Message(
         "", name, API_ROLES.get(given, role_of(given)) if role or given == "gpt" else role_of(name)
     )
@@ -123,6 +127,8 @@ class ChatReader:
             content[0] = without_label(content[0], sender.speaker)
         named = next((key for key in SPEAKER_KEYS if fields.get(key)), "")
         used = {named, *TEXT_KEYS, *CALL_KEYS, *REASONING_KEYS, *TIME_KEYS}
+        job = string(fields, "role") if sender.role == "other" and named != "role" else ""
+        content += [f"role: {job}"] if job and job.lower() not in ("other", "system") else []
         speech = replace(sender, kind=Kind.TOOL_OUTPUT) if sender.role == "tool" else sender
         yield from self.blocks.read([*content, *other_fields(fields, used)], speech)
         for call in [*objects(fields.get("tool_calls")), *objects([fields.get("function_call")])]:

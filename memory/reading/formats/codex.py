@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from memory.language.times import read_time
-from memory.reading.formats.content_blocks import BlockReader, is_tool_or_reasoning
+from memory.reading.formats.content_blocks import BlockReader, is_tool_or_reasoning, text_in
 from memory.reading.formats.json_text import inner, objects, string
 from memory.reading.messages import Conversation, Hints, Kind, Message, Role
 
 ROW_TYPES = ("session_meta", "response_item", "event_msg")
 EVENTS: dict[str, Role] = {"user_message": "user", "agent_message": "assistant"}
-INSTRUCTIONS = ("# AGENTS.md instructions", "<skill>", "<user_shell_command>", "<subagent_notification>")
+INSTRUCTIONS = (
+    *("# AGENTS.md instructions", "<skill>", "<user_shell_command>", "<subagent_notification>"),
+    *("<recommended_plugins>", "<codex_internal_context", "<hook_prompt"),
+)
 EDITOR_STATE, REQUEST = "# Context from my IDE setup:", "## My request for Codex:"
 
 
@@ -30,7 +34,13 @@ def read(rows: list[Any], hints: Hints) -> list[Conversation]:
                     continue
                 unpaired[message.role] = (row["type"], words)
             messages.append(message)
-    session = next((string(row["payload"], "id") for row in known if row["type"] == "session_meta"), "")
+    meta: dict[str, Any] = next((row["payload"] for row in known if row["type"] == "session_meta"), {})
+    if "subagent" in inner(meta, "source"):  # its user is another agent
+        messages = [
+            replace(one, speaker="assistant", role="assistant") if one.role == "user" else one
+            for one in messages
+        ]
+    session = string(meta, "id", "session_id")
     return [Conversation(messages, f"codex/{session}" if session else "")]
 
 
@@ -41,11 +51,12 @@ def messages_in(row: dict[str, Any], blocks: BlockReader) -> Iterator[Message]:
             yield Message(string(payload, "message"), role, role, time)
     elif is_tool_or_reasoning(payload):
         yield from blocks.read(payload, Message("", time=time))
-    elif payload.get("type") == "message":
+    elif payload.get("type", "message") == "message":
         role = payload["role"] if payload.get("role") in EVENTS.values() else "system"
-        for message in blocks.read(payload.get("content"), Message("", role, role, time)):
-            is_injected = message.text.lstrip().startswith(INSTRUCTIONS)
-            yield replace(message, kind=Kind.INJECTED) if is_injected else message
+        content, sender = payload.get("content"), Message("", role, role, time)
+        parts = content if isinstance(content, list) else [content]
+        for is_injected, run in groupby(parts, lambda part: text_in(part).lstrip().startswith(INSTRUCTIONS)):
+            yield from blocks.read(list(run), replace(sender, kind=Kind.INJECTED) if is_injected else sender)
 
 
 def without_editor_state(message: Message) -> Message:

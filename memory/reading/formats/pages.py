@@ -1,19 +1,31 @@
-"""Converts HTML, Word and PDF files to Markdown with markitdown.
+"""Converts HTML and Word files to Markdown with markitdown.
 
 Its converters are called directly, so that nothing is fetched from the network.
 """
 
+import html
 import io
 import re
-from contextlib import closing
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import lxml.html
 
 from memory import limits
-from memory.reading.text import Section, Unreadable
+from memory.reading.hidden import word_pairs
+from memory.reading.left_out import Counts, LeftOut
+from memory.reading.text import Section
 
 AS_WRITTEN = {"escape_underscores": False, "escape_asterisks": False}
-NAMED_PAGES = 10
 PICTURE = re.compile(r"!\[([^\]\n]{0,2000})\]\(data:[^)\n]{0,200}\)")  # as markitdown leaves an embedded one
-JUSTIFIED = re.compile(" {2,}")
+CONTENT = {"main", "article", "blockquote", "figure", "table"}
+BLOCKS = {"div", "ul", "ol", "dl", "section", "header", "aside", "form", "p"}
+NAMED_AS_A_MENU = re.compile(
+    r"(?i)(?:^|[\s_-])(?:footer|navbar|nav|breadcrumbs?|cookie|consent|share|social)(?:$|[\s_-])"
+)
+SKIP_LINK = re.compile(r"(?i)\s*(?:skip to|jump to|跳[到至转])")
+MOSTLY_LINKS, LONGEST_FOOTER = 0.7, 600  # a share of characters, and a count
 
 
 def without_pictures(markdown: str) -> str:
@@ -21,11 +33,86 @@ def without_pictures(markdown: str) -> str:
     return PICTURE.sub(r"\1", markdown).strip()
 
 
-def read_html(text: str) -> list[Section]:
+def parsed(page: str) -> Any:
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
+    return lxml.html.document_fromstring(page.encode(errors="replace") + b"<p>", parser)
+
+
+def html_of(element: Any) -> str:
+    return str(lxml.html.tostring(element, encoding="unicode"))
+
+
+def text_of(fragment: str) -> str:
+    return " ".join(html.unescape(re.sub(r"<[^<>]*+>", "", fragment)).split())
+
+
+def markdown_of(page: str) -> str:
     from markitdown.converters import HtmlConverter
 
-    page = HtmlConverter().convert_string(text, **AS_WRITTEN)
-    return [Section(without_pictures(page.markdown), " ".join((page.title or "").split()))]
+    return without_pictures(HtmlConverter().convert_string(page, **AS_WRITTEN).markdown)
+
+
+def read_html(text: str) -> list[Section]:
+    page = parsed(text)
+    for unseen in page.xpath("//script|//style"):
+        unseen.drop_tree()
+    menus = list(menus_in(page.body, main_pairs(page))) if page.xpath("//a|//nav|//footer") else []
+    if sum(map(length_of, menus)) == length_of(page.body):  # a page of links, such as bookmarks
+        menus = []
+    for menu in menus:
+        menu.drop_tree()
+    title = " ".join((page.findtext("head/title") or "").split())
+    return [
+        Section(
+            markdown_of(html_of(page) if menus else text), title, left_out=Counts({LeftOut.MENU: len(menus)})
+        )
+    ]
+
+
+def main_pairs(page: Any) -> set[int]:
+    with warnings.catch_warnings(action="ignore"):  # of a proxy library that it would download with
+        import trafilatura
+
+    return set(word_pairs(trafilatura.extract(html_of(page), fast=True, favor_recall=True) or ""))
+
+
+def menus_in(root: Any, main: set[int]) -> Iterator[Any]:
+    """Yields what the page calls a menu or its footer, and what looks like one and is not in its main text.
+
+    trafilatura finds the main text. It also drops prose at times, so its word alone is not enough.
+    """
+    waiting = [(one, False) for one in root]
+    while waiting:
+        element, in_content = waiting.pop()
+        if not isinstance(element.tag, str) or not (length := length_of(element)):
+            continue
+        role = element.get("role")
+        if is_called_a_menu(element, in_content) or looks_like_a_menu(element, in_content, length, main):
+            yield element
+        elif element.tag != "p":
+            waiting += [(one, in_content or element.tag in CONTENT or role == "main") for one in element]
+
+
+def is_called_a_menu(element: Any, in_content: bool) -> bool:
+    if element.tag == "a" and element.get("href", "").startswith("#"):
+        return bool(SKIP_LINK.match(element.text_content()))
+    is_footer = element.tag == "footer" and not in_content
+    return is_footer or element.tag == "nav" or element.get("role") in ("navigation", "contentinfo")
+
+
+def looks_like_a_menu(element: Any, in_content: bool, length: int, main: set[int]) -> bool:
+    if element.tag not in BLOCKS or not main or element.xpath(".//main|.//article|.//h1"):
+        return False
+    names = f"{element.get('id')} {element.get('class')}"
+    is_named = length <= LONGEST_FOOTER and NAMED_AS_A_MENU.search(names)
+    if is_named or (not in_content and sum(map(length_of, element.iter("a"))) >= MOSTLY_LINKS * length):
+        pairs = word_pairs(" ".join(element.itertext()))
+        return 2 * sum(pair in main for pair in pairs) < len(pairs)
+    return False
+
+
+def length_of(element: Any) -> int:
+    return len("".join(element.text_content().split()))
 
 
 def read_docx(data: bytes) -> list[Section]:
@@ -36,44 +123,3 @@ def read_docx(data: bytes) -> list[Section]:
     room = ArchiveLimits(max_member_bytes=most, max_total_bytes=2 * most, max_compression_ratio=2000)
     document = DocxConverter().convert(io.BytesIO(data), StreamInfo(), archive_limits=room, **AS_WRITTEN)
     return [Section(without_pictures(document.markdown))]
-
-
-def read_pdf(data: bytes) -> list[Section]:
-    from markitdown import PdfLimits, StreamInfo
-    from markitdown.converters import PdfConverter
-
-    warning = ""
-    if blank := pages_without_text(data):
-        named = ", ".join(map(str, blank[:NAMED_PAGES])) + ("…" if len(blank) > NAMED_PAGES else "")
-        warning = f"{len(blank)} page(s) have no text, and may be scans: {named}"
-    most = limits.BODY_BYTES
-    room = PdfLimits(max_input_bytes=limits.FILE_BYTES, max_total_chars=most, max_output_chars=most)
-    document = PdfConverter().convert(io.BytesIO(data), StreamInfo(), pdf_limits=room)
-    return [Section(JUSTIFIED.sub(" ", document.markdown.replace("\f", "\n\n")), warning=warning)]
-
-
-def pages_without_text(data: bytes) -> list[int]:
-    """Returns the numbers of a PDF's pages that have no text.
-
-    Raises Unreadable if the PDF is locked, too long or has no text at all. PDFium is far quicker than the
-    converter, so it checks first whether the file can be read.
-    """
-    import pypdfium2
-
-    try:
-        pdf = pypdfium2.PdfDocument(data)
-    except pypdfium2.PdfiumError as error:
-        if "password" in str(error).lower():
-            raise Unreadable("The PDF is locked with a password. Save a copy without one") from None
-        raise
-    with closing(pdf):
-        if len(pdf) > limits.PDF_PAGES:
-            raise Unreadable(f"The PDF has {len(pdf):,} pages, and the limit is {limits.PDF_PAGES:,}")
-        blank = []
-        for number, page in enumerate(pdf, 1):
-            with closing(page):
-                if not page.get_textpage().get_text_range().strip():
-                    blank.append(number)
-        if len(blank) == len(pdf):
-            raise Unreadable("The PDF has no text, so it is probably a scan. Run OCR on it first")
-        return blank

@@ -8,6 +8,7 @@ import regex
 
 from memory.language.message_times import read_times
 from memory.reading.formats.json_text import inner, objects, string
+from memory.reading.left_out import Counts, LeftOut
 from memory.reading.messages import Conversation, Hints, Message, speaker_name
 
 DAY_FILE = regex.compile(r"(?:.*/)?(?P<channel>[^/]+)/\d{4}-\d\d-\d\d\.json")
@@ -39,14 +40,15 @@ def channel(name: str, rows: list[Any], users: Mapping[str, str]) -> Conversatio
     }
     names = {user: found for user, found in [*profiles.items(), *users.items()] if user and found}
     first = string(said[0], "ts") if said else ""
-    said = [row for row in said if not EVENT.fullmatch(string(row, "subtype"))]
+    count, said = len(said), [row for row in said if not EVENT.fullmatch(string(row, "subtype"))]
     times = read_times([row.get("ts") for row in said])
     messages = [
         Message(text_of(row, names), speaker_of(row, names), time=time)
         for row, time in zip(said, times.times, strict=True)
     ]
     document = "/".join(filter(None, ["slack", name, first]))
-    return Conversation(messages, document, f"#{name}" if name else "", warnings=times.warnings)
+    title, left_out = f"#{name}" if name else "", Counts({LeftOut.NOTICE: count - len(said)})
+    return Conversation(messages, document, title, warnings=times.warnings, left_out=left_out)
 
 
 def speaker_of(row: dict[str, Any], names: Mapping[str, str]) -> str:

@@ -1,11 +1,16 @@
-"""Reads Telegram Desktop's `result.json`, of one chat or of a whole account."""
+"""Reads Telegram Desktop's export: `result.json`, of one chat or of a whole account, or `messages.html`."""
 
 from datetime import UTC, datetime, timezone
 from typing import Any
 
 from memory.language.times import WIDEST_OFFSET, read_time
+from memory.reading.formats import pages
 from memory.reading.formats.json_text import inner, objects, string
+from memory.reading.formats.layouts import Layout, conversation_of
+from memory.reading.left_out import Counts, LeftOut
 from memory.reading.messages import Conversation, Hints, Message, speaker_name
+
+PAGE = Layout("telegram", notices={"class": ".*service.*"})
 
 
 def read(rows: list[Any], hints: Hints) -> list[Conversation]:
@@ -16,7 +21,7 @@ def read(rows: list[Any], hints: Hints) -> list[Conversation]:
 
 def is_chat(chat: dict[str, Any]) -> bool:
     marks = {"from_id", "actor_id", "text_entities", "date_unixtime"}
-    return "type" in chat and any(row.keys() & marks for row in objects(chat.get("messages")))
+    return any(row.keys() & marks for row in objects(chat.get("messages")))
 
 
 def conversation(chat: dict[str, Any]) -> Conversation:
@@ -27,7 +32,41 @@ def conversation(chat: dict[str, Any]) -> Conversation:
         for row in rows
         if row.get("type") != "service"
     ]
-    return Conversation(messages, f"telegram/{chat.get('id')}/{rows[0].get('id')}", string(chat, "name"))
+    left_out = Counts({LeftOut.NOTICE: len(rows) - len(messages)})
+    name = f"telegram/{chat.get('id')}/{rows[0].get('id')}"
+    return Conversation(messages, name, string(chat, "name"), left_out=left_out)
+
+
+def read_page(text: str, hints: Hints) -> list[Conversation]:
+    if not (text.startswith("<") and 'class="history"' in text and 'class="message default' in text):
+        return []
+    page, rows, speaker = pages.parsed(text), [], ""
+    for line_break in page.iter("br"):
+        line_break.tail = "\n" + (line_break.tail or "")
+    for link in page.xpath('//div[@class="text"]/a[starts-with(@href, "http")]'):
+        link.tail = f" ({link.get('href')})" * (link.get("href") != link.text) + (link.tail or "")
+
+    def words(element: Any, path: str) -> str:
+        return "\n".join(one.text_content().strip() for one in element.xpath(path))
+
+    for message in page.find_class("message"):
+        # A message that follows one from the same person has no name.
+        speaker = words(message, 'div[@class="body"]/div[@class="from_name"]') or speaker
+        origin = message.xpath(
+            'normalize-space(.//div[@class="forwarded body"]/div[@class="from_name"]/text())'
+        )
+        said = words(message, './/div[@class="text" or @class="question" or @class="answer"]')
+        time = message.xpath('string(div[@class="body"]/div[contains(@class, "date")]/@title)')
+        rows.append(
+            {
+                "class": message.get("class"),
+                "speaker": speaker,
+                "time": time.replace(" UTC", ""),
+                "text": f"[forwarded from {origin}] {said}" if origin and said else said,
+            }
+        )
+    title = words(page, '//div[contains(@class, "page_header")]//div[@class="text bold"]')
+    return [conversation_of(PAGE, rows, hints, title)]
 
 
 def text_of(row: dict[str, Any]) -> str:

@@ -182,3 +182,10 @@ def test_a_rename_and_an_alias_hold_for_later_text(api):
     api.retain("Marius left.", "Mariu is back.")
     assert api.entities() == {"Marius Popa": 3, "Noor": 1}
     assert api.call("DELETE", f"{path}/aliases/mariu")["aliases"] == ["Marius"]
+
+
+def test_an_empty_date_clears_it(api):
+    api.retain("The roof was repaired on 4 March 2024.")
+    [memory] = api.memories()
+    changed = api.call("PATCH", f"memories/{memory['id']}", {"occurred_start": "", "occurred_end": ""})
+    assert memory["occurred_start"] and (changed["occurred_start"], changed["occurred_end"]) == (None, None)

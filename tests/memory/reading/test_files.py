@@ -26,11 +26,9 @@ def test_encodings_and_line_endings_make_no_difference(encoding, ending):
     assert texts("people.csv", CSV.replace("\n", ending).encode(encoding)) == [ROWS]
 
 
-def test_a_guessed_encoding_is_named_and_can_be_corrected():
-    [section] = read_file("a.txt", "José lives in São Paulo.".encode("cp1252"))
-    assert section.text == "José lives in São Paulo." and "read as Windows-1252" in section.warning
-    [section] = read_file("a.txt", "Mieszka w Łodzi.".encode("cp1250"), "cp1250")
-    assert (section.text, section.warning) == ("Mieszka w Łodzi.", "")
+def test_an_encoding_is_detected_or_can_be_given():
+    assert texts("a.txt", "José lives in São Paulo.".encode("cp1252")) == ["José lives in São Paulo."]
+    assert texts("a.txt", "Mieszka w Łodzi.".encode("cp1250"), "cp1250") == ["Mieszka w Łodzi."]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +119,7 @@ def test_claudes_export_keeps_attachments_and_leaves_out_reasoning():
     export = [{"uuid": "u", "name": "Bees", "created_at": "2025-01-02T03:04:00Z", "chat_messages": messages}]
     assert said(read_file("conversations.json", json.dumps(export).encode())[0]) == [
         ("User", "Read this.", "2025-01-02T03:04:00+00:00"),
-        ("", "Ana keeps bees.", "2025-01-02T03:04:00+00:00"),
+        ("", "# Attachment\n\nAna keeps bees.", "2025-01-02T03:04:00+00:00"),
         ("Assistant", "Noted.", "2025-01-02T03:05:00.100000+00:00"),
     ]
 

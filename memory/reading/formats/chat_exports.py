@@ -1,0 +1,109 @@
+"""The layouts of the chat exports that are JSON or CSV."""
+
+import csv
+import io
+import json
+from contextlib import suppress
+from typing import Any
+
+from memory.reading.formats.chat_json import lowered
+from memory.reading.formats.json_text import objects
+from memory.reading.formats.layouts import Layout, conversation_of, value_of
+from memory.reading.messages import Conversation, Hints
+
+LONGEST_HEADER = 500
+DISCORD_NOTICES = (
+    "Recipient(Add|Remove)|Call|Channel(NameChange|IconChange|PinnedMessage)|GuildMemberJoin|ThreadCreated"
+)
+WECHAT_MEDIA = "图片|视频|动画表情|语音通话|名片"
+
+
+def as_facebook_meant(text: str) -> str:
+    """Facebook writes each byte of UTF-8 as a character."""
+    with suppress(UnicodeError):
+        return text.encode("latin-1").decode()
+    return text
+
+
+def message_in(content: str) -> str:
+    with suppress(ValueError, KeyError, TypeError, RecursionError):
+        return str(json.loads(content)["msg"])
+    return content
+
+
+LAYOUTS = [
+    Layout(  # DiscordChatExporter's JSON
+        "discord",
+        needs="author content timestamp ispinned",
+        speaker="author.nickname author.name",
+        time="timestamp",
+        text="content",
+        title="channel.name",
+        notices={"type": DISCORD_NOTICES},
+    ),
+    Layout("discord", needs="authorid author date content", speaker="author", time="date", text="content"),
+    Layout(  # Discord's own package, which has only the exporter's messages
+        "discord",
+        needs="id timestamp contents",
+        time="timestamp",
+        text="contents",
+        mine={"id": ".*"},
+    ),
+    Layout(  # Instagram's too
+        "messenger",
+        needs="sender_name timestamp_ms",
+        speaker="sender_name",
+        time="timestamp_ms",
+        text="content share.share_text share.link",
+        title="title",
+        clean=as_facebook_meant,
+    ),
+    Layout(  # of an end-to-end encrypted chat
+        "messenger",
+        needs="sendername timestamp isunsent",
+        speaker="sendername",
+        time="timestamp",
+        title="threadname",
+    ),
+    Layout(  # PyWxDump
+        "wechat",
+        needs="type_name is_sender talker createtime",
+        speaker="talker",
+        time="createtime",
+        text="msg content",
+        notices={"type_name": "系统通知|拍一拍|消息撤回"},
+        media={"type_name": WECHAT_MEDIA},
+        mine={"is_sender": "1"},
+        clean=message_in,
+    ),
+    Layout(  # WeChatMsg, in which all but type 1 is XML
+        "wechat",
+        needs="type issender strcontent createtime",
+        speaker="remark nickname sender",
+        time="strtime createtime",
+        text="strcontent",
+        notices={"type": "1000[02]"},
+        media={"type": "3|34|42|43|47|48|50"},
+        mine={"issender": "1"},
+    ),
+]
+
+
+def read_json(rows: list[Any], hints: Hints) -> list[Conversation]:
+    holder = lowered(rows[0]) if len(rows) == 1 and isinstance(rows[0], dict) else {}
+    rows = holder["messages"] if isinstance(holder.get("messages"), list) else rows
+    said = objects(rows)
+    for layout in (one for one in LAYOUTS if said and len(said) == len(rows) and one.fits(said[0])):
+        return [conversation_of(layout, map(lowered, said), hints, str(value_of(holder, layout.title)))]
+    return []
+
+
+def read_csv(text: str, hints: Hints) -> list[Conversation]:
+    header = text[:LONGEST_HEADER].partition("\n")[0].replace('"', "")
+    delimiter = max(",;\t|", key=header.count)
+    names = [name.strip().lower() for name in header.split(delimiter)]
+    for layout in (one for one in LAYOUTS if one.fits(names)):
+        _, *rows = csv.reader(io.StringIO(text), delimiter=delimiter)
+        said = (dict(zip(names, row, strict=False)) for row in rows if "".join(row).strip())
+        return [conversation_of(layout, said, hints)]
+    return []
