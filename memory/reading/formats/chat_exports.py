@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from memory.reading.formats.chat_json import lowered
@@ -11,7 +12,7 @@ from memory.reading.formats.json_text import objects
 from memory.reading.formats.layouts import Layout, conversation_of, value_of
 from memory.reading.messages import Conversation, Hints
 
-LONGEST_HEADER = 500
+HEADER_REACH, TITLE_ROWS = 2000, 10
 DISCORD_NOTICES = (
     "Recipient(Add|Remove)|Call|Channel(NameChange|IconChange|PinnedMessage)|GuildMemberJoin|ThreadCreated"
 )
@@ -99,11 +100,12 @@ def read_json(rows: list[Any], hints: Hints) -> list[Conversation]:
 
 
 def read_csv(text: str, hints: Hints) -> list[Conversation]:
-    header = text[:LONGEST_HEADER].partition("\n")[0].replace('"', "")
-    delimiter = max(",;\t|", key=header.count)
-    names = [name.strip().lower() for name in header.split(delimiter)]
-    for layout in (one for one in LAYOUTS if one.fits(names)):
-        _, *rows = csv.reader(io.StringIO(text), delimiter=delimiter)
-        said = (dict(zip(names, row, strict=False)) for row in rows if "".join(row).strip())
-        return [conversation_of(layout, said, hints)]
+    for at, line in enumerate(text[:HEADER_REACH].split("\n")[:TITLE_ROWS]):
+        if line.count(delimiter := max(",;\t|", key=line.count)) < 2:
+            continue
+        names = [name.strip('" ').lower().replace(" ", "_") for name in line.split(delimiter)]
+        for layout in (one for one in LAYOUTS if one.fits(names)):
+            rows = csv.reader(islice(io.StringIO(text), at + 1, None), delimiter=delimiter)
+            cells = ([cell.strip() for cell in row] for row in rows if "".join(row).strip("` "))
+            return [conversation_of(layout, (dict(zip(names, row, strict=False)) for row in cells), hints)]
     return []

@@ -18,6 +18,7 @@ from memory.reading.text import Section, Unreadable
 DELIMITERS = ",;\t|"
 SNIFFED_LINES, SNIFFED_CHARACTERS = 60, 50_000
 EXCELS_HINT = re.compile(r'"?sep=(.)"?\n')
+FENCE = re.compile(r"(?m)^```\w*$")  # of a table that was copied from a chat
 DIGITS = 15  # the significant digits that Excel shows
 AMOUNT = re.compile(r"\W?(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:[.,]\d\d?)?) ?\W?")
 # openpyxl gives neither of these when it streams a sheet's saved values.
@@ -33,6 +34,7 @@ csv.field_size_limit(limits.BODY_BYTES)
 
 
 def read_csv(text: str) -> list[Section]:
+    text = FENCE.sub("", text)
     hint = EXCELS_HINT.match(text)
     text, delimiter = (text[hint.end() :], hint[1]) if hint else (text, delimiter_of(text))
     if '"' in text and (line := unclosed_quote(text, delimiter)):
