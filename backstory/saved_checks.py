@@ -2,15 +2,17 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from backstory.calls.checking import validated
 from backstory.calls.context import ContextInput, context_request
+from backstory.calls.problems import InvalidInput
 from backstory.calls.recall import RecallInput, recall_request
 from memory.banks import without_secrets
-from memory.errors import Conflict
+from memory.errors import BackstoryError, Conflict
+from memory.language.terms import fingerprint
 from memory.models import Bank, MemoryUnit, Origin, SavedCheck
 from memory.models.managers import by_id
 from memory.reading.chunking import without_label
@@ -40,7 +42,8 @@ def pin(
             raise Conflict(_("A bank has at most %(most)d checks. Remove one first.") % {"most": MAX_CHECKS})
         passage = passages_behind(MemoryUnit.objects.just(unit)).order_by("pk").first() or unit
         rest = place_of(passage) | {"within": within, "must_not": must_not}
-        body = body | {"query": without_secrets(bank, body.get("query", ""))}
+        body = {"query": ""} | body
+        body |= {name: without_secrets(bank, body[name]) for name in ("query", "messages") if name in body}
         return SavedCheck.objects.update_or_create(
             bank=bank, request=body, unit=unit, is_of_context=is_of_context, defaults=rest
         )[0]
@@ -58,6 +61,8 @@ def follow_text(check: SavedCheck) -> None:
         same = MemoryUnit.objects.filter(
             bank=check.bank, origin=Origin.PASSAGE, fingerprint=check.fingerprint
         )
+        if document := check.document:  # the same words under other tags are somebody else's
+            same = same.filter(Q(document=document) | Q(document__tags=document.tags))
         if passage := same.order_by("-pk").first():
             SavedCheck.objects.just(check).exclude(request={}).update(**place_of(passage))
             check.refresh_from_db()
@@ -66,11 +71,14 @@ def follow_text(check: SavedCheck) -> None:
 def run(check: SavedCheck) -> list[str]:
     """Notes the memory's rank on the check. Returns the call's warnings."""
     follow_text(check)
-    check.rank, check.ran_at, warnings = None, timezone.now(), list[str]()
-    if check.passage_id:
-        (given, warnings), wanted = given_for(check), acceptable(check)
-        check.rank = next((rank for rank, unit in enumerate(given, 1) if unit in wanted), None)
-    SavedCheck.objects.just(check).update(rank=check.rank, ran_at=check.ran_at)
+    check.rank, check.problem, check.ran_at, warnings = None, "", timezone.now(), list[str]()
+    try:
+        if check.passage_id:
+            (given, warnings), wanted = given_for(check), acceptable(check)
+            check.rank = next((rank for rank, unit in enumerate(given, 1) if unit in wanted), None)
+    except (BackstoryError, InvalidInput) as error:  # as when the bank has come to require tags
+        check.problem = " ".join(error.lines()) if isinstance(error, InvalidInput) else str(error)
+    SavedCheck.objects.just(check).update(rank=check.rank, problem=check.problem, ran_at=check.ran_at)
     return warnings
 
 
@@ -89,9 +97,11 @@ def given_for(check: SavedCheck) -> tuple[list[int], list[str]]:
 def acceptable(check: SavedCheck) -> set[int]:
     """Returns the keys of the memories that pass a check.
 
-    Recall gives only one of a passage, a fact and an observation that are in the same words, so any will do.
+    Recall gives only one of the passages, facts and observations that are in the same words, so any will do.
     """
-    found = {check.passage_id or 0}
+    passage = check.passage or MemoryUnit()
+    copies = MemoryUnit.objects.filter(bank=check.bank, fingerprint=passage.fingerprint, tags=passage.tags)
+    found = {passage.pk, *copies.filter(origin=Origin.PASSAGE).values_list("pk", flat=True)}
     for _step in ("facts", "observations"):
         found |= set(
             MemoryUnit.objects.in_bank_of(check)
@@ -100,17 +110,24 @@ def acceptable(check: SavedCheck) -> set[int]:
         )
     if not (unit := check.unit):
         return found
-    words = without_label(unit.text, unit.speaker)
+    words = fingerprint(without_label(unit.text, unit.speaker))
     kin = MemoryUnit.objects.in_bank_of(check).filter(pk__in=found).values_list("pk", "text", "speaker")
-    return {unit.pk, *(key for key, text, speaker in kin if without_label(text, speaker) == words)}
+    return {
+        unit.pk,
+        *(key for key, text, speaker in kin if fingerprint(without_label(text, speaker)) == words),
+    }
 
 
 def asked_by(saved: SavedCheck) -> str:
-    query = saved.request.get("query", "[erased]") or "[the profile]"
+    query = saved.request.get("query", "[erased]") or (
+        "[messages]" if "messages" in saved.request else "[the profile]"
+    )
     return f"{query} → {saved.unit.text[:60]}" if saved.is_of_context and saved.unit else str(query)
 
 
 def how_it_went(saved: SavedCheck) -> str:
+    if saved.problem:
+        return f"refused: {saved.problem}"
     if not saved.passage_id:
         return "its text is gone; remove it under Saved checks"
     found = (

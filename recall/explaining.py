@@ -1,14 +1,14 @@
 """Why a recall did or did not return a memory, and how each candidate's rank moved on the way."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from memory.models import Entity, MemoryUnit
+from memory.models import Bank, Entity, MemoryUnit
 from memory.scope import EVERYTHING, Scope
 from memory.units.withholding import corrections_of
-from recall.pipeline import Recalled, offers
+from recall.pipeline import Recalled, offers, recall
 from recall.ranking.arms import Hit, Route
 from recall.ranking.fusion import ARMS
 from recall.ranking.scoring import Scored
@@ -115,10 +115,10 @@ class Explanation:
     def verdict(self, unit: MemoryUnit) -> Verdict:
         request = self.recalled.request
         if not (scored := self.scores.get(unit.pk)):
-            unfound: Outcome = "arm_off" if self.arms_off else "no_arm"
-            return Verdict(
-                out_of_scope(request.scope, unit) or ("not_fused" if unit.pk in self.hits else unfound)
-            )
+            if outcome := out_of_scope(request.scope, unit):
+                return Verdict(outcome)
+            is_for_an_arm = self.arms_off and unit.pk in self.found_with_every_arm
+            return Verdict("not_fused" if unit.pk in self.hits else "arm_off" if is_for_an_arm else "no_arm")
         known = Verdict(
             "returned", self.places.get(unit.pk), self.courses[unit.pk].boosts, self.line.get(unit.pk)
         )
@@ -130,10 +130,24 @@ class Explanation:
             return replace(known, outcome="floor", floor=floor)
         if not known.in_line:
             return replace(known, outcome="repeat")
+        if self.is_moved_back(scored.row):
+            return replace(known, outcome="long_reply")
         if (known.rank or 0) < (self.cut or 0):  # a result has a worse score, so this one was moved back
             has_facts = any(unit.pk in dict(memory.sources) for memory, _ in self.recalled.results)
             return replace(known, outcome="deferred" if has_facts else "long_reply")
         return replace(known, outcome="limit" if self.cut_by_limit else "budget")
+
+    def is_moved_back(self, row: int) -> bool:
+        """Returns whether it is in the part of a reply that comes after every other candidate."""
+        passing, offered = self.recalled.passing().tolist(), self.recalled.offered.tolist()
+        places = {one: place for place, one in enumerate(passing)}
+        return row in offered and any(places[one] > places[row] for one in offered[: offered.index(row)])
+
+    @cached_property
+    def found_with_every_arm(self) -> set[int]:
+        request = self.recalled.request
+        bank = with_arms(request.scope.bank, dict.fromkeys(ARM_SETTINGS, True))
+        return set(recall(replace(request, scope=replace(request.scope, bank=bank))).table.ids.tolist())
 
     def tokens_up_to(self, unit: int) -> int:
         """Returns the budget that would reach this candidate."""
@@ -143,6 +157,13 @@ class Explanation:
     def failed_floor(self, scored: Scored) -> str:
         floors = self.recalled.floors.items()
         return next((name for name, floor in floors if (getattr(scored, name) or 0) < floor), "")
+
+
+def with_arms(bank: Bank, arms: Mapping[str, bool]) -> Bank:
+    """Returns a copy that is never saved, so that an arm can be changed for one recall alone."""
+    copy = Bank(**{field.attname: getattr(bank, field.attname) for field in Bank._meta.concrete_fields})
+    copy.overrides = copy.overrides | {ARM_SETTINGS[arm]: is_on for arm, is_on in arms.items()}
+    return copy
 
 
 def with_entities_named(scope: Scope, routes: Sequence[Route]) -> list[Route]:

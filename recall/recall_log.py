@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from statistics import quantiles
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from django.db import DatabaseError
 from django.db.models import QuerySet
@@ -15,10 +15,12 @@ from django.utils import timezone
 from memory.banks import without_secrets
 from memory.db import sql
 from memory.db.bulk_insert import insert_selected
+from memory.errors import Invalid
 from memory.language.tokenisers import query_terms
 from memory.models import Bank, KeptRecall, RecallTiming
 from memory.operations.isolation import for_each_bank
 from memory.tag_rules import named_in
+from recall.context.pipeline import Context
 from recall.pipeline import Recalled
 
 SAMPLE_SECONDS = 1.0  # each process notes one timing in this long, at most
@@ -36,43 +38,83 @@ SELECT id, %(request)s::jsonb, %(tags)s::text[], %(terms)s::text[], %(results)s:
        %(milliseconds)s, %(warnings)s::text[], now() {IN_BANK}
 """
 
+TEXTS = ("query", "messages", "context_query")
+
 next_sample_at = 0.0
 
 
-def note(recalled: Recalled, body: dict[str, Any], key_tags: Sequence[str] = ()) -> None:
+class Caller(Protocol):
+    @property
+    def key(self) -> str: ...
+    @property
+    def tags(self) -> Sequence[str]: ...
+
+
+def note(recalled: Recalled, body: dict[str, Any], caller: Caller) -> None:
     global next_sample_at
     bank, report = recalled.request.scope.bank, recalled.report
     spent = {name: round(1000 * s, 2) for name, s in (report.seconds | {TOTAL: report.elapsed}).items()}
-    with suppress(DatabaseError):  # the answer matters more than the note of it
-        if bank.config.keep_recalls_days:
-            body = body | ({"key_tags": list(key_tags)} if key_tags else {})
-            values = {
-                "bank": bank.pk,
-                "request": json.dumps(body | {"query": recalled.request.query}),  # which has no secrets
-                "tags": [*named_in(body.get("tags"), body.get("tag_groups")), *key_tags],
-                "terms": sorted(set(query_terms(recalled.request.query, bank.terms_version))),
-                "results": [memory.uuid for memory, _ in recalled.results],
-                "milliseconds": spent[TOTAL],
-                "warnings": report.warnings,
-            }
-            insert_selected(RECALLS, NEW_RECALL, values)
-        if time.monotonic() >= next_sample_at:
-            next_sample_at = time.monotonic() + SAMPLE_SECONDS
-            values = {"bank": bank.pk, "milliseconds": json.dumps(spent)}
-            insert_selected(TIMINGS, NEW_TIMING, values, sql.UNFLUSHED)
+    if bank.config.keep_recalls_days:
+        results = [memory.uuid for memory, _ in recalled.results]
+        keep(bank, body | {"query": recalled.request.query}, caller, results, spent[TOTAL], report.warnings)
+    if time.monotonic() >= next_sample_at:
+        next_sample_at = time.monotonic() + SAMPLE_SECONDS
+        with suppress(DatabaseError):  # the answer matters more than the note of it
+            insert_selected(
+                TIMINGS, NEW_TIMING, {"bank": bank.pk, "milliseconds": json.dumps(spent)}, sql.UNFLUSHED
+            )
 
 
-def keep_typed(bank: Bank, query: str) -> KeptRecall:
-    """Keeps a query that is too long for an address, so that the explorer's links can name it."""
+def note_context(block: Context, body: dict[str, Any], caller: Caller, seconds: float) -> None:
+    if (bank := block.scope.bank).config.keep_recalls_days:
+        results = [
+            *(entry.row.uuid for entry in block.profile),
+            *(line.memory.uuid for line in block.relevant),
+        ]
+        body = body | {"context_query": block.query}
+        keep(bank, body, caller, list(dict.fromkeys(results)), round(1000 * seconds, 2), block.warnings)
+
+
+def keep(
+    bank: Bank,
+    body: dict[str, Any],
+    caller: Caller,
+    results: list[str],
+    milliseconds: float,
+    warnings: list[str],
+) -> None:
+    with suppress(DatabaseError, Invalid):  # the bank may refuse a text that has a secret
+        body = (
+            redacted(bank, body)
+            | {"key": caller.key}
+            | ({"key_tags": list(caller.tags)} if caller.tags else {})
+        )
+        values = {
+            "bank": bank.pk,
+            "request": json.dumps(body),
+            "tags": [*named_in(body.get("tags"), body.get("tag_groups")), *caller.tags],
+            "terms": terms_of(bank, body),
+            "results": results,
+            "milliseconds": milliseconds,
+            "warnings": warnings,
+        }
+        insert_selected(RECALLS, NEW_RECALL, values)
+
+
+def redacted(bank: Bank, body: dict[str, Any]) -> dict[str, Any]:
+    return body | {name: without_secrets(bank, body[name]) for name in TEXTS if body.get(name)}
+
+
+def terms_of(bank: Bank, body: dict[str, Any]) -> list[str]:
+    return sorted(set(query_terms(KeptRecall.words_in(body), bank.terms_version)))
+
+
+def keep_typed(bank: Bank, texts: dict[str, str]) -> KeptRecall:
+    """Keeps texts that are too long for an address, so that a page's links can name them."""
     with bank.locked() as bank:
-        query = without_secrets(bank, query)
+        body = redacted(bank, texts)
         return KeptRecall.objects.create(
-            bank=bank,
-            is_typed=True,
-            request={"query": query},
-            terms=sorted(set(query_terms(query, bank.terms_version))),
-            results=[],
-            milliseconds=0,
+            bank=bank, is_typed=True, request=body, terms=terms_of(bank, body), results=[], milliseconds=0
         )
 
 

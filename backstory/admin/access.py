@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.forms import UserChangeForm
+from django.contrib.auth.forms import UserChangeForm, UserCreationForm
 from django.contrib.auth.models import Group, User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -57,6 +57,11 @@ class KeyForm(EditForm, forms.ModelForm):
         return banks
 
 
+@admin.display(description=_("Status"))
+def standing_of(key: ApiKey) -> Any:
+    return _("Revoked") if key.revoked_at else _("Read-only") if key.read_only else _("Reads and writes")
+
+
 @admin.register(ApiKey)
 class ApiKeyAdmin(ScopedAdmin):
     """An operator of some banks has only the keys that reach no further."""
@@ -66,8 +71,8 @@ class ApiKeyAdmin(ScopedAdmin):
     fields = ["name", "read_only", "banks", "tags", "requests_per_minute"]
     list_display = [
         column("name", _("Name")),
+        standing_of,
         column("prefix", _("Prefix")),
-        admin.display(boolean=True)(column("read_only", _("Read-only"))),
         column("banks", _("Banks"), "", lambda banks: commas(banks) or _("Every bank")),
         column("tags", _("Tags"), "", commas),
         column("created_at", _("Created"), show=minute),
@@ -170,6 +175,8 @@ class PersonAdmin(SuperusersOnly, auth_admin.UserAdmin):
     form = PersonForm
     inlines = [GrantInline]
     fieldsets = [(None, {"fields": ["username", "password", "email", "is_active", "is_superuser"]})]
+    add_fieldsets = [(None, {"fields": ["username", "password1", "password2"]})]
+    add_form = UserCreationForm
     list_display = ["username", "roles", "is_active", "is_superuser", "last_login"]
     list_filter = ["is_active"]
     change_list_template = "admin/records.html"

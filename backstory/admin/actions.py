@@ -123,9 +123,10 @@ class Attempt:
 
     def run(self, rows: Sequence[Any], form: ActionForm) -> None:
         fields = f" ({', '.join(form.changed_data)})" if form.changed_data else ""
+        values = admin_log.values_changed(form) if "tags" in form.changed_data and len(rows) == 1 else ""
         flag = admin_log.DELETION if self.action.deletes else admin_log.CHANGE
         for row in rows:
-            admin_log.record(self.request, row, f"{self.action.name.capitalize()}{fields}.", flag)
+            admin_log.record(self.request, row, f"{self.action.name.capitalize()}{fields}.{values}", flag)
             if (now := as_it_is(row)) and self.action.suits(now):  # an earlier row may have taken it along
                 self.action.run(row, form.cleaned_data)
 

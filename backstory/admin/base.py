@@ -165,7 +165,7 @@ class ScopedAdmin(admin.ModelAdmin):
     def construct_change_message(
         self, request: HttpRequest, form: Any, formsets: Any, add: bool = False
     ) -> Any:
-        return f"Changed {commas(form.changed_data) or 'nothing'}."
+        return f"Changed {commas(form.changed_data) or 'nothing'}.{admin_log.values_changed(form)}"
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
         def opening(task: Action) -> Callable[..., HttpResponse]:

@@ -1,5 +1,6 @@
 """The log of what people changed, the LLM's calls, and operations."""
 
+import re
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -21,7 +22,7 @@ from backstory.auth.roles import rights_of
 from backstory.dashboard import labels
 from backstory.dashboard.outcomes import title_of
 from backstory.dashboard.tags import label, minute, number
-from backstory.models import Role
+from backstory.models import ApiKey, Grant, Role
 from memory.models import LlmRequest, Operation, Status
 from memory.models.operations import ACTIVE
 from memory.operations import queue
@@ -36,12 +37,16 @@ class PersonFilter(TypedFilter):
 
 class ChangedBankFilter(BankFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
-        itself = Q(object_repr=self.value(), content_type__model="bank")
-        return (
-            queryset.filter(itself | Q(object_repr__endswith=f" ({self.value()})"))
-            if self.value()
-            else queryset
-        )
+        if not (bank := self.value()):
+            return queryset
+        found = Q(object_repr=bank, content_type__model="bank") | Q(object_repr__endswith=f" ({bank})")
+        keys = ApiKey.objects.filter(banks__contains=[bank]).values_list("pk", flat=True)
+        people = Grant.objects.filter(banks__contains=[bank]).values_list("user", flat=True)
+        for model, own in (("apikey", keys), ("user", people)):
+            # An entry also names the banks that a key or a role has lost since.
+            named = Q(change_message__regex=rf'[("] ?([^()"]*, )?{re.escape(bank)}[,)"]')
+            found |= Q(content_type__model=model) & (Q(object_id__in=list(map(str, own))) | named)
+        return queryset.filter(found)
 
 
 class KindFilter(admin.SimpleListFilter):

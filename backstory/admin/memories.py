@@ -1,7 +1,7 @@
 """Memories and observations."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, get_args
 
 from django import forms
 from django.contrib import admin
@@ -22,14 +22,15 @@ from backstory.admin.base import (
     commas,
 )
 from backstory.dashboard import labels
+from backstory.dashboard.block_labels import SECTIONS
 from backstory.dashboard.contents import relatives
 from backstory.dashboard.filters import MemoryFilters
 from backstory.dashboard.forms import IsoTimeField, ListField
 from backstory.dashboard.tags import day, label
 from memory import limits
-from memory.curation.memories import Correction, curate
+from memory.curation.memories import Correction, curate, reached_by
 from memory.curation.pins import set_pinned
-from memory.curation.profile_lines import set_in_profile
+from memory.curation.profile_lines import Section, set_in_profile
 from memory.forgetting import targets
 from memory.forgetting.delete import delete
 from memory.language.names import LONGEST_NAME
@@ -67,10 +68,7 @@ class ProfileSectionForm(ProfileLineForm):
         required=False,
         choices=[
             ("", _("As it was read")),
-            ("vital", _("Vital constraints")),
-            ("identity", _("About the user")),
-            ("instruction", _("Standing requests")),
-            ("preference", _("Preferences")),
+            *((name, SECTIONS[name]) for name in get_args(Section)),
         ],
     )
 
@@ -138,10 +136,10 @@ TASKS = [
     Action(
         name="correct",
         label=_("Correct"),
-        explanation=_("Its vector, entities and links follow, and what was concluded from it is made again."),
+        explanation=_("Copies and echoes of the claim follow, and what was concluded from it is made again."),
         form=CorrectionForm,
         run=correct,
-        touches=themselves,
+        touches=lambda units, given: reached_by(units[0], given["correction"]),
         needs_input=True,
         in_bulk=False,
         suits=lambda unit: unit.origin in (Origin.PASSAGE, *FACTS),

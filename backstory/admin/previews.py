@@ -10,6 +10,8 @@ from memory.forgetting.preview import EXAMPLES, Preview, preview
 from memory.forgetting.targets import Targets
 from memory.models import Bank, MemoryUnit
 
+LISTED = 2000  # memories, where somebody chose each passage
+
 
 @dataclass(frozen=True)
 class Previews:
@@ -32,7 +34,10 @@ class Previews:
 
 
 def preview_deletes(deletes: Sequence[tuple[Bank, Targets]]) -> Previews:
-    going = [(bank, preview(bank, targets)) for bank, targets in deletes]
+    going = [
+        (bank, preview(bank, targets, examples=LISTED if targets.passages else EXAMPLES))
+        for bank, targets in deletes
+    ]
     others = [
         (bank, effects)
         for (bank, targets), (_bank, found) in zip(deletes, going, strict=True)

@@ -1,15 +1,19 @@
 """The context call."""
 
+import time
+
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from backstory.api import examples
+from backstory.api.recall import as_sent
 from backstory.api.rendering import PlainJsonRenderer
 from backstory.calls.context import ContextInput, ContextReply, context_reply, context_request
 from backstory.http.base import View
 from memory.errors import NotFound
 from recall.context.pipeline import build_context
+from recall.recall_log import note_context
 
 
 class ContextView(View):
@@ -28,4 +32,7 @@ class ContextView(View):
         except NotFound as error:  # an agent asks for its context before its first retain
             nothing = {"text": "", "tokens": 0, "query": "", "profile": [], "relevant": []}
             return Response(nothing | {"warnings": [str(error)]})
-        return Response(context_reply(asked, build_context(asked)))
+        started, block = time.perf_counter(), build_context(asked)
+        sent = as_sent(request, given) | ({"messages": asked.messages} if asked.messages else {})
+        note_context(block, sent, self.access, time.perf_counter() - started)
+        return Response(context_reply(asked, block))

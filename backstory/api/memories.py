@@ -17,7 +17,7 @@ from backstory.api.filters import MetadataFilter, PeriodFilters, Repeatable, Sco
 from backstory.calls.fields import OPTIONAL, ChunkId, Input, LocalTime, Prose, StringMap, Strings, Text, Time
 from backstory.http.base import Paging, TagQuery, View, page_of
 from memory import limits
-from memory.curation.memories import Correction, curate
+from memory.curation.memories import Correction, curate, reached_by
 from memory.curation.pins import set_pinned
 from memory.curation.profile_lines import Section, set_in_profile
 from memory.forgetting import targets
@@ -263,7 +263,7 @@ class MemoryView(DeletingView):
         line, section = given.pop("profile_line", ""), given.pop("profile_section", None)
 
         def change() -> None:
-            curate(self.bank, memory_id, Correction(**given), **decision)
+            curate(self.bank, memory_id, Correction(**given), **decision, copies_within=self.within_tags)
             if pinned is not None:
                 set_pinned(self.bank, memory_id, pinned)
             if in_profile is not None:
@@ -272,9 +272,11 @@ class MemoryView(DeletingView):
         with self.bank.locked():
             units = MemoryUnit.objects.filter(self.within_tags, bank=self.bank)
             unit = by_id(units, memory_id)
-            preview = change_or_rehearse(self, units.filter(pk=unit.pk), change)
-        if given and unit.document_id and not preview:
-            read_now(self.bank, [unit.document_id])
+            reached = reached_by(unit, Correction(**given), self.within_tags)
+            documents = list(reached.exclude(document=None).values_list("document", flat=True))
+            preview = change_or_rehearse(self, reached, change)
+        if given and documents and not preview:
+            read_now(self.bank, documents)
         return Response(self.get(request, bank_id, memory_id).data | preview)
 
     @extend_schema(operation_id="delete_memory", parameters=[DryRun, TagQuery], responses={200: Forgotten})

@@ -54,7 +54,7 @@ class AcrossView(View):
         given = self.body(AcrossInput)
         banks = self.access.banks_to_search(given.get("bank_ids"))
         self.audited_banks = [str(bank) for bank in banks]
-        note = partial(recall_log.note, body=as_sent(request, given), key_tags=self.access.tags)
+        note = partial(recall_log.note, body=as_sent(request, given), caller=self.access)
         found, warnings = recall_in_banks(
             [recall_request(one, given, self.access.tags) for one in banks], note
         )

@@ -31,7 +31,7 @@ class RecallView(View):
         """The memories that best answer a query, within a token budget. No LLM is called."""
         given = self.body(RecallInput)
         recalled = recall(recall_request(self.bank, given, self.access.tags))
-        recall_log.note(recalled, as_sent(request, given), self.access.tags)
+        recall_log.note(recalled, as_sent(request, given), self.access)
         reply = recall_reply(recalled, given.get("include", {}))
         if reply["trace"]:
             reply["trace"]["query"] |= {

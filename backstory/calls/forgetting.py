@@ -1,7 +1,7 @@
 """Forgetting by description: the requests and replies of a preview and of the erasure."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 from rest_framework import serializers
 
@@ -12,7 +12,8 @@ from memory.forgetting.delete import delete
 from memory.language.names import LONGEST_NAME
 from memory.models import Bank, MemoryUnit
 from memory.tag_rules import TagRule
-from recall import forgetting
+from recall.forgetting import selecting
+from recall.forgetting.naming import Reason
 
 MAX_PASSAGES = 2000  # so that they fit in one call to erase, with all that was drawn from them
 
@@ -31,12 +32,20 @@ class Doomed(serializers.Serializer):
     text = serializers.CharField()
     origin = serializers.CharField()
     matched = serializers.SerializerMethodField(help_text="If not, it goes along with one that did.")
+    reason = serializers.SerializerMethodField(
+        help_text="Where it fits, or that it is a `reply`, `follows` on, or was `derived` from one that goes."
+    )
+    heading = serializers.CharField()
     mentioned_at = LocalTime()
     document_id = serializers.CharField(source="document.external_id", allow_null=True)
     tags = Strings()
 
     def get_matched(self, unit: MemoryUnit) -> bool:
-        return unit.pk in self.context["matched"]
+        return self.get_reason(unit) in ("match", "heading", "context")
+
+    def get_reason(self, unit: MemoryUnit) -> Literal[Reason, "derived"]:
+        reasons: dict[int, Reason] = self.context["reasons"]
+        return reasons.get(unit.pk, "derived")
 
 
 class ForgetPreview(serializers.Serializer):
@@ -57,21 +66,24 @@ class ForgetReply(Deleted):
 
 def preview_reply(bank: Bank, given: dict[str, Any], key_tags: Sequence[str] = ()) -> dict[str, Any]:
     scope = scope_from(bank, {"tags_match": "all_strict"} | given, (), key_tags)
-    found = forgetting.select(scope, given.get("query", ""), given.get("entity", ""), given["limit"])
+    names_tags = bool(given.get("tags") or given.get("tag_groups"))
+    found = selecting.select(
+        scope, given.get("query", ""), given.get("entity", ""), given["limit"], names_tags
+    )
     units = list(found.units.select_related("document").order_by("pk")[: limits.PAGE])
     reply = {
         "memory_ids": [str(unit.uuid) for unit in units],
         "memories": units,
         "is_complete": found.is_complete and len(units) < limits.PAGE,
     }
-    return dict(ForgetPreview(reply, context={"matched": found.matched}).data)
+    return dict(ForgetPreview(reply, context={"reasons": found.reasons}).data)
 
 
 def erase(bank: Bank, given: dict[str, Any], key_tags: Sequence[str] = ()) -> dict[str, Any]:
     ids, rule = given["memory_ids"], TagRule.of(bank, key_tags)
     tags = rule.for_reading(given.get("tags"), given.get("tags_match", "all_strict"))
-    present = set(forgetting.listed(bank, ids, tags).values_list("uuid", flat=True))
-    deleted = delete(bank, lambda: forgetting.chosen(bank, ids, tags)).memories if present else 0
+    present = set(selecting.listed(bank, ids, tags).values_list("uuid", flat=True))
+    deleted = delete(bank, lambda: selecting.chosen(bank, ids, tags)).memories if present else 0
     reply = {
         "message": f"Erased {deleted} memories",
         "deleted_count": deleted,

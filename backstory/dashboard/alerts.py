@@ -21,6 +21,7 @@ from memory.reports.workload import Backlog, Queue
 FAILURES_IN_A_ROW = 3
 LLM_NEWS_FOR = timedelta(hours=1)
 CALLS_READ = 50
+CAPPED_SHOWN = 3
 HANGING_AFTER = timedelta(minutes=1)
 OVERDUE_AFTER = timedelta(minutes=5)
 WAITING_LONG = timedelta(minutes=2)
@@ -52,11 +53,6 @@ def llm_lately(banks: QuerySet[Bank]) -> Finding:
     if unanswered and now - unanswered[-1].started_at > HANGING_AFTER:
         waited = {"time": timesince(unanswered[-1].started_at)}
         return Finding("llm", _("A call has had no answer for %(time)s.") % waited, remedy, serious=False)
-    if capped := next(iter(at_their_cap(banks)), None):
-        detail = _("“%(bank)s” has spent its tokens for today.") % {"bank": capped}
-        return Finding(
-            "llm", detail, _("Raise its daily token cap, or wait until midnight UTC."), serious=False
-        )
     if finding := health.check_llm_record():
         return finding
     if not ended:
@@ -97,6 +93,11 @@ def of_the_work(banks: QuerySet[Bank], queue: Queue, backlogs: Sequence[Backlog]
             f"{operation.bank}: {operation.error}",
             _("It is tried again by itself. Fix the cause, or cancel it below."),
             serious=False,
+        )
+    for bank in at_their_cap(banks)[:CAPPED_SHOWN]:
+        detail = _("“%(bank)s” has spent its tokens for today.") % {"bank": bank}
+        yield Finding(
+            "banks", detail, _("Raise its daily token cap, or wait until midnight UTC."), serious=False
         )
     if set_aside := sum(backlog.set_aside for backlog in backlogs):
         yield Finding(

@@ -16,6 +16,7 @@ from django.shortcuts import render, resolve_url
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views import View
 from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRedirect
@@ -51,7 +52,12 @@ class Page(View):
             response = problem(request, 400 if isinstance(error, BadRequest) else 403, str(error))
         except BackstoryError as error:
             status = 404 if isinstance(error, NotFound) else 503 if isinstance(error, Unavailable) else 409
-            response = problem(request, status, str(error))
+            is_untranslated = (
+                status == 404 and not str(get_language()).startswith("en") and str(error).isascii()
+            )
+            response = problem(
+                request, status, _("There is no such page.") if is_untranslated else str(error)
+            )
             if isinstance(error, Unavailable):
                 response["Retry-After"] = retry_seconds(error)
         except Error as error:

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from backstory import admin_log, saved_checks
 from backstory.auth.roles import RoleNeeded
 from backstory.dashboard.base import BankPage, Context, whole_number
-from backstory.dashboard.context import ContextForm
-from backstory.dashboard.options import RecallForm, form_data
+from backstory.dashboard.context_options import ContextForm
+from backstory.dashboard.options import RecallForm
 from backstory.models import Role
 from memory.models import SavedCheck
 
@@ -33,14 +33,13 @@ class Checks(BankPage):
         }
 
     def options_of(self, check: SavedCheck) -> tuple[dict[str, str], str]:
-        """Returns a check's options in words, and as the explorer's query string."""
+        """Returns a check's options in words, and as its page's query string."""
         if not check.request:
             return {}, ""
-        if check.is_of_context:
-            return {_("Tags"): ", ".join(tags)} if (tags := check.request.get("tags")) else {}, ""
-        data = form_data(check.request)
+        kind = ContextForm if check.is_of_context else RecallForm
+        data = kind.data_for(check.request)
         data["check"] = str(check.pk)
-        form = RecallForm(self.bank, data)
+        form = kind(self.bank, data)
         return form.in_use, form.address_of(form.options())
 
     def post(self, request: HttpRequest) -> HttpResponse:
@@ -65,7 +64,7 @@ class Checks(BankPage):
         options, is_of_context = QueryDict(sent.get("options", "")), "context" in sent
         check = saved_checks.pin(
             self.bank,
-            self.context_body(options) if is_of_context else self.recall_body(options),
+            self.body_of((ContextForm if is_of_context else RecallForm)(self.bank, options)),
             sent.get("memory", ""),
             min(whole_number(sent.get("within")), MAX_WITHIN) or None,
             is_of_context=is_of_context,
@@ -75,16 +74,11 @@ class Checks(BankPage):
         saved_checks.run(check)
         messages.success(self.request, _("The check is saved."))
 
-    def recall_body(self, options: QueryDict) -> dict[str, Any]:
-        if not (form := RecallForm(self.bank, options)).is_valid():
+    def body_of(self, form: RecallForm) -> dict[str, Any]:
+        if not form.is_valid():
             raise BadRequest(" ".join(form.problems) or _("A check needs a query."))
         if form.cleaned_data["without"] or form.cleaned_data["also"]:
             messages.warning(
                 self.request, _("A check runs with the bank's own arms, as a client's recall does.")
             )
         return form.body
-
-    def context_body(self, options: QueryDict) -> dict[str, Any]:
-        if not (form := ContextForm(options)).is_valid():
-            raise BadRequest(form.errors.as_text())
-        return {name: value for name, value in form.cleaned_data.items() if name in form.fields}

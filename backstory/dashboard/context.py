@@ -1,52 +1,62 @@
-"""Shows the block that an agent would get."""
+"""Shows the block that an agent would get, why each line is there, and why another memory is not."""
 
 from typing import Any
-from urllib.parse import urlencode
 
-from django import forms
-from django.http import HttpRequest, HttpResponse
-from django.utils.translation import gettext_lazy as _
+from django.http import QueryDict
 
-from backstory.calls.context import ContextInput, context_request
-from backstory.dashboard.base import BankPage, Context
-from backstory.dashboard.forms import ListField, as_the_api_would
-from backstory.models import Role
-from memory import limits
+from backstory.dashboard.base import Context
+from backstory.dashboard.context_options import OWN, ContextForm
+from backstory.dashboard.typed_queries import QueryPage
 from memory.errors import BackstoryError
-from memory.language.tokens import count_tokens
-from recall.context.pipeline import MAX_TOKENS, build_context
+from memory.language.tokens import count_tokens, last_tokens
+from memory.models import MemoryUnit
+from memory.reports import lists
+from memory.understanding.sentences import sentences_from
+from recall.context.explaining import verdict
+from recall.context.pipeline import build_context
+
+LINKED_TOKENS = 150  # of the query, in a link to the explorer
 
 
-class ContextForm(forms.Form):
-    query = forms.CharField(
-        label=_("The user's message"),
-        required=False,
-        max_length=limits.QUERY,
-        widget=forms.Textarea({"rows": 3}),
-        help_text=_("Leave it empty to see only the profile."),
-    )
-    tags = ListField(label=_("Tags"), help_text=_("Separated by commas."))
-    max_tokens = forms.IntegerField(label=_("Most tokens"), min_value=0, max_value=10**6, initial=MAX_TOKENS)
-
-    def clean(self) -> dict[str, Any] | None:
-        return None if self.errors else as_the_api_would(ContextInput, self.cleaned_data)
-
-
-class AgentContext(BankPage):
+class AgentContext(QueryPage):
     template, section = "context", "context"
-    role_to_post = Role.VIEWER  # it only reads, and a message does not belong in an address
+    form_class = ContextForm
 
     def context(self) -> Context:
-        return {"form": ContextForm(label_suffix="")}
-
-    def post(self, request: HttpRequest) -> HttpResponse:
-        if not (form := ContextForm(request.POST, label_suffix="")).is_valid():
-            return self.show({"form": form})
+        form: Any = self.form
+        context = {"form": form, "options": self.query_string, "kept": self.kept} | self.picks()
+        if not (self.request.GET and form.is_valid()):
+            return context
         try:
-            found = build_context(context_request(self.bank, form.cleaned_data))
+            block = build_context(form.call)
         except BackstoryError as error:
-            return self.show({"form": form, "failure": str(error)})
-        options = urlencode({name: request.POST.get(name, "") for name in form.fields})
-        return self.show(
-            {"form": form, "found": found, "tokens": count_tokens(found.text), "options": options}
-        )
+            return context | {"failure": str(error)}
+        if memory_id := self.request.GET.get("memory"):
+            unit = lists.with_id(MemoryUnit.objects.filter(bank=self.bank), memory_id).first()
+            context |= {"is_gone": not unit} | (
+                {
+                    "unit": unit,
+                    "verdict": verdict(block, unit, bool(form.call.owners)),
+                    "reading": sentences_from(unit.sentences),
+                }
+                if unit
+                else {}
+            )
+        given = {entry.row.uuid for entry in block.profile} | {line.memory.uuid for line in block.relevant}
+        return context | {
+            "found": block,
+            "tokens": count_tokens(block.text),
+            "filled_in": form.options().urlencode(),
+            "explorer": self.in_the_explorer(block.query) if block.ranked else "",
+            "owner": next(iter(form.call.owners), ""),
+            "still_returned": self.kept and len(given.intersection(map(str, self.kept.results))),
+        }
+
+    def in_the_explorer(self, query: str) -> str:
+        options: QueryDict = self.form.options()
+        for name in (*OWN, "max_tokens"):
+            options.pop(name, None)
+        options["query"] = last_tokens(query, LINKED_TOKENS)
+        if match := self.form.body.get("tags_match"):
+            options["tags_match"] = match
+        return f"{self.url('explorer')}?{options.urlencode()}"

@@ -1,18 +1,16 @@
 """The recall trace explorer, and two settings side by side."""
 
-from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from backstory.calls.recall import recall_reply
 from backstory.dashboard import charts
 from backstory.dashboard.base import Context
 from backstory.dashboard.inspector import inspect
-from backstory.dashboard.options import RecallForm, form_data
+from backstory.dashboard.options import RecallForm
 from backstory.dashboard.typed_queries import QueryPage
-from memory.models import KeptRecall, MemoryUnit
+from memory.models import MemoryUnit
 from memory.models.units import state_at
 from memory.reports import lists
 from recall.explaining import Explanation
@@ -24,7 +22,6 @@ from recall.ranking.scoring import Scored
 FIRST_RESULTS = 50  # that a page lists, until all are asked for
 HITS_PER_ARM = 30
 JUST_MISSED = 5
-PICKS = 8
 SIDE_B = "b"
 
 
@@ -77,26 +74,6 @@ class Explorer(QueryPage):
     template = "explorer/page"
     fragments = {"inspector": "explorer/inspector", "picks": "explorer/picks"}
 
-    @cached_property
-    def kept(self) -> KeptRecall | None:
-        return self.kept_recall(self.request.GET["kept"]) if "kept" in self.request.GET else None
-
-    @cached_property
-    def form(self) -> RecallForm:
-        if not self.kept:
-            return RecallForm(self.bank, self.given)
-        body = self.kept.request
-        asked_at = body.get("query_timestamp") or self.kept.created_at.isoformat(timespec="seconds")
-        data = form_data(body | {"query_timestamp": asked_at})
-        data["asked"] = str(self.kept.pk)
-        return RecallForm(self.bank, data)
-
-    @cached_property
-    def query_string(self) -> str:
-        """Returns the query string of this recall, to which a link adds its own part."""
-        own = f"kept={self.kept.pk}" if self.kept else self.form.address_of(self.form.options())
-        return f"{own}&all=1" if "all" in self.request.GET else own
-
     def get(self, request: HttpRequest) -> HttpResponse:
         if request.GET.get("format") == "json" and self.form.is_valid():
             reply = recall_reply(recall(self.form.request), self.form.given.get("include", {}))
@@ -105,8 +82,7 @@ class Explorer(QueryPage):
 
     def context(self) -> Context:
         context: Context = {"form": self.form, "options": self.query_string}
-        if words := self.request.GET.get("pick", "").strip():
-            context |= self.picks(words)
+        context |= self.picks()
         closing = self.htmx.target == "inspector" and "memory" not in self.request.GET
         if closing or self.htmx.target == "picks" or not self.form.is_valid():
             return context
@@ -117,13 +93,6 @@ class Explorer(QueryPage):
         if self.htmx.target == "inspector":
             return context
         return context | summary(explained.recalled) | self.working(explained, chosen.pk if chosen else 0)
-
-    def picks(self, words: str) -> Context:
-        """Returns the memories with these words. One that is half typed may not begin any stem."""
-        units = MemoryUnit.objects.filter(bank=self.bank).order_by("-pk")
-        if not (found := lists.containing(units, words)).exists():
-            found = units.filter(*(Q(text__icontains=word) for word in words.split()[: lists.MAX_WORDS]))
-        return {"pick": words, "picks": found[:PICKS], "more_picks": max(found.count() - PICKS, 0)}
 
     def working(self, explained: Explanation, chosen: int) -> Context:
         recalled, memories = explained.recalled, explained.recalled.memories
@@ -144,6 +113,8 @@ class Explorer(QueryPage):
                 for arm in dict.fromkeys([*ARMS, "context", *explained.recalled.table.hits])
             ],
             "kept": self.kept,
+            "has_tagged": bool(recalled.ranked)
+            or MemoryUnit.objects.filter(recalled.request.scope.tags, bank=self.bank).exists(),
             "still_returned": self.kept and len(now.intersection(map(str, self.kept.results))),
             "compare": self.form.address_of(self.form.options(also_as=SIDE_B)),
         }

@@ -1,27 +1,32 @@
 """Finds what fits a description. The admin's action then shows all that would go with it, and erases it."""
 
+import json
+import zlib
+from base64 import urlsafe_b64encode
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
+from cryptography.fernet import Fernet, InvalidToken
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Q
 from django.db.models.lookups import GreaterThanOrEqual, LessThan
 from django.http import HttpRequest, HttpResponse
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from backstory.dashboard.base import BankPage, Context
 from backstory.dashboard.forms import ListField
 from backstory.models import Role
-from memory import limits
+from memory.errors import NotFound
 from memory.language.names import LONGEST_NAME
 from memory.language.times import YEARS
 from memory.models import Bank
 from memory.reports.standing import day_said
 from memory.scope import Scope, Where, tags_filter
-from recall import forgetting
+from recall.forgetting.selecting import select
 
-MAX_PASSAGES = 200
+MAX_PASSAGES = 180  # with the turns that follow them, they fit in one action
 DAY = timedelta(days=1)
 
 
@@ -33,15 +38,15 @@ def a_day(label: Any) -> forms.DateField:
 
 
 class DescriptionForm(forms.Form):
-    query = forms.CharField(label=_("Words or a subject"), required=False, max_length=limits.QUERY)
+    query = forms.CharField(label=_("Words or a subject"), required=False, max_length=1000)
     entity = forms.CharField(label=_("Entity"), required=False, max_length=LONGEST_NAME)
     since, before = a_day(_("Since")), a_day(_("Before"))
     tags = ListField(label=_("Tags"), help_text=_("It reads only memories that have all of these."))
 
     def clean(self) -> None:
-        given = {name: value for name, value in self.cleaned_data.items() if value and name != "tags"}
+        given = {name: value for name, value in self.cleaned_data.items() if value}
         if not given and not self.errors:
-            raise forms.ValidationError(_("Give some words, an entity or a time."))
+            raise forms.ValidationError(_("Give some words, an entity, a time or a tag."))
         if given.get("before", date.max) <= given.get("since", date.min):
             self.add_error("before", _("It needs a start that is not after it."))
 
@@ -63,14 +68,37 @@ class Forget(BankPage):
     role = Role.CURATOR
 
     def context(self) -> Context:
-        return {"form": DescriptionForm(label_suffix="")}
+        if "asked" not in self.request.GET:
+            return {"form": DescriptionForm(label_suffix="")}
+        if not (form := DescriptionForm(unsealed(self.request.GET["asked"]), label_suffix="")).is_valid():
+            return {"form": form}
+        given = form.cleaned_data
+        found = select(
+            form.scope(self.bank), given["query"], given["entity"], MAX_PASSAGES, bool(given["tags"])
+        )
+        units = (
+            found.units.filter(pk__in=found.reasons)
+            .select_related("document")
+            .order_by("document", "position")
+        )
+        return {"form": form, "found": found, "rows": [(unit, found.reasons[unit.pk]) for unit in units]}
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        """Only reads. It is a POST since what is to be forgotten does not belong in an address."""
+        """What is to be forgotten belongs in no table or browser's history, so the address is encrypted."""
         if not (form := DescriptionForm(request.POST, label_suffix="")).is_valid():
             return self.show({"form": form})
-        given = form.cleaned_data
-        found = forgetting.select(form.scope(self.bank), given["query"], given["entity"], MAX_PASSAGES)
-        return self.show(
-            {"form": form, "found": found, "units": found.units.filter(pk__in=found.matched).order_by("pk")}
+        described = json.dumps({name: request.POST.get(name, "") for name in form.fields})
+        return self.go_to(
+            self.url("forget", asked=cipher().encrypt(zlib.compress(described.encode())).decode())
         )
+
+
+def cipher() -> Fernet:
+    return Fernet(urlsafe_b64encode(salted_hmac("forget", "", algorithm="sha256").digest()))
+
+
+def unsealed(token: str) -> Any:
+    try:
+        return json.loads(zlib.decompress(cipher().decrypt(token.encode(), int(DAY.total_seconds()))))
+    except InvalidToken:
+        raise NotFound(_("That description is over a day old. Give it again.")) from None

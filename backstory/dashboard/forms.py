@@ -1,20 +1,23 @@
 """Form fields that the pages and the admin share."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import regex
 from django import forms
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.core.validators import ProhibitNullCharactersValidator
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from backstory.calls.checking import validated
 from backstory.calls.fields import TimeField
-from backstory.calls.problems import InvalidInput
+from backstory.calls.problems import InvalidInput, problems
 from memory import limits
 
 CELL = regex.compile(r'\s*+"(?P<quoted>(?:[^"]|"")++)"\s*+(?=[,，]|$)|(?P<plain>[^,，\r\n]++)')
+FORM_NAMES = {"temporal_window": "window", "min_scores": "min"}
 
 
 class ListField(forms.CharField):
@@ -86,9 +89,16 @@ def several(label: Any, choices: Mapping[str, Any]) -> forms.MultipleChoiceField
     )
 
 
-def as_the_api_would(shape: type[serializers.Serializer], body: dict[str, Any]) -> dict[str, Any]:
-    """Validates the body as the API does, and reports any problem as the form's own."""
+def as_the_api_would(form: forms.BaseForm, shape: type[serializers.Serializer], body: dict[str, Any]) -> Any:
+    """Validates the body as the API does, and puts any problem beside the form's own field."""
     try:
         return validated(shape, body)
     except InvalidInput as error:
-        raise forms.ValidationError(error.lines()) from None
+        errors = defaultdict(list)
+        for problem in problems(error.detail, error.location):
+            steps = [FORM_NAMES.get(step, step) for step in map(str, problem["loc"])]
+            names = (name for at in range(len(steps)) for name in ("_".join(steps[at : at + 2]), steps[at]))
+            errors[next((name for name in names if name in form.fields), NON_FIELD_ERRORS)].append(
+                problem["msg"]
+            )
+        raise forms.ValidationError(dict(errors)) from None

@@ -75,6 +75,16 @@ class PageForm(FolderForm):
         except ValueError:
             raise forms.ValidationError(_("Give five fields, as in 0 3 * * *.")) from None
 
+    def clean(self) -> None:
+        super().clean()
+        # On a new page the box is ticked from the start, so there a schedule simply takes its place.
+        if (
+            self.initial.get("refresh_cron")
+            and self.cleaned_data.get("follows")
+            and self.cleaned_data.get("refresh_cron")
+        ):
+            self.add_error("refresh_cron", _("Empty this, so that the page is refreshed as memory changes."))
+
     def given(self) -> dict[str, Any]:
         given = dict(self.cleaned_data)
         trigger = {

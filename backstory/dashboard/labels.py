@@ -210,6 +210,10 @@ PROGRESS = {
 RESULTS = {
     "items_count": _("Items given"),
     "unit_ids_count": _("Memories added"),
+    "memories_added": _("Memories added"),
+    "documents_imported": _("Documents imported"),
+    "documents_skipped": _("Documents skipped"),
+    "documents_replaced": _("Documents replaced"),
     "facts_count": _("Facts drawn"),
     "chunks_read": PROGRESS["extracting"],
     "units_embedded": PROGRESS["embedding"],
@@ -229,4 +233,11 @@ ENTITY_KINDS = {
     "product": _("Product"),
     "concept": _("Concept"),
     "other": _("Other"),
+}
+FORGET_REASONS = {
+    "match": _("It fits"),
+    "heading": _("In its heading or title"),
+    "context": _("In its context or metadata"),
+    "reply": _("A reply to one that fits"),
+    "follows": _("It may go on about the same"),
 }

@@ -17,6 +17,7 @@ IN_A_BANK = {
     "memory-graph": (_("Graph"), "waypoints"),
     "knowledge": (_("Knowledge base"), "lightbulb"),
     "context": (_("Agent's context"), "braces"),
+    "profile": (_("Profile"), "user"),
     "explorer": (_("Explorer"), "scan-search"),
     "recalls": (_("Kept recalls"), "history"),
     "checks": (_("Saved checks"), "list-checks"),

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
@@ -13,7 +14,8 @@ from backstory.dashboard.base import BankPage, Context
 from backstory.dashboard.outcomes import documents_of, outcomes, title_of
 from backstory.models import Role
 from memory.errors import NotFound
-from memory.models import Document, LlmRequest, MentalModel, Operation
+from memory.models import Chunk, Document, LlmRequest, MemoryUnit, MentalModel, Operation
+from memory.models.managers import SHOWN, count_of
 from memory.operations import queue
 from memory.providers.metering import usage_of
 
@@ -27,6 +29,9 @@ def act_on(request: HttpRequest, operation: Operation, action: str) -> str:
         logged, done = "Cancelled.", _("Cancelled: %(operation)s.")
     elif action == "retry":
         queue.retry(operation.bank, operation)
+        logged, done = "Retried.", _("Queued again: %(operation)s.")
+    elif action == "try-now":
+        queue.try_now(operation)
         logged, done = "Retried.", _("Queued again: %(operation)s.")
     elif action == "dismiss":
         queue.dismiss(Operation.objects.just(operation))
@@ -52,7 +57,15 @@ class OneOperation(BankPage):
     def context(self) -> Context:
         operation, [outcome] = self.operation, outcomes([self.operation])
         keys = documents_of(operation) or [operation.payload.get("document") or 0]
-        documents = Document.objects.filter(bank=self.bank, pk__in=keys).order_by("pk")
+        documents = (
+            Document.objects.filter(bank=self.bank, pk__in=keys)
+            .order_by("pk")
+            .annotate(
+                memories=count_of(MemoryUnit.objects.filter(SHOWN, document=OuterRef("pk"))),
+                is_waiting=Exists(operation.staged_items.filter(document=OuterRef("pk"))),
+                is_paused=Exists(Chunk.objects.filter(document=OuterRef("pk"), is_paused=True)),
+            )
+        )
         models = MentalModel.objects.filter(bank=self.bank)
         return {
             "operation": operation,
@@ -66,6 +79,7 @@ class OneOperation(BankPage):
             "calls": LlmRequest.objects.filter(bank=self.bank, operation_id=operation.external_id).count(),
             "tokens": usage_of(operation).total_tokens,
             "documents": self.page_of(documents, DOCUMENTS_SHOWN),
+            "into": operation.payload.get("bank_id"),
             "model": models.filter(external_id=operation.payload.get("mental_model_id")).first(),
         }
 

@@ -1,5 +1,6 @@
 """The operator's dashboard."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib import messages
@@ -23,7 +24,6 @@ from backstory.models import Role
 from consolidation.pipeline import recover
 from memory.errors import Conflict, NotFound
 from memory.models import Bank, Operation, Status
-from memory.operations import queue
 from memory.providers import llm
 from memory.reports import spending, workload
 from memory.reports.spending import Spent
@@ -31,6 +31,7 @@ from recall.recall_log import TOTAL, latencies
 
 OPERATIONS_PER_PAGE = 10
 MAX_BANKS = 10
+MOST_AT_ONCE = 1000  # failures
 DAYS = 7
 
 
@@ -101,7 +102,7 @@ class Dashboard(Page):
     def post(self, request: HttpRequest) -> HttpResponse:
         action, _colon, key = request.POST.get("do", "").partition(":")
         operations = Operation.objects.filter(bank__in=self.banks)
-        if action not in ("retry", "cancel", "dismiss"):
+        if action not in ("retry", "try-now", "cancel", "dismiss"):
             done = self.act_on_banks(action, whole_number(key))
         elif not (operation := operations.filter(pk=whole_number(key)).select_related("bank").first()):
             raise NotFound(_("That operation no longer exists."))
@@ -120,10 +121,24 @@ class Dashboard(Page):
             recover(bank)
             admin_log.record(self.request, bank, "Recovered the facts that were set aside.")
             return _("The facts that “%(bank)s” had set aside are queued again.") % {"bank": bank}
-        if action == "dismiss-all":
-            count = queue.dismiss(Operation.objects.filter(bank__in=self.banks))
-            return _("Failures dismissed: %(count)d.") % {"count": count}
-        if action == "test-llm" and (bank := self.banks.order_by("-updated_at").first()):
+        if action in ("dismiss-all", "retry-all"):
+            failures = Operation.objects.filter(bank__in=self.banks, status=Status.FAILED, is_dismissed=False)
+            done, left = 0, failures.count()
+            for operation in failures.select_related("bank").order_by("pk")[:MOST_AT_ONCE]:
+                with suppress(Conflict, NotFound):  # such as an upload whose file has gone
+                    act_on(self.request, operation, action.removesuffix("-all"))
+                    done += 1
+            said = (
+                _("Failures dismissed: %(count)d.")
+                if action == "dismiss-all"
+                else _("Queued again: %(count)d.")
+            )
+            rest = _("Still failed: %(count)d.") % {"count": left - done} if left > done else ""
+            return f"{said % {'count': done}} {rest}".strip()
+        if action == "test-llm":
+            capped = [one.pk for one in alerts.at_their_cap(self.banks)]
+            if not (bank := self.banks.exclude(pk__in=capped).order_by("-updated_at").first()):
+                raise Conflict(_("The test needs a bank that has tokens left for today."))
             if error := llm.probe(bank).error:
                 raise Conflict(error)
             return _("The LLM answered.")

@@ -21,10 +21,11 @@ from backstory.dashboard.forms import (
 from memory import limits
 from memory.errors import Invalid
 from memory.models import Bank
-from recall.explaining import ARM_SETTINGS
+from recall.explaining import ARM_SETTINGS, with_arms
 from recall.request import RecallRequest
 
 LONGEST_IN_ADDRESS = 4000  # characters, once encoded; proxies refuse twice that
+TEXTS = ("query", "messages")
 AS_THEY_ARE = (
     "query",
     "budget",
@@ -105,6 +106,7 @@ class RecallForm(forms.Form):
     min_semantic = score_floor(_("Semantic"))
     min_keyword = score_floor(_("Keyword"))
 
+    shape, field_groups = RecallInput, GROUPS
     request: RecallRequest
     given: dict[str, Any]
 
@@ -118,12 +120,12 @@ class RecallForm(forms.Form):
 
     @property
     def groups(self) -> list[tuple[Any, list[forms.BoundField]]]:
-        return [(title, [self[name] for name in names]) for title, names in GROUPS.items()]
+        return [(title, [self[name] for name in names]) for title, names in self.field_groups.items()]
 
     @property
     def in_use(self) -> dict[str, str]:
         """Returns the label of each option that is set, with its value in words."""
-        return {str(field.label): in_words(field) for field in self if field.name != "query" and field.data}
+        return {str(field.label): in_words(field) for field in self if field.name not in TEXTS and field.data}
 
     def options(self, also_as: str = "") -> QueryDict:
         """Returns the filled-in fields, under their names without a prefix."""
@@ -138,11 +140,11 @@ class RecallForm(forms.Form):
     def address_of(self, options: QueryDict) -> str:
         """Returns options as a query string. A long query is named by the kept recall that has it."""
         options = options.copy()
-        if is_long(options.get("query", "")) and (
-            source := next(filter(self.data.get, ("asked", "check")), "")
-        ):
+        source = next(filter(self.data.get, ("asked", "check")), "")
+        if source and is_long("".join(str(options.get(name, "")) for name in TEXTS)):
             options[source] = self.data[source]
-            del options["query"]
+            for name in TEXTS:
+                options.pop(name, None)
         return options.urlencode()
 
     def clean_query(self) -> str:
@@ -160,19 +162,23 @@ class RecallForm(forms.Form):
     def clean(self) -> None:
         if self.errors:
             return
-        self.given = as_the_api_would(RecallInput, self.body)
-        # A copy that is never saved, so that an arm can be left out of this recall alone.
-        bank = Bank(
-            **{field.attname: getattr(self.bank, field.attname) for field in Bank._meta.concrete_fields}
+        self.given = as_the_api_would(self, self.shape, self.body)
+        arms = dict.fromkeys(self.cleaned_data["also"], True) | dict.fromkeys(
+            self.cleaned_data["without"], False
         )
-        for name, is_on in (("also", True), ("without", False)):
-            bank.overrides = bank.overrides | {ARM_SETTINGS[arm]: is_on for arm in self.cleaned_data[name]}
         try:
-            self.request = recall_request(bank, self.given | {"trace": True}, self.cleaned_data["key_tags"])
+            self.prepare(with_arms(self.bank, arms))
         except Invalid as error:
             self.add_error(
                 str(error.field[0]) if error.field and error.field[0] in self.fields else None, str(error)
             )
+
+    def prepare(self, bank: Bank) -> None:
+        self.request = recall_request(bank, self.given | {"trace": True}, self.cleaned_data["key_tags"])
+
+    @classmethod
+    def data_for(cls, body: dict[str, Any]) -> QueryDict:
+        return form_data(cls.shape, body)
 
     @property
     def body(self) -> dict[str, Any]:
@@ -182,7 +188,7 @@ class RecallForm(forms.Form):
             **{name: given[name] and given[name].isoformat() for name in TIMES},
             "prefer_observations": given["prefer_observations"] or None,
             "rerank": {"on": True, "off": False}.get(given["rerank"]),
-            "include": {name: {} for name in given["include"]},
+            "include": {name: {} for name in given.get("include", ())},
             "temporal_window": {e: time.isoformat() for e in EDGES if (time := given[f"window_{e}"])},
             "min_scores": {name: floor for name in SCORES if (floor := given[f"min_{name}"]) is not None},
         }
@@ -197,9 +203,9 @@ def in_words(field: forms.BoundField) -> str:
     return ", ".join(str(names.get(value, value)) for value in values)
 
 
-def form_data(body: dict[str, Any]) -> QueryDict:
+def form_data(shape: type[RecallInput], body: dict[str, Any]) -> QueryDict:
     """Returns the form's data for a request body that the API has accepted."""
-    given = RecallInput(data=body)
+    given = shape(data=body)
     given.is_valid(raise_exception=True)
     asked, data = given.validated_data, QueryDict(mutable=True)
     values = {

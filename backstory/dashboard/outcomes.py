@@ -20,10 +20,12 @@ from memory.models import (
     StoredFile,
 )
 from memory.models.operations import ACTIVE
+from memory.operations import pausing
 from memory.operations.queue import is_unreadable_file
 from memory.reports.counts import tally
 
 STORE_TEXT = (OperationKind.RETAIN, OperationKind.RETAIN_FILE)
+IMPORTS = (OperationKind.IMPORT_BANK, OperationKind.IMPORT_DOCUMENTS, OperationKind.CLONE_BANK)
 MAX_SHOWN = 5
 
 
@@ -33,6 +35,7 @@ class Outcome:
     stored: int = 0  # documents that have its text
     waiting: int = 0  # documents that do not have it yet
     unread: int = 0  # chunks that it has not had the LLM read
+    paused: int = 0  # chunks that it left without passages or vectors
     has_file: bool = False  # an upload that has not been read
 
     @property
@@ -59,17 +62,25 @@ class Outcome:
         return has_stopped and not is_unreadable_file(self.operation, self.has_file)
 
     @property
+    def is_backing_off(self) -> bool:
+        return self.operation.status == Status.PENDING and bool(self.operation.error)
+
+    @property
     def summary(self) -> str:
         return " ".join(self.sentences())
 
     def sentences(self) -> Iterator[str]:
-        counts = {name: number(getattr(self, name)) for name in ("stored", "waiting", "unread")}
+        counts = {name: number(getattr(self, name)) for name in ("stored", "waiting", "unread", "paused")}
         if self.stored:
             yield _("Documents stored: %(stored)s.") % counts
         if self.waiting:
             yield (
                 _("Documents to store: %(waiting)s.") if self.is_active else _("Not applied: %(waiting)s.")
             ) % counts
+        if self.paused:
+            yield _("Chunks that a recall may miss until it is retried: %(paused)s.") % counts
+        if self.operation.kind in IMPORTS and self.operation.status in (Status.FAILED, Status.CANCELLED):
+            yield _("Nothing was imported.")
         if self.has_file:
             yield _("Its file waits to be read.") if self.is_active else _("Its file was not read.")
         if self.unread:
@@ -78,7 +89,7 @@ class Outcome:
     @property
     def advice(self) -> str:
         status = self.operation.status
-        if status == Status.PENDING and self.operation.error:
+        if self.is_backing_off:
             advice = _("It is tried again by itself at %(time)s. Fix the cause, or cancel it.")
             return advice % {"time": minute(self.operation.due_at)}
         if self.is_active:
@@ -113,10 +124,16 @@ def outcomes(operations: Iterable[Operation]) -> list[Outcome]:
             stored=len(named[one.pk] & written - staged[one.pk]),
             waiting=len(staged[one.pk]),
             unread=unread.get(one.pk, 0),
+            paused=paused_by(one),
             has_file=one.pk in files,
         )
         for one in operations
     ]
+
+
+def paused_by(operation: Operation) -> int:
+    has_stopped = operation.status == Status.CANCELLED and operation.kind in pausing.INDEXING
+    return pausing.chunks_of(operation).filter(is_paused=True).count() if has_stopped else 0
 
 
 def documents_of(operation: Operation) -> Sequence[int]:
@@ -145,6 +162,9 @@ def unfinished_work_on(document: Document) -> list[Outcome]:
     if document.chunks.filter(has_passages=False).exists():
         theirs |= Q(status__in=ACTIVE, kind=OperationKind.INDEX)
         theirs |= Q(status__in=ACTIVE, payload__documents__contains=[document.pk])
+    if document.chunks.filter(is_paused=True).exists():
+        theirs |= Q(status=Status.CANCELLED, kind=OperationKind.INDEX)
+        theirs |= Q(status=Status.CANCELLED, payload__documents__contains=[document.pk])
     return outcomes(operations.filter(theirs).select_related("bank").order_by("pk")[:MAX_SHOWN])
 
 

@@ -58,7 +58,7 @@ class RetainForm(forms.Form):
                 **{name: given[name] and given[name].isoformat() for name in ("timestamp", "expires_at")},
                 "update_mode": "append",
             }
-            self.item = item_from(as_the_api_would(ItemInput, body), [])
+            self.item = item_from(as_the_api_would(self, ItemInput, body), [])
 
 
 class Retain(BankPage):

@@ -11,12 +11,13 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from backstory.admin_log import in_words
-from backstory.dashboard import labels
+from backstory.dashboard import block_labels, labels
 from backstory.dashboard.field_names import FIELD_NAMES
 from backstory.dashboard.menu import Section, sections
 from memory.curation.effects import Change
 from memory.language import marking
 from memory.language.times import at_offset
+from memory.understanding.sentences import Sentence
 
 CHANGES = {"same": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 
@@ -37,7 +38,7 @@ def menu(context: template.Context) -> list[Section]:
 
 @register.filter
 def label(name: str, group: str) -> Any:
-    return getattr(labels, group).get(name, name)
+    return (getattr(labels, group, None) or getattr(block_labels, group)).get(name, name)
 
 
 @register.filter
@@ -102,3 +103,15 @@ def minute(time: datetime | None, utc_offset: int | None = None) -> str:
 @register.filter
 def number(value: float | None, places: int = 0) -> str:
     return "–" if value is None else f"{value:,.{places}f}".replace("-", "−")
+
+
+@register.filter
+def words_in(sentence: Sentence, text: str) -> str:
+    return sentence.text_in(text)
+
+
+@register.filter
+def read_as(sentence: Sentence) -> list[tuple[str, Any]]:
+    """Returns a sentence's labels, each with its title if it has one. Topics are shown by their names."""
+    names = [*([] if sentence.is_own else [sentence.voice]), *sorted(sentence.labels)]
+    return sorted(((name, block_labels.READINGS.get(name)) for name in names), key=lambda one: not one[1])

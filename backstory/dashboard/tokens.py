@@ -49,6 +49,10 @@ class Tokens(Page):
         form = PeriodForm(
             usual | {name: value for name, value in self.request.GET.items() if value}, label_suffix=""
         )
+        named = form.is_valid() and form.cleaned_data["bank"]
+        if named and not self.rights.banks(Role.OPERATOR).filter(external_id=named).exists():
+            advice = _("There is no such bank. A deleted bank's spending is under “Deleted banks”.")
+            form.add_error("bank", advice)
         if not form.is_valid():
             return {"form": form}
         given = form.cleaned_data

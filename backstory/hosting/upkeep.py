@@ -13,6 +13,7 @@ from memory.models import Bank, Chunk, Embedding, MemoryUnit, Operation, Operati
 from memory.models.operations import ACTIVE
 from memory.models.units import UNREAD
 from memory.operations.isolation import for_each_bank, run_each
+from memory.operations.pausing import NOT_PAUSED
 from memory.operations.queue import enqueue_once
 from memory.providers.embedding import embedder_named
 from memory.units.reindexing import reindex_if_outdated
@@ -59,9 +60,10 @@ def index_now(bank: Bank) -> None:
 
 
 def banks_left_behind() -> QuerySet[Bank]:
-    no_vector = Embedding.objects.filter(vector__isnull=True).values("bank")
-    no_passages = Chunk.objects.filter(has_passages=False).values("bank")
-    unread = MemoryUnit.objects.filter(UNREAD).values("bank")
+    is_paused = Q(unit__chunk__is_paused=True, unit__curated_at=None)
+    no_vector = Embedding.objects.filter(vector__isnull=True).exclude(is_paused).values("bank")
+    no_passages = Chunk.objects.filter(has_passages=False, is_paused=False).values("bank")
+    unread = MemoryUnit.objects.filter(UNREAD, NOT_PAUSED).values("bank")
     busy = Operation.objects.filter(status__in=ACTIVE, kind=OperationKind.RETAIN, error="").values("bank")
     recorded = Bank.objects.values_list("embedding_model", flat=True).distinct()
     usable = Bank.objects.filter(embedding_model__in=["", *filter(embedder_named, recorded)])

@@ -12,6 +12,7 @@ from memory.language.terms import terms
 from memory.models import KnowledgeNode, MentalModelSource
 from memory.scope import Scope
 from recall.pipeline import recall
+from recall.ranking.fitted import FLOOR
 from recall.ranking.fusion import RRF_K
 from recall.ranking.measures import idf
 from recall.request import RecallRequest
@@ -63,7 +64,9 @@ def by_sources(scope: Scope, pages: Sequence[KnowledgeNode], query: str) -> dict
     """Scores each page by the recalled memories that it was written from, which needs no word in common."""
     asked = RecallRequest(scope=scope, query=query, now=timezone.now(), limit=0)
     # Not the results, which give only one of a passage and the facts in its words.
-    relevance = {scored.id: scored.final for scored in recall(asked).ranked[:MEMORIES]}
+    relevance = {
+        scored.id: scored.final for scored in recall(asked).ranked[:MEMORIES] if scored.final >= FLOOR
+    }
     by_version = {page.model.current.pk: page for page in pages if page.model and page.model.current}
     sources = MentalModelSource.objects.in_bank(scope.bank).filter(unit__in=relevance, version__in=by_version)
     scores = defaultdict[KnowledgeNode, float](float)

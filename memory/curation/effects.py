@@ -15,6 +15,8 @@ from memory.language.times import at_offset
 from memory.models import Bank, BorrowedWord, MemoryUnit, MentalModelVersion, Origin, UnitEntity
 from memory.units.sources import passages_behind, with_all_derived
 
+MOST_REWORDED = 100  # a memory and its copies
+
 
 @dataclass(frozen=True)
 class Version:
@@ -74,7 +76,7 @@ def within_reach(bank: Bank, units: QuerySet[MemoryUnit]) -> set[int]:
     """Returns the keys of all the memories that a change to these ones could change."""
     every = MemoryUnit.objects.filter(bank=bank)
     found = keys_of(units) | keys_of(passages_behind(units))
-    if units.count() == 1:  # it may be reworded, which reaches the facts that took words from it
+    if units.count() <= MOST_REWORDED:  # rewording reaches the facts that took words from them
         own = words(" ".join(f"{one.text} {one.original_text}" for one in every.filter(pk__in=among(found))))
         found |= keys_of(BorrowedWord.objects.filter(bank=bank, word__in=own), "unit")
         found |= keys_of(every.filter(document__in=units.values("document")).exclude(origin=Origin.PASSAGE))

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from memory.banks import without_secrets
+from memory.curation.copies import copies_of
 from memory.errors import Conflict, Invalid
 from memory.forgetting.outdated import remake_after_rewording
 from memory.forgetting.repair import repair_after_delete
@@ -21,6 +22,7 @@ from memory.models import FACTS, Bank, FactType, MemoryUnit, OperationKind, Orig
 from memory.models.managers import by_id
 from memory.operations.queue import enqueue_once
 from memory.reading.passages import context_with_heading
+from memory.scope import EVERYTHING
 from memory.units import events
 from memory.units.derived import drop_conclusions
 from memory.units.entities import Name, date_again, names_of, set_mentions
@@ -48,9 +50,16 @@ def curate(
     state: State | None = None,
     valid_until: datetime | None = None,
     reason: str = "",
+    copies_within: Q | None = EVERYTHING,
 ) -> None:
+    """A new text also reaches the copies of the old claim that lie in `copies_within`."""
     with bank.locked() as bank:
         unit: MemoryUnit = by_id(MemoryUnit.objects.filter(bank=bank), memory_id)
+        if correction.text and copies_within is not None:
+            for copy, text in copies_of(bank, unit, correction.text, copies_within).items():
+                new_state: State | None = None if text else "invalidated"
+                curate(bank, str(copy.uuid), Correction(text=text or None), new_state, None, reason, None)
+            unit.refresh_from_db()
         if correction != Correction():
             with events.noting(bank, unit.document_id, events.Kind.FACT_EDITED, unit.uuid):
                 correct(bank, unit, correction, reason)
@@ -61,6 +70,11 @@ def curate(
             if unit.chunk_id is None:
                 record(unit, "restored" if state == "valid" else state, reason=reason)
         repair_after_delete(bank)
+
+
+def reached_by(unit: MemoryUnit, correction: Correction, within: Q = EVERYTHING) -> QuerySet[MemoryUnit]:
+    copies = copies_of(unit.bank, unit, correction.text, within) if correction.text else {}
+    return MemoryUnit.objects.in_bank_of(unit).filter(pk__in=[one.pk for one in (unit, *copies)])
 
 
 def derived_from(units: QuerySet[MemoryUnit], *origins: str) -> QuerySet[MemoryUnit]:

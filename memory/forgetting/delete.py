@@ -127,7 +127,7 @@ def blank_checks(bank: Bank, plan: Plan) -> None:
         erased = Q(passage__in=plan.units) | Q(document__in=plan.documents)
         erased |= Q(passage=None, fingerprint__in=plan.units.values("fingerprint"))  # yet to follow its text
         checks.filter(Q() if plan.targets.everything else erased).update(
-            request={}, fingerprint=0, document=None, unit=None, passage=None, rank=None
+            request={}, fingerprint=0, document=None, unit=None, passage=None, rank=None, problem=""
         )
 
 

@@ -21,8 +21,12 @@ class Preview(Deleted):
     mental_model_versions: int
     examples: list[MemoryUnit]
 
+    @property
+    def unlisted(self) -> int:
+        return sum(self.memories_by_origin.values()) - len(self.examples)
 
-def preview(bank: Bank, targets: Targets, tags: Q = EVERYTHING) -> Preview:
+
+def preview(bank: Bank, targets: Targets, tags: Q = EVERYTHING, examples: int = EXAMPLES) -> Preview:
     """Counts all that would go, and takes its examples from within the tags."""
     plan = plan_delete(bank, targets)
     return Preview(
@@ -31,5 +35,5 @@ def preview(bank: Bank, targets: Targets, tags: Q = EVERYTHING) -> Preview:
         memories_by_origin=tally(plan.units, "origin"),
         documents=plan.documents.count(),
         mental_model_versions=plan.versions().count(),
-        examples=list(plan.units.filter(tags).order_by("pk")[:EXAMPLES]),
+        examples=list(plan.units.filter(tags).select_related("document").order_by("pk")[:examples]),
     )

@@ -137,6 +137,8 @@ def redact_item(item: DocumentItem, content: str) -> None:
         "entities": json.dumps(item.entities),
     }
     prepared.run(REWRITE_ITEM, values, keep_plan=False)  # bound, since a long text is slow to quote and parse
+    if not content:  # what described the text may say as much as the text did
+        DocumentItem.objects.just(item).update(context="", title="", metadata={}, entities=[])
     attached = item.attachments.defer("data")
     if gone := [one.pk for one in attached if one.placeholder not in content]:
         attached.filter(pk__in=gone).delete()

@@ -21,12 +21,20 @@ def without_claims(text: str, claims: Iterable[Claim], speaker: str = "", earlie
     """
     parts = parts_of(text)
     said, gone = [set(terms(part)) for part in (*parts, *parts_of(earlier))], set[int]()
-    for claim in claims:
+    for claim in (one for one in claims if not is_agreed(one, said)):
         if not (found := sentences_with(claim, said, ignoring=set(terms(speaker)))):
             return ""
         gone |= found
     rest = "".join(part for index, part in enumerate(parts) if index not in gone).strip()
     return rest if terms(rest) else ""
+
+
+def is_agreed(claim: Claim, said: list[set[str]]) -> bool:
+    """Returns whether a text says what the claim was corrected to, so that only the LLM had it wrong."""
+    wrong, right, every = set(terms(claim.wrong)), set(terms(claim.right)), set[str]().union(*said)
+    return (
+        bool(wrong - right and right & every) and right - wrong <= every and every.isdisjoint(wrong - right)
+    )
 
 
 def survives_edit(claim: str, before: str, after: str, speaker: str = "", earlier: str = "") -> bool:

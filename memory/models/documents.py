@@ -143,6 +143,8 @@ class Chunk(BankRow):
     opening = models.BigIntegerField()
     spans = models.JSONField()  # a list of PassageSpan's fields, with each passage's time filled in
     has_passages = models.BooleanField(default=False)
+    # Its indexing was cancelled, so only a retry or a later write to its document takes that up again.
+    is_paused = models.BooleanField(db_default=False, default=False)
     has_facts = models.BooleanField(default=False)
     extraction = models.CharField(max_length=10, choices=Extraction, default=Extraction.NONE)
     extraction_error = models.TextField(blank=True)

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
@@ -9,7 +11,7 @@ from memory.models.units import MemoryUnit
 
 
 class KeptRecall(BankRow):
-    """A recall made through the API. A trigger deletes it with any passage that its query resembles."""
+    """A recall or a context call through the API. A trigger deletes it with any passage that it resembles."""
 
     request = models.JSONField()  # the body, as it was sent
     tags = ArrayField(models.TextField(), default=list, db_default=[])  # that it named; it is erased by them
@@ -26,6 +28,14 @@ class KeptRecall(BankRow):
 
     def __str__(self) -> str:
         return f"Recall {self.pk}"
+
+    @property
+    def is_of_context(self) -> bool:
+        return "context_query" in self.request
+
+    @staticmethod
+    def words_in(request: dict[str, Any]) -> str:
+        return f"{request.get('query', '')}\n{request.get('messages', '')}"
 
 
 class RecallTiming(BankRow):
@@ -58,6 +68,7 @@ class SavedCheck(BankRow):
     must_not = models.BooleanField(db_default=False)
     within = models.PositiveIntegerField(null=True, blank=True)  # the first so many results; None is all
     rank = models.PositiveIntegerField(null=True, blank=True)  # in the last run
+    problem = models.TextField(blank=True, db_default="", default="")  # why its last run was refused
     ran_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -70,4 +81,4 @@ class SavedCheck(BankRow):
     @property
     def passed(self) -> bool:
         is_given = bool(self.passage_id) and self.rank is not None and self.rank <= (self.within or self.rank)
-        return is_given != self.must_not
+        return is_given != self.must_not and not self.problem

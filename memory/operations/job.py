@@ -40,7 +40,7 @@ class Job:
         self.bank = operation.bank
         self.result: dict[str, Any] = operation.result
         self.give_way_at = None if seconds is None else time.monotonic() + seconds
-        self.progressed = False
+        self.progressed = self.is_lost = False
 
     @property
     def row(self) -> QuerySet[Operation]:
@@ -85,5 +85,10 @@ class Job:
             self.operation.queue = queue
             raise Reschedule
 
+    def stop_if_cancelled(self, _done: int = 0) -> None:
+        """For work that makes no commit until its end. It needs no query, so it may run within a COPY."""
+        if self.is_lost:
+            raise LeaseLost
+
     def renew(self) -> None:
-        self.row.update(due_at=Now() + LEASE)
+        self.is_lost = not self.row.update(due_at=Now() + LEASE)

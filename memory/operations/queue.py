@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 from uuid import uuid4
 
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
@@ -18,6 +19,7 @@ from memory.db.bulk_insert import bulk_insert
 from memory.errors import Conflict, NotFound
 from memory.models import Bank, Chunk, DocumentItem, Extraction, Operation, OperationKind, Status, StoredFile
 from memory.models.operations import ACTIVE, FIRST_QUEUES, Queue
+from memory.operations import pausing
 from memory.operations.job import LEASE
 
 COMPLETE = """
@@ -110,28 +112,34 @@ def named(bank: Bank, operation_id: str, owner: Sequence[str] = ()) -> Operation
     return min(found, key=lambda one: len(one.owner))
 
 
-def locked(wanted: Operation, statuses: tuple[str, ...], verb: str) -> Operation:
+def locked(wanted: Operation, statuses: tuple[str, ...], rule: str) -> Operation:
     if not (operation := Operation.objects.just(wanted).select_for_update().first()):
         raise NotFound(f"Operation '{wanted}' not found")
     if operation.status not in statuses:
-        raise Conflict(
-            f"Only a {' or '.join(statuses)} operation can be {verb}; this one is {operation.status}"
-        )
+        raise Conflict(f"{rule} ({operation.status})")
     return operation
 
 
 def cancel(bank: Bank, wanted: Operation) -> None:
     """Cancels an operation.
 
-    Items that were not applied yet stay out of their documents, and applied ones stay searchable.
+    Items that were not applied yet stay out of their documents, and what it has stored stays. An import holds
+    the bank's lock to its end, so only indexing waits for that.
     """
-    with bank.locked():
-        operation = locked(wanted, ACTIVE, "cancelled")
+    is_indexing = wanted.kind in pausing.INDEXING
+    with bank.locked() if is_indexing else transaction.atomic():
+        operation = locked(wanted, ACTIVE, _("Only one that waits or runs can be cancelled"))
         Operation.objects.just(operation).update(
             status=Status.CANCELLED, lease=None, completed_at=Now(), updated_at=Now()
         )
-        if operation.kind == OperationKind.RETAIN and operation.claimed_at:
-            enqueue_once(bank, OperationKind.INDEX)
+        if is_indexing:
+            pausing.pause(operation)
+
+
+def try_now(wanted: Operation) -> None:
+    """Ends an operation's wait after a failure."""
+    Operation.objects.just(wanted).filter(status=Status.PENDING).update(due_at=Now())
+    wake_a_worker()
 
 
 def is_unreadable_file(operation: Operation, has_file: bool) -> bool:
@@ -150,7 +158,11 @@ def dismiss(operations: QuerySet[Operation]) -> int:
 
 def retry(bank: Bank, wanted: Operation) -> None:
     with bank.locked():
-        operation = locked(wanted, (Status.FAILED, Status.CANCELLED), "retried")
+        operation = locked(
+            wanted,
+            (Status.FAILED, Status.CANCELLED),
+            _("Only a failed or cancelled operation can be retried"),
+        )
         if is_unreadable_file(operation, StoredFile.objects.filter(operation=operation).exists()):
             raise Conflict(
                 _("Its file is no longer stored: it was unreadable, deleted or too old. Upload it again")
@@ -162,6 +174,7 @@ def retry(bank: Bank, wanted: Operation) -> None:
             raise Conflict(
                 _("Its document was written to since, and it would replace that. Retain it again instead")
             )
+        pausing.resume(operation)
         Chunk.objects.filter(operation=operation, extraction=Extraction.FAILED).update(
             extraction=Extraction.PENDING, extraction_error=""
         )
@@ -181,4 +194,8 @@ def retry(bank: Bank, wanted: Operation) -> None:
 
 def delete(bank: Bank, wanted: Operation) -> None:
     with bank.locked():
-        locked(wanted, (Status.COMPLETED, Status.FAILED, Status.CANCELLED), "deleted").delete()
+        locked(
+            wanted,
+            (Status.COMPLETED, Status.FAILED, Status.CANCELLED),
+            _("Only one that has ended can be deleted"),
+        ).delete()

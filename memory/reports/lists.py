@@ -55,6 +55,7 @@ from memory.models import (
 from memory.models.documents import DocumentQuerySet
 from memory.models.managers import SHOWN, count_of
 from memory.models.units import WAS_EDITED
+from memory.reports import standing
 from memory.scope import EVERYTHING
 
 MAX_ABOUT = 50
@@ -182,15 +183,16 @@ def entities(bank: Bank, units: QuerySet[MemoryUnit] | None) -> QuerySet[Any]:
     """Returns the entities, most mentioned first. Given some units, only their mentions count."""
     found = Entity.objects.filter(bank=bank)
     if units is None:
-        counted = found.annotate(
+        counted = standing.entities_in([bank]).annotate(
             seen_name=F("name"),
-            seen_count=F("mention_count"),
+            seen_count=F("memories"),
             seen_first=F("first_seen"),
             seen_last=F("last_seen"),
         )
     else:
         counted = as_seen_in(found, units)
-    return counted.order_by("-seen_count", "pk")
+    ordered: QuerySet[Any] = counted.order_by("-seen_count", "pk")
+    return ordered
 
 
 def as_seen_in(found: QuerySet[Entity], units: QuerySet[MemoryUnit]) -> QuerySet[Any]:
@@ -202,7 +204,7 @@ def as_seen_in(found: QuerySet[Entity], units: QuerySet[MemoryUnit]) -> QuerySet
     keeps_name = BoolOr(Q(renamed=True) | Q(mentions__name=F("name")))
     return found.filter(mentions__unit__in=units).annotate(
         seen_name=Case(When(keeps_name, then="name"), default=Min("mentions__name")),
-        seen_count=Count("mentions"),
+        seen_count=Count("mentions", filter=Q(mentions__unit__invalidated_at=None)),
         seen_first=Min(when),
         seen_last=Max(when),
     )

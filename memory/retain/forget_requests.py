@@ -113,5 +113,5 @@ def hide(bank: Bank, passage: Said, spared: Mapping[int, str] | None) -> bool:
         return True
     kept = (spared.get(one.start) or one.text_in(passage.text) for one in rest)
     text = passage.text.removesuffix(passage.body) + " ".join(kept)
-    curate(bank, str(unit.uuid), Correction(text=text), reason=REASON)
+    curate(bank, str(unit.uuid), Correction(text=text), reason=REASON, copies_within=None)
     return True

@@ -27,9 +27,7 @@ def store_passages(
     job: Job, documents: Sequence[int] | None, prefetch: EmbeddingPrefetch | None = None
 ) -> None:
     waiting = with_items(Chunk.objects.filter(bank=job.bank, has_passages=False))
-
-    if documents is not None:
-        waiting = waiting.filter(document__in=documents)
+    waiting = waiting.filter(is_paused=False) if documents is None else waiting.filter(document__in=documents)
     while batch := list(waiting.order_by("pk")[:CHUNKS_PER_COMMIT]):
         job.give_way_if_due()
         drafts = {(chunk.pk, chunk.item_id): list(passages_of(chunk)) for chunk in batch}

@@ -19,7 +19,7 @@ from memory.extraction.gathering import stop_gathering
 from memory.extraction.pipeline import extract_facts
 from memory.models import Bank, Operation, Status
 from memory.models.operations import ACTIVE
-from memory.operations import capacity, runner
+from memory.operations import capacity, pausing, runner
 from memory.operations.job import Job
 from memory.operations.queue import add_to_result, claim_if_overdue, finish, hand_over
 from memory.operations.worker import live_workers
@@ -43,6 +43,9 @@ POLL_SECONDS = 0.02, 0.25  # the least and the most; between them, a tenth of th
 def run_retain(job: Job) -> None:
     """Runs a retain's steps. An `extract` operation runs them too, with no items of its own."""
     documents = job.operation.payload.get("documents")
+    if (paused := pausing.chunks_of(job.operation).filter(is_paused=True)).exists():
+        with job.commit():
+            paused.update(is_paused=False)
     apply_staged(job)
     if job.operation.payload.get("recut"):
         recut_documents(job)

@@ -17,6 +17,7 @@ from memory.errors import Unavailable
 from memory.models import Bank, MemoryUnit, Origin
 from memory.models.units import UNREAD
 from memory.operations.job import Job
+from memory.operations.pausing import NOT_PAUSED
 from memory.providers.sentence_model import on_all_cores, sentence_model
 from memory.retain.changes import find_changes, save_changes
 from memory.retain.forget_requests import honour_requests_to_forget
@@ -87,8 +88,7 @@ def read_waiting(
 def read_some(bank: Bank, documents: Sequence[int] | None, commit: Commit) -> tuple[int, list[Said]]:
     """Reads one batch. Returns how many passages it had, and those that were hidden at the user's request."""
     waiting = MemoryUnit.objects.filter(UNREAD, bank=bank).order_by("pk")
-    if documents is not None:
-        waiting = waiting.filter(document__in=documents)
+    waiting = waiting.filter(NOT_PAUSED if documents is None else Q(document__in=documents))
     if not (batch := list(waiting.values_list("pk", "document", "position")[:UNITS_PER_COMMIT])):
         return 0, []
     model, wanted = sentence_model(), {key for key, _, _ in batch}

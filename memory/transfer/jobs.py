@@ -69,7 +69,7 @@ def run_export(job: Job) -> None:
             bank=bank, operation=job.operation, purpose=StoredFile.Purpose.EXPORT, name=name
         )
     with tempfile.TemporaryFile() as out:
-        manifest = write_archive(bank, out, Selection(**job.operation.payload))
+        manifest = write_archive(bank, out, Selection(**job.operation.payload), job.stop_if_cancelled)
         try:
             stored_files.write(file, out)
         except IntegrityError:
@@ -101,14 +101,19 @@ def run_clone(job: Job) -> None:
         return
     to = Destination(**job.operation.payload)
     with tempfile.TemporaryFile() as file, refusals(job):
-        write_archive(job.bank, file, Selection(data=to.data, bank_config=to.bank_config, history=to.history))
+        write_archive(
+            job.bank,
+            file,
+            Selection(data=to.data, bank_config=to.bank_config, history=to.history),
+            job.stop_if_cancelled,
+        )
         finish(job, Archive(file))
 
 
 @transaction.atomic
 def finish(job: Job, archive: Archive) -> None:
     """Imports the archive and records the job's result. An import cancelled meanwhile is rolled back."""
-    imported = import_archive(archive, Destination(**job.operation.payload))
+    imported = import_archive(archive, Destination(**job.operation.payload), job.stop_if_cancelled)
     with job.commit():
         job.result = imported
         job.operation.files.all().delete()

@@ -48,7 +48,7 @@ def reindex_kept_recalls(bank: Bank) -> None:
     """Gives each kept recall both versions' terms, so that it goes with a passage that has either."""
     recalls = list(KeptRecall.objects.filter(bank=bank).only("request"))
     for recall in recalls:
-        recall.terms = sorted(set(query_terms(recall.request.get("query", ""), bank.terms_version)))
+        recall.terms = sorted(set(query_terms(KeptRecall.words_in(recall.request), bank.terms_version)))
     bulk_update(bank.pk, recalls, ["terms"])
 
 

@@ -28,11 +28,14 @@ WHERE tablename = 'embeddings' AND bank IS NOT NULL
 """
 WAITING = """
 SELECT unit_id, heading, text FROM embeddings, LATERAL (
-    SELECT heading, text, document_id FROM memory_units
+    SELECT heading, text, document_id, chunk_id, curated_at FROM memory_units
     WHERE same_bank(bank_id, %(bank)s) AND id = unit_id OFFSET 0
 ) unit
 WHERE bank_id = %(bank)s AND vector IS NULL AND unit_id > %(after)s
-  AND (%(documents)s::bigint[] IS NULL OR document_id = ANY(%(documents)s::bigint[]))
+  AND CASE WHEN %(documents)s::bigint[] IS NOT NULL THEN document_id = ANY(%(documents)s::bigint[])
+      ELSE curated_at IS NOT NULL OR NOT EXISTS (
+          SELECT FROM chunks WHERE same_bank(chunks.bank_id, %(bank)s) AND id = chunk_id AND is_paused
+      ) END
 ORDER BY unit_id LIMIT %(most)s
 """
 EMBEDDED_LATER = "The text is stored and found by keyword, and will be embedded later"

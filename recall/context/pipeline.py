@@ -26,9 +26,9 @@ from recall.context.excerpts import Line
 from recall.context.messages import Latest, read_latest
 from recall.context.profile import Entry, read_profile
 from recall.context.profile_rows import read_rows
-from recall.context.relevant import Chooser
+from recall.context.relevant import Chooser, Pick
 from recall.index.sources import Source, source_for
-from recall.pipeline import RECALLS, rank
+from recall.pipeline import RECALLS, Ranked, rank
 from recall.query import BESIDE, intent_of
 from recall.report import Report
 from recall.request import RecallRequest
@@ -61,6 +61,12 @@ class Context:
     profile: list[Entry]
     relevant: list[Line]
     warnings: list[str]
+    # How it was made, by which a page explains it.
+    scope: Scope
+    ranked: Ranked | None
+    picks: Sequence[Sequence[Pick]]
+    in_prompt: Collection[int]
+    profile_left_out: int
 
 
 class Profile(NamedTuple):
@@ -68,6 +74,7 @@ class Profile(NamedTuple):
     tokens: int
     warnings: list[str]
     names: list[tuple[str, str]]  # of the user's people, each after their relation
+    left_out: int
     is_settled: bool  # no passing remark can change it
 
 
@@ -86,20 +93,28 @@ def build_once(request: ContextRequest) -> Context:
     reading = BESIDE.submit(intent_of, latest.query)
     source, room = source_for(without_expired(scope)), asked.max_tokens - FRAME_TOKENS
     profile = profile_for(request, source, room)
-    relevant, warnings = list[Line](), [*owner_warnings(request, source), *profile.warnings]
+    warnings = [*owner_warnings(request, source), *profile.warnings]
     intent = intent_of(latest.query) if reading.cancel() else reading.result()
+    room, ranked, picks = room - profile.tokens, None, list[list[Pick]]()
     if request.briefing:
-        relevant = fill(source, briefing_picks(source.scope), {}, room - profile.tokens, profile.entries, ())
-    elif room > profile.tokens and not intent.is_small_talk:
+        picks = briefing_picks(source.scope)
+    elif room > 0 and not intent.is_small_talk:
         ranked = rank(search_for(asked, latest, profile, source), source, Report())
-        groups, weights = Chooser(ranked, room - profile.tokens).groups(), ranked.query.term_weights
-        relevant = fill(
-            ranked.source, groups, weights, room - profile.tokens, profile.entries, latest.in_prompt
-        )
+        picks, source = Chooser(ranked, room).groups(), ranked.source
         warnings += ranked.report.warnings
-    text = block.write_block(profile.entries, relevant)
+    weights = ranked.query.term_weights if ranked else {}
+    relevant = fill(source, picks, weights, room, profile.entries, latest.in_prompt) if picks else []
     return Context(
-        text=text, query=latest.query, profile=profile.entries, relevant=relevant, warnings=warnings
+        text=block.write_block(profile.entries, relevant),
+        query=latest.query,
+        profile=profile.entries,
+        relevant=relevant,
+        warnings=warnings,
+        scope=source.scope,
+        ranked=ranked,
+        picks=picks,
+        in_prompt=latest.in_prompt,
+        profile_left_out=profile.left_out,
     )
 
 
@@ -119,7 +134,7 @@ def profile_for(request: ContextRequest, source: Source, room: int) -> Profile:
         names = [name for one in entries for name in one.sentence.names]
         # A named speaker stops being the user as soon as somebody else speaks.
         is_settled = not any(row.role != "user" and row.speaker and row.sentences for row in rows)
-        return Profile(fitting, tokens, warnings, names, is_settled)
+        return Profile(fitting, tokens, warnings, names, len(entries) - len(fitting), is_settled)
 
     # Time alone can end what has an end ahead of it.
     if source.scope.types or (source.columns["ends_at"] > time.time()).any():

@@ -46,6 +46,21 @@ class Entry:
     replacement: Replacement | None = None
     is_chosen: bool = False  # somebody put it in
 
+    @property
+    def own_words(self) -> str:
+        """Returns the words of its memory by which it is taken out. Its text may have a lead-in too."""
+        return self.sentence.text_in(self.row.text)
+
+    @property
+    def reason(self) -> Literal["pinned", "chosen", "read", "drawn"]:
+        if self.section == "pinned" or self.is_chosen:
+            return "chosen" if self.is_chosen else "pinned"
+        return "read" if self.row.origin == Origin.PASSAGE else "drawn"
+
+    @property
+    def reading(self) -> list[Sentence]:
+        return [self.sentence] if self.reason == "read" else []
+
 
 @traced("context.profile")
 def read_profile(scope: Scope, rows: Sequence[Row]) -> list[Entry]:

@@ -26,18 +26,16 @@ function paint() {
       width: size,
       height: size,
       color: colour("--ink"),
-      "font-size": 13,
-      "min-zoomed-font-size": 6,
       "text-valign": "bottom",
       "text-margin-y": 3,
       "text-wrap": "wrap",
-      "text-max-width": 130,
       "text-outline-color": colour("--surface"),
       "text-outline-width": 2,
     },
     edge: { width: (edge) => Math.min(5, 1 + Math.log2(1 + edge.data("weight")) / 2), opacity: 0.4 },
     "node:selected": { "border-width": 4, "border-color": colour("--amber") },
     ".far": { opacity: 0.15 },
+    ".unlabelled": { "text-opacity": 0 },
   };
   for (const kind of kinds) {
     rules[`node[kind="${kind}"]`] = { "background-color": colour("--mark", kind) };
@@ -55,9 +53,28 @@ function arrange(randomize) {
   const shape = Math.sqrt(cy.width() / cy.height());
   const boundingBox = { x1: 0, y1: 0, w: side * shape, h: side / shape };
   const options = { nodeDimensionsIncludeLabels: true, idealEdgeLength: () => 70, boundingBox };
+  cy.nodes().style({ "font-size": 12, "text-max-width": 130 });
   const shown = cy.elements().filter((element) => element.style("display") !== "none");
   shown.layout({ name: "cose", animate: false, randomize, ...options }).run();
 }
+
+// Labels keep their size on the screen. Where two would overlap, that of the heavier node is shown.
+function placeLabels() {
+  cy.nodes().style({ "font-size": 12 / cy.zoom(), "text-max-width": 130 / cy.zoom() });
+  const rank = (node) => node.selected() * 1e9 + !node.hasClass("far") * 1e6 + (node.data("weight") || 0);
+  const taken = [];
+  for (const node of cy.nodes().sort((a, b) => rank(b) - rank(a))) {
+    const box = node.boundingBox({ includeNodes: false });
+    const isFree = taken.every(({ x1, x2, y1, y2 }) => box.x2 < x1 || x2 < box.x1 || box.y2 < y1 || y2 < box.y1);
+    node.toggleClass("unlabelled", !isFree);
+    if (isFree) taken.push(box);
+  }
+}
+let placing;
+cy.on("zoom layoutstop select unselect dragfree", () => {
+  cancelAnimationFrame(placing);
+  placing = requestAnimationFrame(placeLabels);
+});
 
 function shortened(text) {
   const characters = [...text.replace(/\s+/g, " ")];

@@ -39,7 +39,7 @@ on("htmx:beforeRequest", (event) => {
 const LONGEST_IN_ADDRESS = 4000;
 for (const form of document.querySelectorAll("[data-asks]")) {
   form.addEventListener("submit", () => {
-    const isLong = encodeURIComponent(form.elements.query.value.toWellFormed()).length > LONGEST_IN_ADDRESS;
+    const isLong = encodeURIComponent([...form.querySelectorAll("textarea")].map((one) => one.value).join("").toWellFormed()).length > LONGEST_IN_ADDRESS;
     form.method = isLong ? "post" : "get";
     form.elements.csrfmiddlewaretoken?.remove();
     if (isLong) form.append(document.querySelector("[name=csrfmiddlewaretoken]").cloneNode());

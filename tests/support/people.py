@@ -77,7 +77,8 @@ def bank_pages(bank):
     plain = ("bank", "memories", "documents", "entities", "memory-graph", "entity-graph", "explorer")
     return [
         *(reverse(name, args=at) for name in (*plain, "compare", "recalls", "checks", "retain", "reflect")),
-        *(reverse(name, args=at) for name in ("context", "forget")),
+        *(reverse(name, args=at) for name in ("context", "forget", "profile")),
+        *(reverse("context", args=at, query={"query": QUERY, "memory": u.uuid}) for u in units[:1]),
         reverse("operation", args=[*at, Operation.objects.filter(bank=bank).earliest("pk").pk]),
         reverse("knowledge", args=at, query={"q": "Ana"}),
         *(reverse("knowledge-node", args=[*at, node.pk]) for node in KnowledgeNode.objects.filter(bank=bank)),
@@ -97,6 +98,7 @@ def other_pages():
         "backstory/apikey/",
         "backstory/apikey/add/",
         "auth/user/",
+        "auth/user/add/",
         "admin/logentry/",
         "password_change/",
     )

@@ -40,6 +40,10 @@ class Command(BankCommand):
             load_models()
         reply = preview_reply(bank, given)
         for memory in reply["memories"]:
-            self.stdout.write(f"{memory['id']}  {memory['origin']:13}  {printable(memory['text'])[:200]}")
+            place = printable(" > ".join(filter(None, [memory["document_id"], memory["heading"]])))[:100]
+            text = printable(memory["text"])[:200]
+            self.stdout.write(
+                f"{memory['id']}  {memory['origin']:13}  {memory['reason']:7}  {text}  [{place}]"
+            )
         advice = "Nothing was erased yet. Give ids to --erase." if reply["memories"] else "Nothing fits."
         self.warn([advice, *([] if reply["is_complete"] else ["More fit than are listed."])])

@@ -719,7 +719,10 @@ export interface components {
             fact_type?: "world" | "experience" | null;
             /** Format: date-time */
             mentioned_at?: string | null;
-            /** Format: date-time */
+            /**
+             * Format: date-time
+             * @description An empty string clears the date.
+             */
             occurred_start?: string | null;
             /** Format: date-time */
             occurred_end?: string | null;
@@ -909,6 +912,12 @@ export interface components {
             origin: string;
             /** @description If not, it goes along with one that did. */
             readonly matched: boolean;
+            /**
+             * @description Where it fits, or that it is a `reply`, `follows` on, or was `derived` from one that goes.
+             * @enum {string}
+             */
+            readonly reason: "match" | "heading" | "context" | "reply" | "follows" | "derived";
+            heading: string;
             /** Format: date-time */
             mentioned_at: string | null;
             document_id: string | null;

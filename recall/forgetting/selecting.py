@@ -1,4 +1,4 @@
-"""Forgets by description, in two steps: a preview lists memories, and a second call erases exactly those."""
+"""Finds the passages that fit a description, and turns a list of them into a delete."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -13,44 +13,57 @@ from memory.errors import Invalid, Unavailable
 from memory.forgetting import targets
 from memory.forgetting.plan import plan_delete
 from memory.forgetting.targets import Targets, keys_of
-from memory.language.names import is_named, name_key
-from memory.language.terms import fold
-from memory.models import Bank, Entity, FactType, MemoryUnit, Origin, UnitSource
-from memory.models.units import WAS_EDITED
+from memory.models import Bank, FactType, MemoryUnit, Origin, UnitSource
 from memory.reports import lists
 from memory.scope import Scope, Where
+from recall.forgetting.following import going_on
+from recall.forgetting.naming import Reason, naming, spellings_of
 from recall.pipeline import recall
 from recall.ranking.fitted import FLOOR
 from recall.request import MinScores, RecallRequest
 
 RECALLED = 50  # the most that a query finds by meaning; by its words, it finds them all
+WITH_FOLLOWERS = 2.5  # times the limit
 
 
 @dataclass(frozen=True)
 class Selection:
     units: QuerySet[MemoryUnit]  # all within the tags that would go
-    matched: set[int]  # the passages that fit the description; the rest go because those do
+    reasons: dict[int, Reason]  # the passages that are offered; the rest go because those do
     is_complete: bool
 
 
-def select(scope: Scope, query: str = "", entity: str = "", limit: int = limits.PAGE) -> Selection:
+def select(
+    scope: Scope, query: str = "", entity: str = "", limit: int = limits.PAGE, names_tags: bool = False
+) -> Selection:
     """Returns what would go with the first `limit` passages that fit every part of the description."""
-    if not (query or entity or scope.where != Where(time_field=scope.where.time_field)):
-        raise Invalid("Describe what to forget: give a query, an entity, metadata, a time or another filter.")
+    if not (query or entity or names_tags or scope.where != Where(time_field=scope.where.time_field)):
+        raise Invalid("Describe what to forget: give a query, an entity, tags, a time or another filter.")
     if scope.where.start and scope.where.start == scope.where.end:
         raise Invalid("It is left out of the range, so it must be after `start_date`.", "end_date")
     bank = scope.bank
     # An observation that fits may also rest on passages that do not.
     within = MemoryUnit.objects.filter(scope.tags, scope.where.filter(bank), bank=bank).exclude(chunk=None)
-    fitting = [about(within, scope, query)] if query else []
-    fitting += [mentioning(within, bank, entity)] if entity else []
+    spelt = {text: spellings_of(bank, text) for text in (query, entity) if text}
+    named = {text: naming(within, bank, text, names) for text, names in spelt.items()}
+    fitting = [named[query].keys() | keys_of(about(within, scope, query))] if query else []
+    fitting += [set(named[entity])] if entity else []
     passages = MemoryUnit.objects.filter(bank=bank, origin=Origin.PASSAGE)
-    for units in fitting or [within]:
+    for units in [within.filter(pk__in=among(keys)) for keys in fitting] or [within]:
         passages = passages.filter(pk__in=among(targets.memories(units, scope.tags).passages))
     found = list(passages.order_by("pk").values_list("pk", flat=True)[: limit + 1])
-    plan = plan_delete(bank, Targets(passages=set(found[:limit])))
-    going = plan.units.filter(scope.tags | Q(pk__in=among(found)))
-    return Selection(going, set(found[:limit]), len(found) <= limit)
+    names = (
+        spelt[entity] if entity else spelt.get(query, [])[1:]
+    )  # a query is a name only if an entity has it
+    followers = going_on(within, found[:limit], names) if spelt else {}
+    reasons, count = dict[int, Reason](), 0
+    for count, key in enumerate(found[:limit], 1):  # noqa: B007
+        reasons[key] = named.get(entity or query, {}).get(key, "match")
+        reasons |= followers.get(key, {})
+        if len(reasons) >= WITH_FOLLOWERS * limit:
+            break
+    plan = plan_delete(bank, Targets(passages=set(reasons)))
+    return Selection(plan.units.filter(scope.tags | Q(pk__in=among(reasons))), reasons, count == len(found))
 
 
 def about(units: QuerySet[MemoryUnit], scope: Scope, query: str) -> QuerySet[MemoryUnit]:
@@ -71,22 +84,6 @@ def about(units: QuerySet[MemoryUnit], scope: Scope, query: str) -> QuerySet[Mem
     keys = keys_of(found) | keys_of(copies) | keys_of(lists.containing(units, query))
     keys |= lists.once_containing(units, query)
     return units.filter(pk__in=among(keys))
-
-
-def mentioning(units: QuerySet[MemoryUnit], bank: Bank, entity: str) -> QuerySet[MemoryUnit]:
-    """Returns the memories that mention an entity, which is given by its id, its name or an alias."""
-    try:
-        named = Q(uuid=UUID(entity))
-    except ValueError:
-        named = Q(key=name_key(entity)) | Q(aliases__key=name_key(entity))
-    entities = Entity.objects.filter(named, bank=bank)
-    # Without an LLM, not every name becomes an entity.
-    spelled = lists.containing(units, entity).values_list("pk", "text")
-    earlier = units.filter(WAS_EDITED).values_list("pk", "original_text")
-    naming = among(key for key, text in (*spelled, *earlier) if is_named(entity, fold(text)))
-    return units.filter(
-        Q(mentions__entity__in=entities) | Q(mentions__key=name_key(entity)) | Q(pk__in=naming)
-    )
 
 
 def listed(bank: Bank, memory_ids: Collection[UUID], tags: Q) -> QuerySet[MemoryUnit]:

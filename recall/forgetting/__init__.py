@@ -1,0 +1,1 @@
+"""Forgetting by description: a preview lists memories, and a second call erases exactly those."""
