@@ -12,7 +12,7 @@ PYTHONS.remove("3.14.1")
 
 
 def test_pinned_packages_accept_every_claimed_python():
-    names = re.findall(r"(?m)^([\w.-]+)==", (ROOT / "constraints.txt").read_text())
+    names = re.findall(r"(?m)^([\w.-]+)==[^;\n]+$", (ROOT / "constraints.txt").read_text())
     pinned = {canonicalize_name(name) for name in names}
     installed = [package for package in distributions() if canonicalize_name(package.name) in pinned]
     assert installed

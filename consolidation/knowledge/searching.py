@@ -20,6 +20,7 @@ from recall.request import RecallRequest
 K1, B = 1.2, 0.75  # BM25's usual ones, for texts of a page's length
 NAME_WEIGHT = 3
 MEMORIES = 20  # that are recalled
+RELATED = 0.12  # a semantic score that a translation reaches, and nonsense does not
 SNIPPET = 300  # characters
 
 
@@ -65,7 +66,9 @@ def by_sources(scope: Scope, pages: Sequence[KnowledgeNode], query: str) -> dict
     asked = RecallRequest(scope=scope, query=query, now=timezone.now(), limit=0)
     # Not the results, which give only one of a passage and the facts in its words.
     relevance = {
-        scored.id: scored.final for scored in recall(asked).ranked[:MEMORIES] if scored.final >= FLOOR
+        scored.id: scored.final
+        for scored in recall(asked).ranked[:MEMORIES]
+        if scored.final >= FLOOR or scored.semantic >= RELATED
     }
     by_version = {page.model.current.pk: page for page in pages if page.model and page.model.current}
     sources = MentalModelSource.objects.in_bank(scope.bank).filter(unit__in=relevance, version__in=by_version)

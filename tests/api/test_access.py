@@ -11,7 +11,7 @@ from tests.support.tables import tables_holding
 OPEN = {"/health", "/health/live", "/health/ready", "/version"}
 SECRET_GETS = ("webhooks", "deliveries", "download/d")
 OUTSIDERS_GET = {"/metrics": 403, "/v1/default/files/download/d": 404, "/v1/default/recall": 422}
-READING_POSTS = ("/recall", "/preview", "reflect", "context")
+READING_POSTS = ("/recall", "/preview", "reflect", "context", "checks/run")
 
 
 @pytest.fixture

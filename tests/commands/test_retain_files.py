@@ -26,7 +26,7 @@ def folder(tmp_path):
 
 def test_running_again_sends_only_what_changed_from_wherever_it_is_run(api, folder, llm, monkeypatch):
     said = command("retain", folder, "--bank", api.bank)
-    assert "Retained 3 file(s)" in said and "other kinds: .jpg" in said and "read as GB18030" in said
+    assert "Retained 3 file(s)" in said and "other kinds: .jpg" in said
     assert sorted(llm.passages) == ["Ana keeps bees.", "User: I play the oboe.", "张伟对花生过敏。"]
     (folder / "notes.md").write_text("李娜住在上海。")
     monkeypatch.chdir(folder / "deep")

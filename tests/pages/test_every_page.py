@@ -49,6 +49,7 @@ def test_no_page_asks_more_of_the_database_as_a_bank_grows(api, bank, owner):
         api.but(bank=name).retain_later(f"{name} is here.")
         api.recall(name)
     work()
+    counts()  # fills the caches again
     grown = {page: (before[page], count) for page, count in counts().items() if count > before[page] + 2}
     assert grown == {}
     assert {page: count for page, count in before.items() if count > MAX_QUERIES} == {}

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from backstory.dashboard.options import RecallForm, form_data
+from backstory.dashboard.options import RecallForm
 from memory.models import Bank, KeptRecall, SavedCheck
 from recall import recall_log
 from tests.support.client import work
@@ -76,7 +76,7 @@ def test_every_option_of_a_kept_recall_is_replayed(api, notes):
         "include": {"chunks": {}},
         "prefer_observations": True,
     }
-    form = RecallForm(Bank.objects.named(api.bank), form_data(body))
+    form = RecallForm(Bank.objects.named(api.bank), RecallForm.data_for(body))
     assert form.is_valid() and form.body == body
 
 

@@ -76,7 +76,7 @@ def test_the_llm_is_ok_only_after_a_recent_answer(api, mind, owner):
     owner.post("/operations/", {"do": "test-llm"})
     assert state() == "ok"
     api.configure(llm_daily_token_cap=100)
-    assert "spent its tokens" in state()
+    assert any("spent its tokens" in alert.detail for alert in owner.get("/operations/").context["alerts"])
     api.configure(llm_daily_token_cap=None)
     age()
     assert state() == "unknown"

@@ -43,7 +43,9 @@ def test_a_viewer_looks_and_changes_nothing(api, bank):
     viewer, before = logged_in(person(Role.VIEWER)), api.memories()
     for page in [*bank_pages(bank), *admin_pages(bank)]:
         assert viewer.get(page).status_code == (
-            403 if page.endswith(("/retain/", "/forget/", "/worker/", "/tokenday/", "/llmpause/")) else 200
+            403
+            if page.endswith(("/retain/", "/forget/", "/worker/", "/tokenday/", "/llmpause/", "/llmrecord/"))
+            else 200
         ), page
     unit = MemoryUnit.objects.filter(bank=bank).first()
     writes = {

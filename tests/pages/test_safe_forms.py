@@ -97,7 +97,7 @@ def test_forget_goes_by_the_speakers_day_and_a_past_expiry_is_refused(api, owner
     api.retain("Mira: I moved to Tokyo.", timestamp="2026-07-01T07:00+08:00")
 
     def found(**days):
-        return len(owner.post(f"/banks/{api.bank}/forget/", days).context["units"])
+        return len(owner.post(f"/banks/{api.bank}/forget/", days, follow=True).context["rows"])
 
     assert found(since="2026-07-01", before="2026-07-02") == found(since="2026-07-01", query="Tokyo") == 1
     assert found(before="2026-07-01") == 0

@@ -238,5 +238,5 @@ def test_a_facts_pin_outlives_its_being_made_again(api, llm):
 
 
 def test_the_page_shows_the_block(api, dana, owner):
-    page = owner.post(f"/banks/{api.bank}/context/", {"query": "boiler", "max_tokens": 500}).text
+    page = owner.post(f"/banks/{api.bank}/context/", {"query": "boiler", "max_tokens": 500}, follow=True).text
     assert "&lt;backstory_context&gt;" in page and "Harding &amp; Sons" in page

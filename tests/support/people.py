@@ -78,7 +78,11 @@ def bank_pages(bank):
     return [
         *(reverse(name, args=at) for name in (*plain, "compare", "recalls", "checks", "retain", "reflect")),
         *(reverse(name, args=at) for name in ("context", "forget", "profile")),
-        *(reverse("context", args=at, query={"query": QUERY, "memory": u.uuid}) for u in units[:1]),
+        *(
+            reverse("context", args=at, query={"query": QUERY, "memory": u.uuid, "max_tokens": 40})
+            for u in units[:1]
+        ),
+        reverse("context", args=at, query={"query": QUERY}),
         reverse("operation", args=[*at, Operation.objects.filter(bank=bank).earliest("pk").pk]),
         reverse("knowledge", args=at, query={"q": "Ana"}),
         *(reverse("knowledge-node", args=[*at, node.pk]) for node in KnowledgeNode.objects.filter(bank=bank)),

@@ -19,6 +19,8 @@ def assert_it_is_whole(api, release):
     for path, reply in json.loads((release / "replies.json").read_text(encoding="utf-8")).items():
         if path == "config":  # a bank stores only its own settings, and a default may change
             reply.pop("config", None)
+        if path.startswith("entities/") and release.name == "release-1":  # it counted invalidated memories
+            del reply["mention_count"]
         assert holds(api.get(path), reply), path
     assert "Ghent" in api.recall("Where does Ana live?")["results"][0]["text"]
     assert "Porto" in api.recall("Where does Ana live?", as_of="2025-02-01")["results"][0]["text"]

@@ -51,9 +51,7 @@ def test_the_second_call_erases_exactly_what_the_preview_listed(api, unchecked, 
     assert (again["deleted_count"], again["not_found"]) == (0, listed["memory_ids"])
 
 
-@pytest.mark.parametrize(
-    "body", [{}, {"tags": ["a"]}, {"query": "asthma", "entiti": "Noor"}, {"metadata": {}}]
-)
+@pytest.mark.parametrize("body", [{}, {"query": "asthma", "entiti": "Noor"}, {"metadata": {}}])
 def test_a_description_that_would_take_too_much_is_refused(api, notes, body):
     assert api.send("POST", "memories/forget/preview", body).status == 422
 

@@ -1,6 +1,7 @@
 """Documents that the first release cut stay as they are, until they are cut again or retained again."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -54,7 +55,7 @@ def content(api, endpoint, request, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(
             "memory.units.item_texts.read_content",
-            lambda text, *options: Reading(first_release.passages_in(text), True, False, [], []),
+            lambda text, *options: Reading(first_release.passages_in(text), True, False, [], [], Counter()),
         )
         api.retain(CONTENTS[request.param], document_id="d")
     return CONTENTS[request.param]

@@ -116,6 +116,7 @@ def test_the_archive_covers_every_table_and_column_or_leaves_it_out_on_purpose()
             "document_items.operation_id",
             "document_items.replaces",
             "chunks.operation_id",
+            "chunks.is_paused",
             "llm_requests.retry_at",
             "mental_models.scheduled_at",
         ),
