@@ -24,12 +24,13 @@ from memory.units.sources import passages_behind
 
 SAME_WORDS = 0.8  # the share of two sentences' words
 MOST_COPIES, MOST_CLAIMS, LONGEST_REPLY = 500, 10, 40
+CLAUSE_START = regex.compile(r"(?<=[,;] |[，；])|(?<= )(?=(?:and|but|und|aber|et|mais|y|pero|и|но) )")
 YOU = regex.compile(r"(?i)\b(?:you|du|vous|tu|tú|ты|вы)\b|[你您](?!的?[妈爸姐妹哥弟儿女朋])")
 OF_SOMEBODY_ELSE = regex.compile(r"(?i)\b(?:s?he|they|your \w+(?:'s| is| has| was))\b|[他她]")
 
 
 class Claim(NamedTuple):
-    said: str  # the sentence as it was first said
+    said: str  # the sentence as it was first said, or its clause
     wrong: set[str]  # the words that the correction takes out
     right: set[str]  # and those that it puts in
     edits: list[tuple[str, str]]
@@ -52,6 +53,14 @@ class Claim(NamedTuple):
         is_to_them = YOU.search(sentence) and not OF_SOMEBODY_ELSE.search(sentence)
         is_whole = share_of(content_of(self.said), content_of(sentence)) >= SAME_WORDS
         return bool(is_to_them) and is_whole and is_in_first_person(self.said) and self.is_in(sentence)
+
+    def corrected_in(self, sentence: str) -> str:
+        if self.is_repeated_by(sentence):
+            return self.corrected(sentence)
+        return "".join(
+            self.corrected(clause) if has_a_subject(clause, at) and self.is_repeated_by(clause) else clause
+            for at, clause in enumerate(CLAUSE_START.split(sentence))
+        )
 
     def corrected(self, sentence: str) -> str:
         """Returns the sentence with the same edits or, where they do not fit it, nothing."""
@@ -118,7 +127,15 @@ def claims_in(unit: MemoryUnit, text: str, sources: Sequence[MemoryUnit]) -> Ite
         holding = [part.strip() for part in said if wrong <= content_of(part)]
         if holding and (wrong or right == {"not"}):
             nearest = max(holding, key=lambda part: len(content_of(part) & content_of(old)))
-            yield Claim(nearest, wrong, right, edits_between(old, new))
+            yield Claim(nearest, wrong, right, edits := edits_between(old, new))
+            for at, clause in enumerate(clauses := CLAUSE_START.split(nearest)):
+                if len(clauses) > 1 and wrong and wrong < content_of(clause) and has_a_subject(clause, at):
+                    yield Claim(clause, wrong, right, edits)
+
+
+def has_a_subject(clause: str, place: int) -> bool:
+    """A later clause with no "I" may go on about somebody else."""
+    return not place or is_in_first_person(clause)
 
 
 def edits_between(old: str, new: str) -> list[tuple[str, str]]:
@@ -140,7 +157,7 @@ def reply_to(passage: MemoryUnit) -> Iterator[int]:
 def with_claims_corrected(passage: MemoryUnit, claims: Sequence[Claim]) -> str:
     parts = parts_of(without_label(passage.text, passage.speaker))
     for claim in claims:
-        parts = [claim.corrected(part) if claim.is_repeated_by(part) else part for part in parts]
+        parts = list(map(claim.corrected_in, parts))
     return rejoined(passage, parts)
 
 

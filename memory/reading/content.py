@@ -53,6 +53,7 @@ TEXT_READERS = PAGE_AND_TABLE_READERS | {
     "source code": plain.read_source,
     "subtitles": subtitles.read,
     "mail": mail.read,
+    "Discord": chat_exports.read_discord_text,
     "WhatsApp": whatsapp.read,
     "Zoom": zoom.read,
     "QQ": qq.read,

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import regex
+
 from memory.curation.profile_lines import section_of
 from memory.language.sentences import questions, sentences
 from memory.language.tokens import count_tokens, first_tokens
@@ -10,6 +12,8 @@ from memory.understanding.sentences import Sentence
 from recall.context.profile_rows import Row
 
 LONGEST_LINE, LONGEST_LEAD, LONGEST_QUESTION = 120, 30, 25  # tokens
+# With no lead-in, such a line would seem to be about whoever is in the line above it.
+SOMEBODY = regex.compile(r"(?i)(?:s?he|his|her|elle|ella|él|она?|彼女?)\b|[他她](?!们)")
 ASKING = frozenset({"do", "advice", "recall", "smalltalk"})
 
 
@@ -43,7 +47,7 @@ def lines_of(
             and leads_into(before, one, runs_on, row.text)
         ):
             lines.append((one, before.start))
-        else:
+        elif is_beside or row.asked or "vital" in one.lasting or not SOMEBODY.match(one.text_in(row.text)):
             lines.append((one, one.start))
     for one, start in lines:
         text = first_tokens(row.text[start : one.end], LONGEST_LINE).rstrip(" ,;，；、")
@@ -54,7 +58,7 @@ def leads_into(before: Sentence, one: Sentence, runs_on: bool, text: str) -> boo
     """Returns whether a sentence needs the one before, as "she's allergic" needs to say who she is."""
     if not before.is_own or count_tokens(before.text_in(text)) > LONGEST_LEAD:
         return False
-    if one.relations & before.relations or "leans" in one.labels:
+    if one.relations & before.relations or "leans" in one.labels or SOMEBODY.match(one.text_in(text)):
         return True
     is_its_story = not before.lasting and before.labels.isdisjoint(ASKING)
     return is_its_story and (runs_on or ("vital" in one.lasting and bool(before.topics & one.topics)))

@@ -9,12 +9,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 import regex
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from memory.db.sql import among
 from memory.language.content import content_of
-from memory.models import MemoryUnit, Origin
+from memory.language.terms import HAN
+from memory.models import Bank, MemoryUnit, Origin
 from memory.reading.chunking import without_label
+from memory.tag_rules import TagRule
 from memory.understanding.sentences import Sentence, sentences_from
 from recall.forgetting.naming import Reason, has_any, parts_of
 
@@ -25,6 +27,7 @@ REFERS_BACK = regex.compile(
     rf"(?i)\b(?:{PERSON}|it|its|that|those|they|them|their|again|then|since|afterwards|es|das|ça|eso|это)\b"
     r"|(?<!其)[他她它]|那|这[件事个样]|当时|后来|之后|それ|その"
 )
+OF_THE_BODY = {"health", "medicine"}  # topics that are one subject
 BY_THE_ASSISTANT = ("assistant", "tool")
 
 
@@ -97,6 +100,7 @@ def goes_on(passage: Passage, thread: Sequence[Passage]) -> bool:
     topics = {
         topic for one in said for sentence in sentences_from(one.sentences) for topic in sentence.topics
     }
+    topics |= OF_THE_BODY if topics & OF_THE_BODY else set()
     words = {word for one in said for word in content_of(one.body) if len(word) > 3}
     is_an_answer = thread[-1].asking > 0 and "advice" not in labels
     return bool(
@@ -106,3 +110,18 @@ def goes_on(passage: Passage, thread: Sequence[Passage]) -> bool:
         or labels & topics
         or words & content_of(passage.body)
     )
+
+
+def by_first_name(
+    within: QuerySet[MemoryUnit], bank: Bank, matched: Sequence[int], names: Sequence[str]
+) -> Iterator[int]:
+    """Yields the same owners' passages that have only somebody's first name, and no other surname."""
+    passages, rule = within.filter(origin=Origin.PASSAGE), TagRule.of(bank)
+    tags = passages.filter(pk__in=among(matched)).values_list("tags", flat=True).distinct()
+    owners = {frozenset(rule.owner_tags(own)) for own in tags}
+    for first in parts_of([name for name in names if " " in name or HAN.match(name)])[:1]:
+        alone = regex.compile(rf"{regex.escape(first)}(?! \p{{Lu}}|\p{{Ll}})")
+        having = passages.filter(Q(text__contains=first) | Q(heading__contains=first)).order_by("pk")
+        for key, text, heading, own in having.values_list("pk", "text", "heading", "tags").iterator(2000):
+            if frozenset(rule.owner_tags(own)) in owners and alone.search(f"{heading}\n{text}"):
+                yield key

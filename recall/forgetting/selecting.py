@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from itertools import islice
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -16,7 +17,7 @@ from memory.forgetting.targets import Targets, keys_of
 from memory.models import Bank, FactType, MemoryUnit, Origin, UnitSource
 from memory.reports import lists
 from memory.scope import Scope, Where
-from recall.forgetting.following import going_on
+from recall.forgetting.following import by_first_name, going_on
 from recall.forgetting.naming import Reason, naming, spellings_of
 from recall.pipeline import recall
 from recall.ranking.fitted import FLOOR
@@ -62,6 +63,9 @@ def select(
         reasons |= followers.get(key, {})
         if len(reasons) >= WITH_FOLLOWERS * limit:
             break
+    if not (query and entity):
+        others = (key for key in by_first_name(within, bank, found[:count], names) if key not in found)
+        reasons = dict.fromkeys(islice(others, limit), "follows") | reasons
     plan = plan_delete(bank, Targets(passages=set(reasons)))
     return Selection(plan.units.filter(scope.tags | Q(pk__in=among(reasons))), reasons, count == len(found))
 

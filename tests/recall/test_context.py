@@ -240,3 +240,10 @@ def test_a_facts_pin_outlives_its_being_made_again(api, llm):
 def test_the_page_shows_the_block(api, dana, owner):
     page = owner.post(f"/banks/{api.bank}/context/", {"query": "boiler", "max_tokens": 500}, follow=True).text
     assert "&lt;backstory_context&gt;" in page and "Harding &amp; Sons" in page
+
+
+def test_a_profile_line_never_begins_with_a_pronoun_that_names_nobody(api):
+    api.chat("2026-01-01", "我妈妈也住在杭州。她喜欢打太极。")
+    api.chat("2026-01-03", "我的前女友最近总给我发消息。", "这让人心烦。", "她欠我三万块钱，还搬去了深圳。")
+    lines = [text for _, text in profile_of(api.context())]
+    assert lines and not [text for text in lines if text.startswith("她欠")]

@@ -1,21 +1,29 @@
-"""The layouts of the chat exports that are JSON or CSV."""
+"""The layouts of the chat exports that are JSON or CSV, and of DiscordChatExporter's text."""
 
 import csv
 import io
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+import regex
+
 from memory.reading.formats.chat_json import lowered
-from memory.reading.formats.json_text import objects
-from memory.reading.formats.layouts import Layout, conversation_of, value_of
+from memory.reading.formats.json_text import objects, string
+from memory.reading.formats.layouts import Layout, Row, conversation_of, rows_under, value_of
 from memory.reading.messages import Conversation, Hints
 
 HEADER_REACH, TITLE_ROWS = 2000, 10
 DISCORD_NOTICES = (
     "Recipient(Add|Remove)|Call|Channel(NameChange|IconChange|PinnedMessage)|GuildMemberJoin|ThreadCreated"
 )
+DISCORD_TITLE = regex.compile(r"={20,}+\nGuild: .*+\nChannel: (?P<title>.*+)\n")
+DISCORD_HEADER = regex.compile(
+    r"(?m)(?<=\n\n)\[(?P<time>\d[^\]\n]{5,30}:[^\]\n]{2,9})\] (?P<speaker>.{1,80})$"
+)
+DISCORD_END = regex.compile(r"(?r)={20,}\nExported .*\n={20,}\s*\Z")
 WECHAT_MEDIA = "图片|视频|动画表情|语音通话|名片"
 
 
@@ -32,6 +40,15 @@ def message_in(content: str) -> str:
     return content
 
 
+def embeds_in(row: Row) -> Iterator[str]:
+    if forwarded := value_of(row, "forwardedmessage.content"):
+        yield f"[forwarded] {forwarded}"
+    for embed in objects(row.get("embeds")):
+        fields = (f"{string(one, 'name')} = {string(one, 'value')}" for one in objects(embed.get("fields")))
+        if words := "; ".join(filter(None, [string(embed, "title"), string(embed, "description"), *fields])):
+            yield f"[embed] {words}"
+
+
 LAYOUTS = [
     Layout(  # DiscordChatExporter's JSON
         "discord",
@@ -41,6 +58,7 @@ LAYOUTS = [
         text="content",
         title="channel.name",
         notices={"type": DISCORD_NOTICES},
+        attached=embeds_in,
     ),
     Layout("discord", needs="authorid author date content", speaker="author", time="date", text="content"),
     Layout(  # Discord's own package, which has only the exporter's messages
@@ -55,7 +73,8 @@ LAYOUTS = [
         needs="sender_name timestamp_ms",
         speaker="sender_name",
         time="timestamp_ms",
-        text="content share.share_text share.link",
+        text="content",
+        attached=lambda row: (str(value_of(row, name)) for name in ("share.share_text", "share.link")),
         title="title",
         clean=as_facebook_meant,
     ),
@@ -109,3 +128,13 @@ def read_csv(text: str, hints: Hints) -> list[Conversation]:
             cells = ([cell.strip() for cell in row] for row in rows if "".join(row).strip("` "))
             return [conversation_of(layout, (dict(zip(names, row, strict=False)) for row in cells), hints)]
     return []
+
+
+def read_discord_text(text: str, hints: Hints) -> list[Conversation]:
+    if not (top := DISCORD_TITLE.match(text)) or not (headers := list(DISCORD_HEADER.finditer(text))):
+        return []
+    return [
+        conversation_of(
+            Layout("discord"), rows_under(headers, DISCORD_END.sub("", text)), hints, top["title"]
+        )
+    ]

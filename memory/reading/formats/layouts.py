@@ -35,6 +35,7 @@ class Layout:
     mine: Mapping[str, str] = field(default_factory=dict)  # likewise, for the exporter's own messages
     unnamed: str = "unknown"  # the speaker of a row that names none
     clean: Callable[[str], str] = str
+    attached: Callable[[Row], Iterable[str]] = lambda row: ()  # further lines of a message
 
     def fits(self, names: Iterable[str]) -> bool:
         return set(self.needs.split()) <= {name.strip().lower() for name in names}
@@ -54,15 +55,18 @@ def matches(row: Row, patterns: Mapping[str, str]) -> bool:
     return any(regex.fullmatch(one, str(value_of(row, names))) for names, one in patterns.items())
 
 
+def text_of(layout: Layout, row: Row) -> str:
+    own = str(value_of(row, layout.text))
+    return layout.clean("\n".join([own, *(line for line in layout.attached(row) if line not in own)])).strip()
+
+
 def conversation_of(layout: Layout, rows: Iterable[Row], hints: Hints, title: str = "") -> Conversation:
     """Its id is from its first message, so that it stays the same as the conversation grows."""
     said, left_out = [], Counts()
     for row in rows:
         if matches(row, layout.notices):
             left_out[LeftOut.NOTICE] += 1
-        elif matches(row, layout.media) or not (
-            text := layout.clean(str(value_of(row, layout.text))).strip()
-        ):
+        elif matches(row, layout.media) or not (text := text_of(layout, row)):
             left_out[LeftOut.NO_TEXT] += 1
         else:
             said.append((row, text))

@@ -32,6 +32,8 @@ QUOTATION = regex.compile(
     r"|(?:-{2,} ?(?i:original message|forwarded message|原始邮件) ?-{2,}"
     r"|(?:_{5,}\n)?\**(?:From|Von|发件人)[:：][^\n]++\n\**(?:Sent|Date|Gesendet|发送时间)[:：])(?s:.*+))"
 )
+# A reply between the lines means nothing without its question.
+QUESTION_ANSWERED = regex.compile(r"(?m)^> ?([^>\n]{1,200}[?？])[ \t]*+\n++(?![>\s]|-- ?$|\Z)")
 QUOTED_FIELDS = (
     "From|Von|De|发件人|To|An|À|Para|收件人|Cc|Bcc|抄送|Sent|Date|Gesendet|Envoyé|发送时间|日期|Reply-To|Importance"
     "|Subject|Betreff|Objet|Asunto|主题"
@@ -129,6 +131,7 @@ def conversation(thread: list[EmailMessage], encoding: str) -> Conversation:
     messages, known, left_out = list[Message](), set[int](), Counts()
     for mail in thread:
         sender, body = sender_of(mail), SCRUBBED.sub("", body_of(mail, encoding))
+        body = QUESTION_ANSWERED.sub(lambda found: f"(asked: {found[1].strip()}) ", body)
         own = regex.sub(r"\n{3,}", "\n\n", QUOTATION.sub("\n", body)).strip()
         files = [f"[file: {name}]" for part in mail.walk() if (name := part.get_filename())]
         messages.append(replace(sender, text="\n".join([own or header(mail, "subject"), *files])))

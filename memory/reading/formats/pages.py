@@ -8,6 +8,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import Any
 
 import lxml.html
@@ -15,9 +16,12 @@ import lxml.html
 from memory import limits
 from memory.reading.hidden import word_pairs
 from memory.reading.left_out import Counts, LeftOut
-from memory.reading.text import Section
+from memory.reading.text import Section, Unreadable
 
-AS_WRITTEN = {"escape_underscores": False, "escape_asterisks": False}
+RAISED = "\ufdd0"  # a noncharacter, which stands around a superscript
+AS_WRITTEN = {"escape_underscores": False, "escape_asterisks": False, "sup_symbol": RAISED}
+EXPONENT = re.compile(rf"(?<=[\w)]){RAISED}([-−+]?(?:\d+|[a-z])){RAISED}")
+WIDEST_CELL = 50  # columns
 PICTURE = re.compile(r"!\[([^\]\n]{0,2000})\]\(data:[^)\n]{0,200}\)")  # as markitdown leaves an embedded one
 CONTENT = {"main", "article", "blockquote", "figure", "table"}
 BLOCKS = {"div", "ul", "ol", "dl", "section", "header", "aside", "form", "p"}
@@ -26,11 +30,6 @@ NAMED_AS_A_MENU = re.compile(
 )
 SKIP_LINK = re.compile(r"(?i)\s*(?:skip to|jump to|跳[到至转])")
 MOSTLY_LINKS, LONGEST_FOOTER = 0.7, 600  # a share of characters, and a count
-
-
-def without_pictures(markdown: str) -> str:
-    """Replaces each embedded picture in the Markdown with its description."""
-    return PICTURE.sub(r"\1", markdown).strip()
 
 
 def parsed(page: str) -> Any:
@@ -47,9 +46,39 @@ def text_of(fragment: str) -> str:
 
 
 def markdown_of(page: str) -> str:
+    """An embedded picture becomes its description, and an exponent gets a caret."""
     from markitdown.converters import HtmlConverter
 
-    return without_pictures(HtmlConverter().convert_string(page, **AS_WRITTEN).markdown)
+    if re.search("(?i)<table", page):
+        page = html_of(with_rows_filled(parsed(page)))
+    markdown = HtmlConverter().convert_string(page, **AS_WRITTEN).markdown
+    return PICTURE.sub(r"\1", EXPONENT.sub(r"^\1", markdown).replace(RAISED, "")).strip()
+
+
+def with_rows_filled(page: Any) -> Any:
+    """Copies the words of a cell that spans rows into each of them, since Markdown has no such cell."""
+
+    def span(cell: Any, name: str) -> int:
+        return int(given) if re.fullmatch(r"[1-9]\d{0,5}", given := cell.get(name, "")) else 1
+
+    copied = 0
+    for table in page.xpath("//table[.//*[@rowspan]]"):
+        above: dict[int, tuple[Any, int]] = {}  # by its column, a cell and the row after its last
+        for number, row in enumerate(table.xpath("tr|*/tr")):
+            cells, column = row.xpath("td|th")[::-1], 0
+            above = {at: one for at, one in above.items() if one[1] > number}
+            while cells or column in above:
+                if column in above:
+                    cell = row.makeelement("td", colspan=str(span(above[column][0], "colspan")))
+                    cell.text = " ".join(above[column][0].text_content().split())
+                    if (copied := copied + len(cell.text) + 1) > limits.BODY_BYTES:
+                        raise Unreadable("Its tables are too large, once merged cells are filled in")
+                else:
+                    cell = cells.pop()
+                    above |= {column: (cell, number + span(cell, "rowspan"))} if cell.get("rowspan") else {}
+                row.append(cell)
+                column += min(span(cell, "colspan"), WIDEST_CELL)
+    return page
 
 
 def read_html(text: str) -> list[Section]:
@@ -121,5 +150,7 @@ def read_docx(data: bytes) -> list[Section]:
 
     most = limits.UNPACKED_BYTES
     room = ArchiveLimits(max_member_bytes=most, max_total_bytes=2 * most, max_compression_ratio=2000)
-    document = DocxConverter().convert(io.BytesIO(data), StreamInfo(), archive_limits=room, **AS_WRITTEN)
-    return [Section(without_pictures(document.markdown))]
+    converter = DocxConverter()
+    # It has no public way to stop at the HTML that it makes.
+    converter._html_converter = SimpleNamespace(convert_string=lambda page, **_: markdown_of(page))
+    return [Section(converter.convert(io.BytesIO(data), StreamInfo(), archive_limits=room))]

@@ -16,6 +16,8 @@ JUSTIFIED = regex.compile(" {2,}")
 BROKEN_WORD = regex.compile(r"(?<!\p{L})(?P<start>\p{L}++)[-\u00ad\u2010] ?\n{1,2}(?P<end>\p{Ll}{2,}+)")
 WRAPPED_CHINESE = regex.compile(r"(?<=[^\n]{20}[\p{Han}，、])\n(?=\p{Han})")
 RULE = regex.compile(r"(?m)^ *+([=_*-])(?: ?\1){2,}+ *+$")  # Markdown would make a heading of the line above
+# A page that ends on a short line with a number, such as a total, would otherwise head the next page.
+LAST_FIGURE = regex.compile(r"\f(?<=[\n\f][^\n\f]{0,30}\d[^\n\f.。]{0,10}\f)(?!\p{Ll})")
 LEAST_PAGES = 3  # that a running header or footer is on
 
 
@@ -30,12 +32,14 @@ def read(data: bytes) -> list[Section]:
     most = limits.BODY_BYTES
     room = PdfLimits(max_input_bytes=limits.FILE_BYTES, max_total_chars=most, max_output_chars=most)
     document = PdfConverter().convert(io.BytesIO(data), StreamInfo(), pdf_limits=room)
-    text, repeats = without_running_lines(JUSTIFIED.sub(" ", document.markdown).split("\f"))
-    text = with_words_joined(RULE.sub("", text))
+    pages, repeats = without_running_lines(JUSTIFIED.sub(" ", document.markdown).split("\f"))
+    text = with_words_joined(
+        LAST_FIGURE.sub("\n\n---\f", "\f".join(RULE.sub("", one) for one in pages)).replace("\f", "\n\n")
+    )
     return [Section(text, warning=warning, left_out=Counts({LeftOut.MENU: repeats}))]
 
 
-def without_running_lines(pages: list[str]) -> tuple[str, int]:
+def without_running_lines(pages: list[str]) -> tuple[list[str], int]:
     """Keeps only the first of a line that opens or ends most pages, but for the page's number."""
     lines = [page.strip().split("\n") for page in pages if page.strip()]
     removed = 0
@@ -53,7 +57,7 @@ def without_running_lines(pages: list[str]) -> tuple[str, int]:
                 del own[at]
                 removed += 1
             seen.add(key)
-    return "\n\n".join("\n".join(own).strip() for own in lines), removed
+    return ["\n".join(own).strip() for own in lines], removed
 
 
 def with_words_joined(text: str) -> str:

@@ -35,7 +35,7 @@ def read(text: str, hints: Hints) -> list[Conversation]:
 
 def is_a_chat(text: str) -> bool:
     """A log or a diary also has lines that begin with a time. A chat has numbers, or names that recur."""
-    headers = list(HEADER.finditer(text))
+    headers = headers_in(text)
     names = [one["speaker"] for one in headers]
     if not headers or any(LOG_LEVEL.search(name) for name in names[:20]):
         return False
@@ -43,14 +43,19 @@ def is_a_chat(text: str) -> bool:
         return True
     has_bodies = sum(bool(row["text"].strip()) for row in rows_under(headers, text)) >= 0.8 * len(headers)
     is_short = all(len(name) <= 30 for name in names)
-    return has_bodies and is_short and 1 < len(set(names)) <= 0.7 * len(names)
+    is_daily = len({one["time"].split()[0] for one in headers}) > 0.8 * len(headers)
+    return has_bodies and is_short and not is_daily and 1 < len(set(names)) <= 0.7 * len(names)
+
+
+def headers_in(text: str) -> list[regex.Match[str]]:
+    """Where senders have numbers, or empty lines above them, a line with neither is part of a message."""
+    headers = list(HEADER.finditer(text))
+    sure = [one for one in headers if one["id"] or one is headers[0] or text.endswith("\n\n", 0, one.start())]
+    return sure if 2 * len(sure) > len(headers) else headers
 
 
 def chat_in(text: str, title: str, hints: Hints) -> Conversation:
-    headers = list(HEADER.finditer(text))
-    # Where every sender has a number, a line with none was pasted into a message.
-    numbered = [one for one in headers if one["id"]]
-    headers = numbered if len(numbered) >= 0.9 * len(headers) else headers
+    headers = headers_in(text)
     found = conversation_of(QQ, rows_under(headers, text), hints, title)
     above = text[: headers[0].start() if headers else None].strip()
     return replace(found, messages=[Message(above), *found.messages])

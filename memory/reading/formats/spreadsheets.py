@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from typing import Any
 
 from memory import limits
@@ -21,6 +21,7 @@ EXCELS_HINT = re.compile(r'"?sep=(.)"?\n')
 FENCE = re.compile(r"(?m)^```\w*$")  # of a table that was copied from a chat
 DIGITS = 15  # the significant digits that Excel shows
 AMOUNT = re.compile(r"\W?(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:[.,]\d\d?)?) ?\W?")
+CURRENCY = re.compile(r"[€£¥￥₹₩₽]|(?<!\[)\$")  # `[$` only opens a locale
 # openpyxl gives neither of these when it streams a sheet's saved values.
 MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 UNSAVED_FORMULA = re.compile(
@@ -105,12 +106,14 @@ def read_xlsx(data: bytes) -> Iterator[Section]:
 
 
 def shown(cell: Any) -> Any:
-    """Returns a cell's value, formatted where that changes its meaning: percentages and leading zeros."""
+    """Returns a cell's value, formatted where that changes its meaning: percentages, leading zeros, money."""
     if type(cell.value) in (int, float):
         if cell.number_format.endswith("%"):
             return f"{100 * cell.value:.{DIGITS}g}%"
         if re.fullmatch("00+", cell.number_format) and cell.value == int(cell.value):
             return f"{int(cell.value):0{len(cell.number_format)}d}"
+        if currency := CURRENCY.search(cell.number_format):
+            return f"{currency[0]}{words(cell.value)}"
     return cell.value
 
 
@@ -163,6 +166,9 @@ def with_merges(rows: list[Row], merges: Iterable[Merge]) -> list[Row]:
 def words(value: Any) -> str:
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
+    elif isinstance(value, timedelta):
+        minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
+        value = f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     elif isinstance(value, float):
         value = f"{value:.{DIGITS}g}"
     elif isinstance(value, bool):

@@ -64,6 +64,11 @@ def is_another_table(above: list[Row], block: list[Row]) -> bool:
         return False
     old, new = kinds_of(old_body), kinds_of(body)
     heads_typed = [at for at in typed_under_text(header, body) if old.get(at) != new.get(at)]
+    heads_typed += [
+        at
+        for at, kind in old.items()
+        if kind != "text" == new.get(at) == kind_of("".join(header[at : at + 1]))
+    ]
     named = sum(map(is_column_name, header))
     is_named = 2 * named >= len(header) and not any(has_column_names(row) for row in old_body)
     return bool(heads_typed) or is_named or (len(header) > usual_width(old_body) >= len(old_header))
@@ -81,12 +86,22 @@ def parts_of(rows: list[Row]) -> tuple[str, Row, list[Row]]:
     ):
         at += 1
     above, header, body = rows[:at], rows[at], rows[at + 1 :]
-    if body and not is_header(header, body[:SAMPLE]):
+    if is_a_form(rows[at:]):
+        header, body = [row[0].rstrip(":：") for row in rows[at:]], [["".join(row[1:]) for row in rows[at:]]]
+    elif body and not is_header(header, body[:SAMPLE]):
         header, body = [], [header, *body]
     elif above and has_merged_cells(above[-1]):
         pairs = zip_longest(above.pop(), header, fillvalue="")
         header = [" ".join(dict.fromkeys(filter(None, names))) for names in pairs]
     return " ".join(cell for row in above for cell in dict.fromkeys(row) if cell), header, body
+
+
+def is_a_form(rows: Sequence[Row]) -> bool:
+    """Returns whether the names are in the first column, each with one value beside it."""
+    if not 2 < len(rows) <= SAMPLE or max(map(len, rows)) != 2 or is_column_name(rows[0][-1]):
+        return False
+    named = [row[0].endswith((":", "：")) or is_column_name(row[0]) for row in rows]
+    return named[0] and 3 * sum(named) >= 2 * len(rows) and len({row[0] for row in rows}) == len(rows)
 
 
 def width_of(row: Row) -> int:
@@ -127,7 +142,8 @@ def is_header(row: Row, body: Sequence[Row]) -> bool:
         return has_its_own_case(row, body)
     kinds = kinds_of(body)
     numbers = [int(cell) for cell in row if cell.isdecimal() and len(cell) < 9]
-    counts_up = len(numbers) > 2 and all(b - a == 1 for a, b in pairwise(numbers))
+    is_of_years = len(numbers) == 2 and all(kind_of(str(one)) == "year" for one in numbers)
+    counts_up = (len(numbers) > 2 or is_of_years) and all(b - a == 1 for a, b in pairwise(numbers))
     is_alike = any(kind_of(cell) == kinds.get(at) != "text" for at, cell in enumerate(row) if cell)
     recurs = any(
         cell and cell == other for one in body if one != row for cell, other in zip(row, one, strict=False)
@@ -183,6 +199,11 @@ def doubts_about(header: Row, body: Sequence[Row]) -> Iterator[str]:
     is_sure = any(map(is_column_name, header)) or set(kinds_of(sample).values()) != {"text"}
     if not (is_sure or has_its_own_case(header, sample)):
         yield "A table's first row was taken as its column names. If it has none, add a row of names above it"
+    if any(
+        not header[at] and not any(row[at : at + 1] > [""] for row in sample)
+        for at in range(2, len(header) - 2)
+    ):
+        yield "An empty column parts a table. If those are two tables, put one below the other"
     if wider := sum(len(row) > len(header) for row in body):
         yield f"{wider} row(s) have more cells than their header, so a value may be under the wrong name"
 

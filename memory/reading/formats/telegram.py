@@ -51,11 +51,13 @@ def read_page(text: str, hints: Hints) -> list[Conversation]:
 
     for message in page.find_class("message"):
         # A message that follows one from the same person has no name.
-        speaker = words(message, 'div[@class="body"]/div[@class="from_name"]') or speaker
+        speaker = (
+            message.xpath('normalize-space(div[@class="body"]/div[@class="from_name"]/text())') or speaker
+        )
         origin = message.xpath(
             'normalize-space(.//div[@class="forwarded body"]/div[@class="from_name"]/text())'
         )
-        said = words(message, './/div[@class="text" or @class="question" or @class="answer"]')
+        said = words(message, './/div[@class="text" or starts-with(@class, "question") or @class="answer"]')
         time = message.xpath('string(div[@class="body"]/div[contains(@class, "date")]/@title)')
         rows.append(
             {

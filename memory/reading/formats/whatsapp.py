@@ -54,7 +54,7 @@ def read(text: str, hints: Hints) -> list[Conversation]:
     spoken = [header for header in headers if header["speaker"] and not LOG_LEVEL.search(header["speaker"])]
     # A transcript with ISO times in brackets is read as it is written.
     is_iso = all(regex.match(r"\[\d{4}-", header[0]) for header in headers) and MARK not in text
-    if not spoken or 3 * len(spoken) < len(headers) or is_iso:
+    if not spoken or 3 * len(spoken) < len(headers) or is_iso or is_a_diary(text, len(headers), spoken):
         return []
     rows, left_out = list(rows_under(headers, text)), Counts()
     times, group = read_times([MARKS.sub("", row["time"]) for row in rows], hints.date_order), group_in(rows)
@@ -71,6 +71,13 @@ def read(text: str, hints: Hints) -> list[Conversation]:
     opening = messages[1] if len(messages) > 1 else messages[0]
     first = zlib.crc32(" ".join(f"{headers[0]['time']} {opening.speaker} {opening.text}".split()).encode())
     return [Conversation(messages, f"whatsapp/{first:08x}", warnings=times.warnings, left_out=left_out)]
+
+
+def is_a_diary(text: str, lines: int, spoken: list[regex.Match[str]]) -> bool:
+    """Its lines with no colon would be left out as notices, and it has nothing that only the app writes."""
+    has_one_speaker = len({header["speaker"] for header in spoken}) == 1
+    is_doubtful = len(spoken) < lines and (has_one_speaker or 3 * len(spoken) <= 2 * lines)
+    return is_doubtful and not (MARK in text or ENCRYPTED.search(text[:1000]) or NO_TEXT.search(text))
 
 
 def is_marked(row: Row) -> bool:

@@ -38,12 +38,16 @@ def read(text: str, hints: Hints) -> list[Conversation]:
     began = hints.time if hints.time_given else read_note("", hints).time
     is_elapsed = headers[0]["clock"] < "03"
 
+    days, last = 0, ""
+
     def dated(row: Row) -> Row:
+        nonlocal days, last
+        days, last = days + (last >= "18" and row["clock"] < "06"), row["clock"]  # past midnight
         if row["day"] or not began:
             return {**row, "time": row["day"] and f"{row['day']} {row['clock']}"}
         hours, minutes, seconds = map(int, row["clock"].split(":"))
         start = began if is_elapsed else began.replace(hour=0, minute=0, second=0, microsecond=0)
-        return {**row, "time": (start + timedelta(0, seconds, 0, 0, minutes, hours)).isoformat()}
+        return {**row, "time": (start + timedelta(days, seconds, 0, 0, minutes, hours)).isoformat()}
 
     # The first time goes into the id, since many meetings open alike.
     found = conversation_of(ZOOM, map(dated, rows_under(headers, text)), hints, headers[0]["clock"])

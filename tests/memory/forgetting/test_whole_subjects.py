@@ -97,3 +97,40 @@ def test_an_item_that_loses_its_last_passage_loses_its_context(api):
     api.retain("She earns 91k.", context="Review of Dana Whitfield", metadata={"who": "Whitfield"})
     api.call("DELETE", f"memories/{api.memories()[0]['id']}")
     assert tables_holding("Whitfield") == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "later", "unrelated"),
+    [
+        ("Marco Silva", "Marco Silva keeps calling me.", "Marco has the kids today.", "I read Marco Polo."),
+        ("王小雨", "我的前女友王小雨总给我发消息。", "小雨下周三过生日。", "我喜欢爬山。"),
+    ],
+)
+def test_a_first_name_alone_is_offered_from_the_same_users_other_chats(api, name, first, later, unrelated):
+    for text in (first, later, unrelated):
+        api.retain(text, tags=["user:ana"])
+    api.retain(f"{later} ", tags=["user:ben"])
+    found = api.call("POST", "memories/forget/preview", {"entity": name})["memories"]
+    assert {(one["text"], one["reason"]) for one in found} == {(first, "match"), (later, "follows")}
+    assert len(found) == 2
+
+
+@pytest.mark.parametrize(
+    ("long", "short", "other", "old", "new"),
+    [
+        (
+            "I live in Porto and I work as a nurse.",
+            "I live in Porto.",
+            "My sister lives in Porto.",
+            "Porto",
+            "Braga",
+        ),
+        ("我叫本，我住在杭州，是一名工程师。", "我住在杭州。", "我妈妈很好，住在杭州。", "杭州", "苏州"),
+    ],
+)
+@pytest.mark.parametrize("which", [0, 1])
+def test_a_correction_reaches_the_same_clause_in_another_sentence(api, long, short, other, old, new, which):
+    said = [f"User: {text}" for text in (long, short, other)]
+    api.retain(*said)
+    correct(api, said[which], said[which].replace(old, new))
+    assert set(standing(api)) == {said[0].replace(old, new), said[1].replace(old, new), said[2]}

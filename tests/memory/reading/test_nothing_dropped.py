@@ -204,3 +204,47 @@ def test_a_quotation_is_left_out_only_if_the_thread_has_its_words():
         ("", "Ben: Yes."),
         ("Quoted from Cy, Monday", "The honey is sold."),
     ]
+
+
+@pytest.mark.parametrize(
+    "diary",
+    [
+        "13/03/2024, 09:00 - A migraine\n13/03/2024, 12:00 - Lunch: soup\n14/03/2024, 12:00 - Lunch: salad",
+        "2024-03-13 09:00 晴\n去了医院。\n\n2024-03-14 21:00 雨\n看书。\n\n2024-03-15 21:00 晴\n跑步。",
+    ],
+)
+def test_a_diary_is_no_chat(diary):
+    assert plain(" ".join(one.text for one in read_content(diary).passages)) == plain(diary)
+
+
+def test_a_dated_line_inside_a_message_stays_in_it():
+    chat = "2024-03-13 9:01:01 张三(1234567)\n几点\n\n"
+    chat += "2024-03-13 9:02:01 李四(7654321)\n改为\n2024-03-20 18:00:00 老地方见"
+    assert [one.body for one in in_file("a.txt", chat)] == ["几点", "改为\n2024-03-20 18:00:00 老地方见"]
+
+
+def test_zooms_chat_goes_on_past_midnight():
+    chat = "23:59:30 From Ana to Everyone: Late.\n00:02:01 From Cy to Everyone: Later."
+    assert [one.time.day for one in in_file("zoom 2024-03-13.txt", chat)] == [13, 14]
+
+
+def test_discords_embeds_forwards_and_text_export_are_read():
+    row = {"author": {"name": "Ana"}, "timestamp": "2024-03-13T09:00:00Z", "isPinned": False, "content": ""}
+    embed = {"title": "Outage", "fields": [{"name": "ETA", "value": "5pm"}]}
+    rows = [row | {"embeds": [embed]}, row | {"forwardedMessage": {"content": "Party on Saturday"}}]
+    found = in_file("a.json", json.dumps({"messages": rows}))
+    assert [one.body for one in found] == ["[embed] Outage; ETA = 5pm", "[forwarded] Party on Saturday"]
+    rule = "=" * 62
+    text = (
+        f"{rule}\nGuild: Bees\nChannel: general\n{rule}\n\n[3/13/2024 9:00 AM] ana\nHello.\n\n\n"
+        f"[3/13/2024 9:01 AM] bob\nHi.\n\n\n{rule}\nExported 2 message(s)\n{rule}\n"
+    )
+    assert [(one.text, one.time.minute) for one in in_file("a.txt", text)] == [
+        ("ana: Hello.", 0),
+        ("bob: Hi.", 1),
+    ]
+
+
+def test_an_answer_between_a_mails_quoted_lines_keeps_its_question():
+    mail = "From: Bob <b@example.org>\nSubject: Re: Plan\n\n> Can you do Friday?\nNo.\n> Is it 40k?\nYes.\n"
+    assert plain(in_file("a.eml", mail)[0].body) == "(asked: Can you do Friday?) No. (asked: Is it 40k?) Yes."

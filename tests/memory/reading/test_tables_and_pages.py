@@ -1,11 +1,15 @@
 """Tables, pages and PDFs as they really come."""
 
+import io
+from datetime import timedelta
+
+import docx
 import pytest
 
 from memory.reading.files import read_file
 from memory.reading.text import Unreadable
 from tests.memory.reading.test_formats import in_file
-from tests.support.documents import pdf, saved, workbook
+from tests.support.documents import pdf, saved, word, workbook
 
 ANA, BEN = "name = Ana; city = Ghent; age = 34.", "name = Ben; city = Oslo; age = 51."
 STAFF = "name,city,age\nAna,Ghent,34\nBen,Oslo,51\n"
@@ -38,6 +42,12 @@ def rows(name, data):
             "Buy milk, eggs\nCall Ana\nFix door, gate, roof\n",
             ["Buy milk, eggs.", "Call Ana.", "Fix door, gate, roof."],
         ),
+        (
+            f"{STAFF},,\nproduct,colour,maker\nChair,red,Ikea\n",
+            [ANA, BEN, "product = Chair; colour = red; maker = Ikea."],
+        ),
+        ("name,Ana\ncity,Ghent\nage,34\n", [ANA]),
+        ("Region,2022,2023\nNorth,1990,2010\n", ["Region = North; 2022 = 1990; 2023 = 2010."]),
         ("name\nRoth, Ines\nVos, Karin\n", ["name = Roth, Ines.", "name = Vos, Karin."]),
         ("amount\n1,200\n3,400\n", ["amount = 1,200.", "amount = 3,400."]),
         ('item,size\npipe,2" wide\n"a" b,3\n', ['item = pipe; size = 2" wide.', "item = a b; size = 3."]),
@@ -50,6 +60,7 @@ def test_a_table_has_the_right_names_for_its_cells(table, expected):
 def test_a_doubt_about_a_table_is_told():
     assert "taken as its column names" in read_file("a.csv", b"Ana,Ghent\nBen,Oslo\n")[0].warning
     assert "1 row(s) have more cells" in read_file("a.csv", f"{STAFF}Cy,Lyon,x,3\n".encode())[0].warning
+    assert "two tables" in read_file("a.csv", b"name,age,,item,price\nAna,31,,Chair,20\n")[0].warning
     with pytest.raises(Unreadable, match="line 2 is never closed"):
         read_file("a.csv", b'a,b\n1,"one\n2,two\n3,"three\n')
 
@@ -106,3 +117,29 @@ def test_an_outline_is_cut_at_its_items_under_their_parents():
     found = in_file("a.md", f"- Village\n{notes}- Buy stamps.\n")
     assert len(found) > 5 and {one.heading for one in found[:-1]} == {"Village"}
     assert (found[-1].heading, found[-1].text) == ("", "- Buy stamps.")
+
+
+def test_a_cells_format_keeps_its_meaning():
+    book = workbook(A=[["time", "cost"], [timedelta(hours=37.5), 20]])
+    book["A"]["B2"].number_format = "#,##0.00 [$€-407]"
+    assert rows("a.xlsx", saved(book)) == ["time = 37:30:00; cost = €20."]
+
+
+def test_an_exponent_and_a_cell_that_spans_rows_keep_their_meaning_on_a_page_and_in_word():
+    table = "<table><tr><th>Day<th>Who<tr><td rowspan=2>Mon<td>Ana<tr><td>Bob</table>"
+    document = docx.Document(io.BytesIO(word()))
+    line = document.add_paragraph()
+    for at, part in enumerate(["10", "6", " units on the 1", "st"]):
+        line.add_run(part).font.superscript = bool(at % 2)
+    grid = document.add_table(3, 2)
+    for place, text in {(0, 0): "Day", (0, 1): "Who", (1, 0): "Mon", (1, 1): "Ana", (2, 1): "Bob"}.items():
+        grid.cell(*place).text = text
+    grid.cell(1, 0).merge(grid.cell(2, 0))
+    page = f"<p>10<sup>6</sup> units on the 1<sup>st</sup></p>{table}"
+    for found in (rows("a.html", page), rows("a.docx", saved(document))):
+        assert found[0] == "10^6 units on the 1st" and found[1].endswith("| Mon | Ana |\n| Mon | Bob |")
+
+
+def test_a_total_at_a_pages_foot_stays_off_the_next_page():
+    found = in_file("a.pdf", pdf("Invoice 71\nTotal due: 120 EUR", "Invoice 93\nTotal due: 340 EUR"))
+    assert [("120" in one.text, "93" in one.text) for one in found] == [(True, False), (False, True)]
