@@ -1,10 +1,9 @@
 FROM python:3.11-slim
 
-# Give the address of PyTorch's CPU wheels, or pip takes the CUDA build, which is several gigabytes.
-ARG TORCH_INDEX_URL
+# `--build-arg EXTRAS=[torch]` adds PyTorch, for a GPU or another local model.
+ARG EXTRAS
 COPY . /source
-RUN pip install --no-cache-dir --constraint /source/constraints.txt ${TORCH_INDEX_URL:+--index-url "$TORCH_INDEX_URL"} torch \
-    && pip install --no-cache-dir --constraint /source/constraints.txt /source \
+RUN pip install --no-cache-dir --constraint /source/constraints.txt "/source$EXTRAS" \
     && rm -r /source \
     && useradd --create-home --home-dir /data backstory
 

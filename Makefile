@@ -2,13 +2,6 @@ PYTHON ?= python3
 BIN := .venv/bin
 MESSAGES := backstory/locale/zh_Hans/LC_MESSAGES/django
 CHROMIUM := $(shell for name in chromium-headless-shell chromium chromium-browser google-chrome; do command -v $$name && break; done)
-# The default models need no PyTorch, which on Linux brings gigabytes of CUDA. A GPU or another model does.
-SETTINGS := (env; cat .env 2>/dev/null) | sed -nE 's/^(export )?BACKSTORY_//p'
-LOCAL_EMBEDDER := $(if $(shell $(SETTINGS) | grep '^EMBEDDING_BASE_URL=.'),,EMBEDDING_MODEL|)
-MODEL_SETTINGS := ^($(LOCAL_EMBEDDER)PREVIOUS_EMBEDDING_MODEL|RERANKER_MODEL)=.|^MODEL_RUNTIME=.?torch
-NEED_NO_TORCH := =.?none|granite-embedding-107m-multilingual|mmarco-mMiniLMv2-L12-H384
-WANTS_TORCH := $(shell command -v nvidia-smi || $(SETTINGS) | grep -E '$(MODEL_SETTINGS)' | grep -Eiv '$(NEED_NO_TORCH)')
-DEPENDENCIES := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")
 REQUIREMENTS := pyproject.toml client/pyproject.toml constraints.txt
 TYPESCRIPT := client/typescript
 NODE_MODULES := $(TYPESCRIPT)/node_modules/.package-lock.json
@@ -18,13 +11,15 @@ SYSTEMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin
 
 .PHONY: run test suite lint format generated translations check-pins
 
-run: .venv/installed$(if $(WANTS_TORCH),-torch)
-	$(BIN)/backstory serve --demo $(ARGS)
+# With EXTRAS=torch it also installs PyTorch, for a GPU or another local model.
+run: .venv/installed$(EXTRAS:%=-%)
+	@$(BIN)/backstory serve --demo $(ARGS)
 
 test: lint suite
 
 # Many tests start the real program, which is quicker once compiled. A third process fills the others' waits.
-suite: .venv/installed-dev .venv/integrations/installed $(NODE_MODULES)
+suite: .venv/installed-dev .venv/integrations/installed .venv/light/installed $(NODE_MODULES)
+	$(BIN)/pip --python .venv/light install --quiet --no-deps --force-reinstall .
 	$(if $(CHROMIUM),,$(BIN)/playwright install --with-deps chromium)
 	$(BIN)/python -m compileall -q backstory consolidation memory recall
 	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder -m 'not long' $(ARGS)
@@ -65,14 +60,11 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: $(REQUIREMENTS) | $(BIN)/pip
-	$(BIN)/python -c '$(DEPENDENCIES)' | grep -Ev '^(torch|sentence-transformers)' > .venv/requirements.txt
-	$(BIN)/pip install --constraint constraints.txt --requirement .venv/requirements.txt
-	$(BIN)/pip install --no-deps --editable .
-	$(BIN)/pip install --constraint constraints.txt --editable client
+	$(BIN)/pip install --constraint constraints.txt --editable . --editable client
 	touch $@
 
 .venv/installed-torch: .venv/installed
-	$(BIN)/pip install --constraint constraints.txt --editable .
+	$(BIN)/pip install --constraint constraints.txt --editable '.[torch]'
 	touch $@
 
 .venv/installed-dev: $(REQUIREMENTS) | $(BIN)/pip
@@ -83,6 +75,12 @@ $(BIN)/pip:
 .venv/integrations/installed: tests/integrations/requirements.txt | $(BIN)/pip
 	$(PYTHON) -m venv --without-pip $(@D)
 	$(BIN)/pip --python $(@D) install --quiet --no-compile --no-deps --requirement $<
+	touch $@
+
+# What a plain `pip install` gives: the wheel, with no extra. tests/hosting/test_light_install.py runs it.
+.venv/light/installed: $(REQUIREMENTS) | $(BIN)/pip
+	$(PYTHON) -m venv --clear --without-pip $(@D)
+	$(BIN)/pip --python $(@D) install --quiet --no-compile --constraint constraints.txt .
 	touch $@
 
 $(NODE_MODULES): $(TYPESCRIPT)/package-lock.json

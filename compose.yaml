@@ -2,7 +2,7 @@
 x-backstory: &backstory
   build:
     context: .
-    args: [TORCH_INDEX_URL]
+    args: [EXTRAS]
   env_file: .env
   environment:
     BACKSTORY_DATABASE_URL: host=database user=backstory dbname=backstory

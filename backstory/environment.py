@@ -26,6 +26,10 @@ def default_data_dir() -> Path:
     return Path("/var/lib/backstory") if os.geteuid() == 0 else platformdirs.user_data_path("backstory")
 
 
+def default_log_level() -> Literal["INFO", "WARNING"]:
+    return "WARNING" if os.isatty(2) else "INFO"  # a line for each request would scroll the login away
+
+
 def default_connections(given: dict[str, Any]) -> int:
     most = MAX_PROCESSES_EXTERNAL if given.get("database_url") else MAX_PROCESSES_EMBEDDED
     return CONNECTIONS_PER_PROCESS * min(max(usable_cores(), 2), most)
@@ -59,7 +63,7 @@ class Environment(BaseSettings):
     api_key: str = Field("", repr=False, pattern=r"^[!-~]*$")
     allowed_hosts: str = ""
     public_url: str = Field("", pattern=r"^(https://[\w.-]+(:\d+)?/?)?$")
-    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = Field(default_factory=default_log_level)
     log_format: Literal["auto", "text", "json"] = "auto"
     workers: int = Field(2, ge=1, le=64)
     audit_log_days: int = Field(90, ge=0, le=36_500)

@@ -21,6 +21,7 @@ from memory.db import sql
 from memory.errors import Unavailable
 from memory.providers import local, sentence_model
 from memory.providers.reranking import reranker
+from memory.providers.torch_support import require_torch
 
 MIGRATION_LOCK = 0x6261636B  # any number that other programs on the database are unlikely to use
 DATABASE_WAIT_SECONDS = 120
@@ -97,7 +98,8 @@ def fetch_models(with_reranker: bool = True) -> None:
         wanted["reranker"] = model.name
     for kind, name in wanted.items():
         try:
-            local.prepare(kind, name)
+            if not local.prepare(kind, name):
+                require_torch()
         except (Unavailable, OSError) as error:
             print(f"Going on without the {kind}, {name}: {error}", file=sys.stderr)
     try:

@@ -16,8 +16,8 @@ from django.conf import settings
 from memory.cores import usable_cores
 from memory.errors import Unavailable
 from memory.providers.onnx_model import MANIFEST, Floats, OnnxModel
-from memory.providers.tokenising import Input
-from memory.providers.torch_support import has_cuda, require_torch
+from memory.providers.tokenising import SENTENCEPIECE, Input
+from memory.providers.torch_support import has_cuda, has_torch, require_torch
 
 EXPORT_FORMAT = 3  # raise it when the export changes, and cached ones are made again
 MIN_AGREEMENT = 0.97
@@ -49,9 +49,24 @@ def prepare(kind: Kind, name: str) -> Path | None:
     runtime = settings.BACKSTORY.model_runtime
     if runtime == "torch" or (runtime == "auto" and has_cuda()):
         return None
+    try:
+        folder = exported(kind, name)
+    except Unavailable:
+        if has_torch():  # sentence-transformers knows more ways to name a model
+            return None
+        raise
+    is_made = (folder / SENTENCEPIECE).exists()
+    return (
+        folder
+        if is_made and json.loads((folder / MANIFEST).read_text())["agreement"] >= MIN_AGREEMENT
+        else None
+    )
+
+
+def exported(kind: Kind, name: str) -> Path:
     if not (folder := folder_for(kind, name)).exists():
         export_once(kind, name, folder)
-    return folder if json.loads((folder / MANIFEST).read_text())["agreement"] >= MIN_AGREEMENT else None
+    return folder
 
 
 def folder_for(kind: Kind, name: str) -> Path:

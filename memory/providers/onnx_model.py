@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.errors import Unavailable
-from memory.providers.tokenising import Input, Tokens, open_tokeniser
+from memory.providers.tokenising import Input, Tokeniser
 
 GRAPH, EXTERNAL_WEIGHTS, MANIFEST = "model.onnx", "weights.bin", "manifest.json"
 LONGEST_INPUT = 512
@@ -39,22 +39,20 @@ class OnnxModel:
         self.query_prompt: str = manifest["query_prompt"]
         self.passage_prompt: str = manifest["passage_prompt"]
         self.niceness = niceness
-        self.pad_id: int = manifest["pad_id"]
-        self.tokeniser = open_tokeniser(folder, manifest["longest_input"])
+        self.tokeniser = Tokeniser(folder, manifest["longest_input"])
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         self.session = onnxruntime.InferenceSession(
             folder / GRAPH, options, ["CPUExecutionProvider"], disabled_optimizers=SLOWER_FUSIONS
         )
-        self.inputs = [given.name for given in self.session.get_inputs()]
         # One core per batch is faster than several on one batch, and requests queue rather than compete.
         self.threads, self.pool = threads, ThreadPoolExecutor(threads, "model", lower_priority, (niceness,))
 
     def run(self, inputs: Sequence[Input], deadline: float | None = None) -> Floats:
         """Returns a row of output for each input. The deadline is on the `time.monotonic` clock."""
         encoded = list(map(self.tokeniser.encode, inputs))
-        waiting = deque(batches_by_length([len(tokens.ids) for tokens in encoded]))
+        waiting = deque(batches_by_length(list(map(len, encoded))))
         if len(waiting) == 1 and not self.niceness:  # such as a query, which then waits for no other thread
             return self.run_batch(encoded)
         running: dict[Future[Floats], list[int]] = {}
@@ -72,14 +70,12 @@ class OnnxModel:
                 rows.update(zip(running.pop(future), future.result(), strict=True))
         return np.stack([rows[index] for index in range(len(inputs))])
 
-    def run_batch(self, batch: Sequence[Tokens]) -> Floats:
-        shape = len(batch), max(len(tokens.ids) for tokens in batch)
-        ids, mask, types = np.full(shape, self.pad_id), np.zeros(shape, int), np.zeros(shape, int)
+    def run_batch(self, batch: Sequence[list[int]]) -> Floats:
+        shape = len(batch), max(map(len, batch))
+        ids, mask = np.full(shape, Tokeniser.PAD), np.zeros(shape, int)
         for row, tokens in enumerate(batch):
-            filled = row, slice(len(tokens.ids))
-            ids[filled], mask[filled], types[filled] = tokens.ids, 1, tokens.types
-        feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": types}
-        output: Floats = self.session.run(None, {name: feed[name] for name in self.inputs})[0]
+            ids[row, : len(tokens)], mask[row, : len(tokens)] = tokens, 1
+        output: Floats = self.session.run(None, {"input_ids": ids, "attention_mask": mask})[0]
         return output
 
 

@@ -25,9 +25,7 @@ Result = TypeVar("Result")
 
 
 def prepare() -> Path:
-    if not (folder := local.folder_for("embedder", BASE_MODEL)).exists():
-        local.export_once("embedder", BASE_MODEL, folder)
-    return folder
+    return local.exported("embedder", BASE_MODEL)
 
 
 def load_vocabulary() -> None:

@@ -1,7 +1,6 @@
-"""Says whether PyTorch can be used. `make run` leaves it out where the default models will do."""
+"""Says whether PyTorch can be used. It comes only with the `torch` extra."""
 
 import shutil
-import sys
 from importlib.util import find_spec
 
 from memory.errors import Unavailable
@@ -13,8 +12,10 @@ def has_torch() -> bool:
 
 def require_torch() -> None:
     if not has_torch():
-        install = f"{sys.executable} -m pip install sentence-transformers"
-        raise Unavailable(f"It needs PyTorch: run `{install}`, after PyTorch's CPU build if there is no GPU")
+        raise Unavailable(
+            "It needs PyTorch. Install Backstory with its torch extra: `make run EXTRAS=torch`,"
+            " or `pip install '.[torch]'` in its folder"
+        )
 
 
 def has_cuda() -> bool:

@@ -23,7 +23,7 @@ from memory.reading.messages import DateOrder, Role
 from memory.scope import TagsMatch, groups_filter
 from memory.webhooks.registry import HttpConfig
 
-FORMAT, VERSION = "backstory", 2
+FORMAT, VERSION = "backstory", 3
 MANIFEST = "manifest.json"
 VECTORS = "embeddings"
 

@@ -8,7 +8,7 @@ from django.conf import settings
 from huggingface_hub import constants
 
 from memory import telemetry
-from memory.providers import direct_export, local
+from memory.providers import export, local
 from memory.providers.model_files import WEIGHTS, files_of
 from memory.providers.tokenising import SENTENCEPIECE
 from tests.support.client import eventually
@@ -62,7 +62,7 @@ def test_a_server_whose_models_are_cached_opens_no_outside_connection(api, watch
 
 def test_it_starts_offline_from_the_downloads_alone(api, watched, monkeypatch, tmp_path):
     for kind, name in (("embedder", EMBEDDER), ("reranker", RERANKER)):
-        assert direct_export.is_supported(kind, name)  # which downloads its small files
+        assert export.is_supported(kind, name)  # which downloads its small files
         for file in (SENTENCEPIECE, WEIGHTS):
             files_of(name).fetch(file)
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")

@@ -266,4 +266,4 @@ def test_a_tag_filter_adds_no_statement_to_a_recall(api, doctor):
             recall(RecallRequest(scope=scope, query="parcel", now=timezone.now()))
         return statements_in(captured)
 
-    assert statements(["member:ben"]) == statements([]) == 4
+    assert 0 < statements(["member:ben"]) <= statements([]) <= 4

@@ -1,5 +1,7 @@
 import json
 import logging
+import socket
+import sys
 import time
 from argparse import ArgumentParser
 from contextlib import ExitStack, suppress
@@ -34,7 +36,9 @@ class Command(BaseCommand):
         startup.wait_for_database()
         startup.migrate()
         schedules.install()
-        startup.fetch_models(with_reranker=False)
+        # In a terminal the login comes last, after every download and the web server's own line.
+        is_waiting = sys.stderr.isatty()
+        startup.fetch_models(with_reranker=is_waiting)
         with ExitStack() as children, suppress(KeyboardInterrupt):
             if options["demo"] and not Bank.objects.filter(external_id=demo.BANK).exists():
                 loader = Child("demo", grace_seconds=0)  # apart, so that this process holds no model
@@ -42,7 +46,8 @@ class Command(BaseCommand):
                     loader.process.wait()
                 finally:
                     loader.kill()
-            self.welcome(address(host, port), no_auth)
+            if not is_waiting:
+                self.welcome(address(host, port), no_auth)
             cluster = Cluster()
             children.callback(cluster.stop)
             flags = ["--host", host, "--port", str(port), *(["--no-auth"] if no_auth else [])]
@@ -52,25 +57,34 @@ class Command(BaseCommand):
                 keep_database_alive()
                 web.keep_alive()
                 cluster.watch()
+                if is_waiting and is_listening(host, port):
+                    self.welcome(address(host, port), no_auth)
+                    is_waiting = False
                 time.sleep(1)
 
     def welcome(self, url: str, no_auth: bool) -> None:
         password, key = startup.first_login(), startup.first_key()
-        lines = ["", f"  Pages    {url}  (the admin is at /admin/)", f"  API      {url}/docs"]
+        if Bank.objects.filter(external_id=demo.BANK).exists():
+            route, body = f"{demo.BANK}/memories/recall", {"query": demo.QUESTION, "limit": 3}
+        else:
+            route, body = "notes/memories", {"items": [{"content": "Mira moved to Lisbon last spring."}]}
+        header = "" if no_auth else f' -H "Authorization: Bearer {key or "$BACKSTORY_API_KEY"}"'
+        lines = ["", f"  curl {url}/v1/default/banks/{route}{header} -d '{json.dumps(body)}'", ""]
+        lines += [f"  Pages    {url}  (the admin is at /admin/)", f"  API      {url}/docs"]
         if password:
             lines.append(f"  Login    admin / {password}")
         if key:
             lines.append(f"  API key  {key}")
         if password or key:
             lines.append("           Shown only once. See `backstory keys` and `backstory changepassword`.")
-        if Bank.objects.filter(external_id=demo.BANK).exists():
-            route, body = f"{demo.BANK}/memories/recall", {"query": demo.QUESTION, "limit": 3}
-        else:
-            route, body = "notes/memories", {"items": [{"content": "Mira moved to Lisbon last spring."}]}
-        header = "" if no_auth else f' -H "Authorization: Bearer {key or "$BACKSTORY_API_KEY"}"'
-        lines += ["", f"  curl {url}/v1/default/banks/{route}{header} -d '{json.dumps(body)}'", "", ""]
-        self.stdout.write("\n".join(lines))
+        self.stdout.write("\n".join(lines) + "\n\n")
         self.stdout.flush()
+
+
+def is_listening(host: str, port: int) -> bool:
+    with suppress(OSError), socket.create_connection((host, port), timeout=1):
+        return True
+    return False
 
 
 def keep_database_alive() -> None:

@@ -5,7 +5,7 @@ from backstory_client.errors import BackstoryError
 from backstory_client.replies import Context, ForgetPreview, Memory, Recalled, Reflection, Retained
 from backstory_client.wrapper import with_memory
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "AsyncBackstory",
     "Backstory",
