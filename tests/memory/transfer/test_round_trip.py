@@ -191,7 +191,7 @@ DAMAGE = {
     "no entities.jsonl": lambda data: zipped(
         {n: d for n, d in unzipped(data).items() if n != "entities.jsonl"}
     ),
-    "Upgrade Backstory": edit("manifest.json", lambda text: text.replace(b'"version": 2', b'"version": 3')),
+    "Upgrade Backstory": edit("manifest.json", lambda text: text.replace(b'"version": 3', b'"version": 4')),
     "rows that the manifest says": edit("embeddings.jsonl", lambda text: text.split(b"\n", 1)[1]),
     "wrong width": edit("embeddings.jsonl", lambda text: text.replace(b'"vector":"', b'"vector":"AAAAAAAA')),
     "wrong row": edit("memory_units.jsonl", lambda text: text.replace(b'"world"', b'"other"')),
