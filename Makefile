@@ -40,6 +40,7 @@ format: .venv/installed-dev $(NODE_MODULES)
 generated: .venv/installed-dev $(NODE_MODULES)
 	BACKSTORY_SECRET_KEY=lint $(BIN)/backstory spectacular --format openapi-json \
 		| node $(TYPESCRIPT)/scripts/generate.js > $(TYPESCRIPT)/src/openapi.ts
+	BACKSTORY_SECRET_KEY=lint $(BIN)/python docs/reference/generate.py
 
 # Needs GNU gettext. The compiled file is committed, so that installing does not.
 translations: .venv/installed-dev

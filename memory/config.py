@@ -87,56 +87,98 @@ def strategy_for(scope: Sequence[str], strategies: Sequence[ConsolidationStrateg
 
 
 class BankConfig(BaseModel):
-    """Each field is described in docs/settings.md."""
+    """`make generated` makes docs/reference/settings.md from these fields."""
 
     model_config = ConfigDict(frozen=True)
 
-    retain_chunk_size: int = Field(3000, ge=100, le=100_000)
-    retain_extraction_mode: Literal["concise", "verbose", "custom", "verbatim", "chunks"] = "concise"
-    retain_mission: Instructions | None = None
-    retain_custom_instructions: Instructions | None = None
-    retain_translation_language: Word | None = None
+    retain_chunk_size: int = Field(
+        3000, ge=100, le=100_000, description="The most characters in a chunk. A passage is never cut to fit."
+    )
+    retain_extraction_mode: Literal["concise", "verbose", "custom", "verbatim", "chunks"] = Field(
+        "concise",
+        description="`verbose` keeps every detail. `custom` uses your instructions instead of either. "
+        "`verbatim` keeps the passages' words and adds entities and dates. `chunks` asks no "
+        "LLM.",
+    )
+    retain_mission: Instructions | None = Field(None, description="What the memory is for.")
+    retain_custom_instructions: Instructions | None = Field(None, description="Rules for extraction.")
+    retain_translation_language: Word | None = Field(
+        None,
+        description="Such as `English`. Each fact in another language also gets a translation, in the same "
+        "call.",
+    )
     retain_roles: list[Literal["user", "assistant", "tool", "system", "other"]] = Field(
-        ["user", "assistant", "tool", "other"], min_length=1, max_length=5
+        ["user", "assistant", "tool", "other"],
+        min_length=1,
+        max_length=5,
+        description="The roles whose messages become memories. `system` is the fifth. Prose and named "
+        "people are `other`.",
     )
     retain_strategies: Annotated[dict[Word, dict[str, Any]], Field(max_length=limits.STRATEGIES)] | None = (
-        None
+        Field(None, description="Named sets of settings that an item can choose.")
     )
-    retain_default_strategy: Word | None = None
-    memory_defense: MemoryDefense | None = None
-    entity_labels: Annotated[list[LabelGroup], Field(max_length=50)] | None = None
-    entities_allow_free_form: bool = True
-    default_lifetime_seconds: Annotated[int, Field(ge=1, le=LONGEST_LIFETIME)] | None = None
-    llm_daily_token_cap: Annotated[int, Field(ge=0)] | None = None
+    retain_default_strategy: Word | None = Field(None, description="The strategy of an item that names none.")
+    memory_defense: MemoryDefense | None = Field(
+        None, description="Whether secrets are redacted, which is the default, refused or kept."
+    )
+    entity_labels: Annotated[list[LabelGroup], Field(max_length=50)] | None = Field(
+        None, description="A vocabulary to mark facts with."
+    )
+    entities_allow_free_form: bool = Field(
+        True, description="With labels, false keeps the LLM to them alone."
+    )
+    default_lifetime_seconds: Annotated[int, Field(ge=1, le=LONGEST_LIFETIME)] | None = Field(
+        None, description="How long later retains are kept."
+    )
+    llm_daily_token_cap: Annotated[int, Field(ge=0)] | None = Field(
+        None, description="The most tokens to spend in a UTC day."
+    )
 
-    enable_observations: bool = True
-    enable_auto_consolidation: bool = True
-    observations_mission: Instructions | None = None
-    max_observations_per_scope: int = Field(-1, ge=-1)
-    consolidation_llm_batch_size: int = Field(10, ge=1, le=50)
+    enable_observations: bool = Field(True, description="Whether facts are consolidated at all.")
+    enable_auto_consolidation: bool = Field(True, description="False leaves it to `POST consolidate`.")
+    observations_mission: Instructions | None = Field(None, description="What the observations are for.")
+    max_observations_per_scope: int = Field(
+        -1, ge=-1, description="Counts those that still hold. -1 is no limit."
+    )
+    consolidation_llm_batch_size: int = Field(10, ge=1, le=50, description="Facts in one call.")
     consolidation_strategies: (
         Annotated[list[ConsolidationStrategy], Field(max_length=limits.STRATEGIES)] | None
-    ) = None
+    ) = Field(None, description="Another mission or limit for some tags.")
 
-    enable_semantic_search: bool = True
-    enable_text_search: bool = True
-    enable_graph_retrieval: bool = True
-    enable_temporal_retrieval: bool = True
-    enable_reranking: bool = True
-    recall_fusion: Fusion = "sum"
-    recall_superseded: Literal["show", "mark", "omit"] = "mark"
-    keep_recalls_days: int = Field(0, ge=0, le=365)
+    enable_semantic_search: bool = Field(True, description="Whether recall searches by meaning.")
+    enable_text_search: bool = Field(True, description="Whether recall searches by keyword.")
+    enable_graph_retrieval: bool = Field(True, description="Whether recall follows entities and links.")
+    enable_temporal_retrieval: bool = Field(True, description="Whether recall searches by time.")
+    enable_reranking: bool = Field(
+        True,
+        description="False keeps a floor on `reranker` from running the cross-encoder. `rerank` still runs "
+        "it.",
+    )
+    recall_fusion: Fusion = Field(
+        "sum", description="How the searches are combined: `sum`, `rrf` or `interleave`."
+    )
+    recall_superseded: Literal["show", "mark", "omit"] = Field(
+        "mark", description="What recall does with what no longer holds: `mark`, `show` or `omit`."
+    )
+    keep_recalls_days: int = Field(
+        0,
+        ge=0,
+        le=365,
+        description="How long recalls and context calls are kept, to replay in the browser. 0 keeps none.",
+    )
 
-    enable_opinions: bool = False
-    reflect_mission: Instructions | None = None
-    disposition_skepticism: Trait = 3
-    disposition_literalism: Trait = 3
-    disposition_empathy: Trait = 3
+    enable_opinions: bool = Field(False, description="Whether reflect keeps opinions.")
+    reflect_mission: Instructions | None = Field(None, description="What the agent is for, when it reflects.")
+    disposition_skepticism: Trait = Field(3, description="How much reflect doubts, from 1 to 5.")
+    disposition_literalism: Trait = Field(3, description="How literally reflect reads, from 1 to 5.")
+    disposition_empathy: Trait = Field(3, description="How much reflect weighs feelings, from 1 to 5.")
 
-    require_tags: bool = False
-    owner_tag_prefix: Word | None = None
-    audit_log_enabled: bool = True
-    mcp_enabled_tools: Annotated[list[Word], Field(max_length=100)] | None = None
+    require_tags: bool = Field(False, description="Whether every write and read must name an owner's tag.")
+    owner_tag_prefix: Word | None = Field(None, description="How an owner's tag begins, if not with `user:`.")
+    audit_log_enabled: bool = Field(True, description="Whether calls to this bank are logged.")
+    mcp_enabled_tools: Annotated[list[Word], Field(max_length=100)] | None = Field(
+        None, description="The names of the MCP tools to offer. By default, all."
+    )
 
     @property
     def on_secrets(self) -> str:

@@ -1,20 +1,40 @@
+import json
 import re
 from pathlib import Path
 
-from backstory.environment import Environment
-from memory.config import BankConfig
+from docs.reference import generate
 
 ROOT = Path(__file__).parents[1]
 
 
-def test_every_setting_is_documented():
-    page = (ROOT / "docs/settings.md").read_text()
-    assert set(re.findall(r"`BACKSTORY_(\w+)`", page)) == {name.upper() for name in Environment.model_fields}
-    assert [name for name in BankConfig.model_fields if f"`{name}`" not in page] == []
+def test_the_reference_is_what_the_code_gives():
+    for path, text in generate.pages().items():
+        assert path.read_text(encoding="utf-8") == text, "Run `make generated`"
+
+
+def test_every_setting_and_option_is_described():
+    for name in ("settings.md", "commands.md"):
+        assert (
+            re.findall(
+                r"(?m)^\| `(?:--|BACK|[a-z]).*\|  \|$", (generate.FOLDER / name).read_text(encoding="utf-8")
+            )
+            == []
+        )
+
+
+def test_the_recall_page_shows_every_field_of_a_reply(api):
+    shown = json.loads(re.search(r"(?s)```json\n(.*?)```", (ROOT / "docs/recall.md").read_text())[1])
+    [expected] = shown["results"]
+    api.retain(
+        expected["text"], document_id="chat-7", timestamp=expected["mentioned_at"], tags=expected["tags"]
+    )
+    reply = api.recall("Where did Mira go camping?")
+    varying = dict.fromkeys(["id", "chunk_id", "scores"])
+    assert reply.keys() == shown.keys() and reply["results"][0] | varying == expected | varying
 
 
 def test_links_between_pages_lead_somewhere():
-    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]:
         for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
             text = (page.parent / target if target else page).read_text(errors="ignore")
             headings = [

@@ -51,7 +51,7 @@ def public(api):
 
 def documented(names):
     """A name counts if the manual shows it as code, or if it is Hindsight's."""
-    pages = [DATA.parents[1] / "README.md", *DATA.parents[1].glob("docs/*.md")]
+    pages = [DATA.parents[1] / "README.md", *DATA.parents[1].glob("docs/**/*.md")]
     code = [span for page in pages for span in re.findall(r"(?s)```.*?```|`[^`]+`", page.read_text())]
     code += [(DATA / name).read_text() for name in ("hindsight-operations.txt", "hindsight-mcp-inputs.json")]
     words = set(re.findall(r"[\w-]+", " ".join(code)))

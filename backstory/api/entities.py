@@ -74,6 +74,7 @@ class EntityGraph(serializers.Serializer):
 class EntitiesView(ScopedView):
     @extend_schema(operation_id="list_entities", parameters=[Paging], responses=page_of(EntityRow))
     def get(self, request: Request, bank_id: str) -> Response:
+        """The entities that the memories within the tags mention."""
         return Response(self.page(lists.entities(self.bank, self.units_in_scope()), EntityRow))
 
 
@@ -94,6 +95,7 @@ class OneEntityView(ScopedView):
 class EntityView(OneEntityView):
     @extend_schema(operation_id="get_entity", responses=EntityDetail)
     def get(self, request: Request, bank_id: str, entity_id: str) -> Response:
+        """An entity, as the memories within the tags name it."""
         return self.detail(entity_id)
 
     @extend_schema(operation_id="rename_entity", request=NameInput, responses=EntityDetail)
@@ -145,6 +147,7 @@ class AliasesView(OneEntityView):
 class AliasView(OneEntityView):
     @extend_schema(operation_id="remove_entity_alias", responses={200: EntityDetail})
     def delete(self, request: Request, bank_id: str, entity_id: str, alias: str) -> Response:
+        """From now on, this name does not mean the entity."""
         repair.remove_alias(self.bank, entity_id, alias)
         return self.detail(entity_id)
 

@@ -234,6 +234,7 @@ class MemoriesView(MemoryListView):
 
     @extend_schema(operation_id="list_memories", parameters=[Paging], responses=page_of(MemoryRow))
     def get(self, request: Request, bank_id: str) -> Response:
+        """The memories that match the filters."""
         return Response(self.page(self.matching(), MemoryRow))
 
 

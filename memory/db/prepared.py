@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 import psycopg
 from django.db import connections
 from psycopg.types.json import set_json_loads
-from psycopg.types.numeric import Int8
+from psycopg.types.numeric import Int4, Int8
 from pydantic_core import from_json
 
 from memory.db.distributed import is_distributed, on_every_node
@@ -46,7 +46,7 @@ def run_distributed(
 ) -> list[Any]:
     """Spells out the bank, so that the coordinator can keep a plan that routes. A worker keeps none."""
     for name, value in values.items():
-        if type(value) in (int, Int8) and value == values["bank"]:  # a subquery names it otherwise
+        if type(value) in (int, Int4, Int8) and value == values["bank"]:  # a filter names it otherwise
             statement = statement.replace(f"%({name})s", f"({int(value)})::bigint")
     # Alone, this setting only guards a kept plan, so it is not worth a transaction on the worker.
     if settings.keys() <= {"enable_seqscan"}:

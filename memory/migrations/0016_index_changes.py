@@ -7,7 +7,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-from memory.schema.operations import add_foreign_key
+from memory.schema.operations import add_foreign_key, run_script
 
 
 class Migration(migrations.Migration):
@@ -78,5 +78,5 @@ class Migration(migrations.Migration):
             },
         ),
         add_foreign_key("index_changes", "bank_id", "banks"),
-        migrations.RunSQL([Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")]),
+        run_script(Path(__file__).with_suffix(".sql")),
     ]

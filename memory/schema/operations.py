@@ -1,7 +1,9 @@
 """What a migration needs to work on a plain database and on a distributed one."""
 
+from pathlib import Path
 from typing import Any
 
+import sqlparse
 from django.db import migrations
 
 from memory.db.distributed import is_distributed
@@ -26,3 +28,8 @@ def add_foreign_key(table: str, column: str, parent: str, cascades: bool = True)
             editor.execute(statement, None)
 
     return migrations.RunPython(add)
+
+
+def run_script(path: Path) -> migrations.RunSQL:
+    """Sends the statements one by one, since Citus cannot pass several on to its workers at once."""
+    return migrations.RunSQL(sqlparse.split(path.read_text(encoding="utf-8")))

@@ -1,4 +1,4 @@
-"""Defines version 2 of the archive, a ZIP of a manifest and JSON Lines files, as docs/archive.md describes.
+"""Defines the archive, a ZIP of a manifest and JSON Lines files, as docs/reference/archive.md describes.
 
 Names here are kept for ever. A column that a model gains is left out until it is listed here.
 """

@@ -1,4 +1,4 @@
-"""Runs the model. docs/sentence-model.md is its card."""
+"""Runs the model. docs/internals/sentence-model.md is its card."""
 
 from pathlib import Path
 

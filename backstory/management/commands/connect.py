@@ -33,7 +33,11 @@ class Command(BaseCommand):
         parser.add_argument("host", choices=list(FILES))
         parser.add_argument("--project", type=Path, default=Path(), help="by default, this folder")
         parser.add_argument("--bank", help="by default, the name of the project's folder")
-        parser.add_argument("--url", default=os.environ.get("BACKSTORY_URL") or USUAL_URL)
+        parser.add_argument(
+            "--url",
+            default=os.environ.get("BACKSTORY_URL") or USUAL_URL,
+            help=f"the server; by default, $BACKSTORY_URL or {USUAL_URL}",
+        )
         parser.add_argument("--undo", action="store_true", help="take it out again; the memories stay")
         how = parser.add_mutually_exclusive_group()
         how.add_argument("--yes", action="store_true", help="do not ask before writing")

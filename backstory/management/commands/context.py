@@ -25,8 +25,8 @@ class Command(BankCommand):
         parser.add_argument(
             "--messages", type=Path, metavar="FILE", help="the latest, or - for standard input"
         )
-        parser.add_argument("--max-tokens", type=int)
-        parser.add_argument("--profile-tokens", type=int)
+        parser.add_argument("--max-tokens", type=int, help="for the whole block")
+        parser.add_argument("--profile-tokens", type=int, help="the profile's share")
         add_scope_arguments(parser)
         parser.add_argument("--json", action="store_true", help="print the API's reply")
 

@@ -16,7 +16,7 @@ class Command(BankCommand):
         actions = parser.add_subparsers(dest="action", required=True)
         create = actions.add_parser("create", help="print a new key, which cannot be shown again")
         create.add_argument("name", nargs="?", default="unnamed")
-        create.add_argument("--read-only", action="store_true")
+        create.add_argument("--read-only", action="store_true", help="it may not write, delete or export")
         create.add_argument(
             "--bank",
             action="append",
@@ -34,8 +34,10 @@ class Command(BankCommand):
             help="bind it to this tag, so that it reads and writes nothing else; may be repeated",
         )
         create.add_argument("--requests-per-minute", type=int, metavar="N", help="by default, no limit")
-        actions.add_parser("list")
-        actions.add_parser("revoke").add_argument("prefix", help="as `list` shows it, or the whole key")
+        actions.add_parser("list", help="show each key's prefix, name and limits")
+        actions.add_parser("revoke", help="end a key at once").add_argument(
+            "prefix", help="as `list` shows it, or the whole key"
+        )
 
     def handle(self, *args: Any, action: str, **options: Any) -> None:
         if action == "create":

@@ -38,7 +38,7 @@ class Command(BankCommand):
             help="each file becomes a document named by its path",
         )
         parser.add_argument("--bank", default="default")
-        parser.add_argument("--text")
+        parser.add_argument("--text", help="words to store, instead of files")
         parser.add_argument("--document-id", help="for a folder or several files, what their ids begin with")
         parser.add_argument(
             "--append", action="store_true", help="add to the document instead of replacing it"
@@ -51,7 +51,7 @@ class Command(BankCommand):
             help="let a chat's export remove the stored turns that it lacks",
         )
         parser.add_argument("--tag", action="append", dest="tags", metavar="TAG", help="may be repeated")
-        parser.add_argument("--context")
+        parser.add_argument("--context", help="where the text is from, such as 'team meeting'")
         parser.add_argument("--timestamp", help="when it was said, in ISO 8601, or 'unset'; by default, now")
         parser.add_argument("--expires-at", help="when to erase it, in ISO 8601, or 'never'")
         parser.add_argument("--encoding", help="of text files; by default it is detected")

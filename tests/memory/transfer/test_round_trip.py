@@ -130,7 +130,7 @@ def test_the_archive_covers_every_table_and_column_or_leaves_it_out_on_purpose()
 
 
 def test_the_archives_page_names_every_file_and_column(request):
-    page = (request.config.rootpath / "docs/archive.md").read_text()
+    page = (request.config.rootpath / "docs/reference/archive.md").read_text()
     for table in TABLES:
         assert f"| `{table.member}` | `{table.columns}` |" in page
 
