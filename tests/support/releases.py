@@ -25,3 +25,7 @@ def assert_it_is_whole(api, release):
     assert "Ghent" in api.recall("Where does Ana live?")["results"][0]["text"]
     assert "Porto" in api.recall("Where does Ana live?", as_of="2025-02-01")["results"][0]["text"]
     assert "花生" in api.recall("李雷对什么过敏？")["results"][0]["text"]
+    if release.name not in ("release-1", "release-2"):  # the profile's edits and a request to forget
+        bo, cy = (api.context(tags=[f"user:{name}"])["text"] for name in ("bo", "cy"))
+        assert "vegetarian" in bo and "jazz" not in bo
+        assert "bicycle" in cy and "pregnant" not in cy
