@@ -19,18 +19,23 @@ def as_json(constants: dict[str, Any]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_folder_arguments(parser)
+    parser.add_argument("--without", metavar="SET", help="only write a fit that has not seen this set")
     args = parser.parse_args()
     with database(args.keep):
         from fitting.blocks import block_figures
         from fitting.examples import FOR_A_BLOCK, example_of
         from fitting.figures import figures_of
-        from fitting.procedure import fit_with_folds
+        from fitting.procedure import fit, fit_with_folds
         from next_messages import load_questions
 
         from recall.ranking.fitted import PATH
 
         questions = load_questions(args.data)
         examples = list(map(example_of, questions))
+        if args.without:
+            unseen = fit([one for one in examples if one.question.set != args.without])
+            PATH.write_text(as_json(asdict(unseen)), encoding="utf-8")
+            return
         shipped, held_out = fit_with_folds(examples)
         PATH.write_text(as_json(asdict(shipped)), encoding="utf-8")
         ranked = (

@@ -53,7 +53,7 @@ class Search:
             rarities=query.rarities,
             mean_length=source.mean_length,
             scope_size=size,
-            today=wall_clock_days(source.scope.as_of or self.request.now),
+            now=source.scope.as_of or self.request.now,
             window=(wall_clock_days(window.start), wall_clock_days(window.end)) if window else None,
             intent=query.intent,
             has_topic=query.has_topic,

@@ -39,13 +39,17 @@ class Question:
     rarities: Mapping[str, float]  # of every term of the question, known to the scope or not
     mean_length: float  # of a memory, in terms
     scope_size: int
-    today: float
+    now: datetime
     window: tuple[float, float] | None = None
     voices: Sequence[int] = ()  # of the speakers that the query names
     intent: Intent = field(default_factory=Intent)
     has_topic: bool = True
     names: frozenset[str] = frozenset()  # the terms of the names and identifiers in the query
     spreads: Sequence[Spread] | None = None  # where the columns are not the whole scope
+
+    @property
+    def today(self) -> float:
+        return wall_clock_days(self.now)
 
     @property
     def wants_profile(self) -> bool:

@@ -22,7 +22,10 @@ def supersession(table: Table, points: Column) -> Column:
     time = min(question.window[1], question.today) if question.window else question.today
     judged_as = as_asked_about(table, points)
     timeline, begun, ended = (table[name][judged_as] for name in ("timeline", "valid_from", "valid_until"))
-    holds = ~(begun > time + 1) & ~(time >= ended)  # a day allows for any offset
+    has_ended = table["ends_at"][judged_as] <= question.now.timestamp()
+    if question.window:
+        has_ended &= ended <= question.window[1]
+    holds = ~(begun > time + 1) & ~has_ended  # a day allows for any offset
     begun, is_ranked = np.nan_to_num(begun), ~np.isnan(points)
     timelines: dict[object, list[int]] = defaultdict(list)
     for row in rows:

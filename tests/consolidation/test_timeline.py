@@ -1,3 +1,4 @@
+from datetime import UTC, datetime, timedelta
 from itertools import permutations
 
 import pytest
@@ -27,6 +28,16 @@ def periods(api):
 def moved(api, mind):
     api.learn(PORTO)
     api.learn(GHENT)
+
+
+@pytest.mark.parametrize("offset", ["Z", "+08:00", "-08:00"])
+def test_a_change_holds_from_its_moment_on_any_clock(api, mind, offset):
+    said = datetime.fromisoformat(f"2026-04-10T10:00:00.250{offset}")
+    api.learn(PORTO | {"timestamp": (said - timedelta(hours=1)).isoformat()})
+    api.learn(GHENT | {"timestamp": said.isoformat()})
+    asked = (said + timedelta(seconds=0.1)).astimezone(UTC).isoformat()
+    first = api.recall("Does Ana live in Porto?", query_timestamp=asked)["results"][0]
+    assert first["text"] == "Ana lives in Ghent."
 
 
 @pytest.mark.parametrize("batches", [[[PORTO], [GHENT]], [[GHENT], [PORTO]], [[GHENT, PORTO]]])

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -107,7 +109,7 @@ def test_scores_are_bounded_ordered_and_independent_of_arrival(found, method, fi
             scope_size=len(found),
             voices=[ord("A")],
             window=(0, 10),
-            today=20,
+            now=datetime(1970, 1, 21, tzinfo=UTC),
         )
         table = Table(Measures(columns, question), {"semantic": hits(*columns.ids)})
         ranking = score(table, fuse(table, method), {})

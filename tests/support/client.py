@@ -1,7 +1,9 @@
 """An HTTP client that sends exactly what it is given."""
 
 import json
+import threading
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from http.client import HTTPConnection, HTTPMessage
 from unittest import mock
@@ -9,6 +11,23 @@ from urllib.parse import quote, urlsplit
 
 from django.db.models.functions import Now
 from urllib3 import encode_multipart_formdata
+
+patch_lock, patch, patch_users = threading.Lock(), mock.patch("memory.retain.at_once.MAX_ITEMS", 0), 0
+
+
+@contextmanager
+def nothing_at_once():
+    """Threads share one patch, or each would put back what another had patched."""
+    global patch_users
+    with patch_lock:
+        if (patch_users := patch_users + 1) == 1:
+            patch.start()
+    try:
+        yield
+    finally:
+        with patch_lock:
+            if not (patch_users := patch_users - 1):
+                patch.stop()
 
 
 @dataclass
@@ -89,7 +108,7 @@ class Client:
 
     def retain_later(self, *items, **fields):
         """Leaves all the work to a worker, as a large retain does."""
-        with mock.patch("memory.retain.at_once.MAX_ITEMS", 0):
+        with nothing_at_once():
             return self.call("POST", "memories", {"items": whole(items, fields), "async": True})[
                 "operation_id"
             ]

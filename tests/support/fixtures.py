@@ -8,6 +8,7 @@ from django.conf import settings
 from django.contrib.admin.models import LogEntry
 from django.core.management import call_command
 from django.db import connection
+from django.utils import translation
 
 from backstory.hosting import citus, startup
 from backstory.hosting.pools import use_pools
@@ -63,6 +64,7 @@ def api(url):
     try:
         assert_all_is_in_order()
     finally:
+        translation.deactivate()  # Django's test client leaves a page's language in this thread
         Bank.objects.all().delete()
         TokenDay.objects.all().delete()
         LlmPause.objects.all().delete()

@@ -12,7 +12,7 @@ class Command(BaseCommand):
     requires_system_checks: Any = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("path", type=Path, metavar="FILE")
+        parser.add_argument("path", type=Path, metavar="FILE", help="the backup to write")
 
     def handle(self, *args: Any, path: Path, **options: Any) -> None:
         if path.exists():

@@ -30,7 +30,7 @@ class Command(BaseCommand):
     requires_system_checks: Any = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("host", choices=list(FILES))
+        parser.add_argument("host", choices=list(FILES), help="the coding agent")
         parser.add_argument("--project", type=Path, default=Path(), help="by default, this folder")
         parser.add_argument("--bank", help="by default, the name of the project's folder")
         parser.add_argument(

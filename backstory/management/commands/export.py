@@ -14,7 +14,7 @@ class Command(BankCommand):
     help = "Write a bank to an archive, which `import` reads."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("path", type=Path, metavar="FILE.zip")
+        parser.add_argument("path", type=Path, metavar="FILE.zip", help="the archive to write")
         parser.add_argument("--bank", default="default")
         parser.add_argument("--document-id", action="append", help="only this document; may be repeated")
         parser.add_argument("--history", action="store_true", help="with the audit log and the LLM log")

@@ -15,7 +15,7 @@ class Command(BankCommand):
     help = "List the memories that fit a description, or with --erase, erase memories by their ids."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("words", nargs="*", metavar="QUERY")
+        parser.add_argument("words", nargs="*", metavar="QUERY", help="a description of what to forget")
         parser.add_argument("--bank", default="default")
         parser.add_argument("--entity", help="a name, an alias or an id")
         add_scope_arguments(parser)

@@ -15,7 +15,7 @@ class Command(BankCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
         create = actions.add_parser("create", help="print a new key, which cannot be shown again")
-        create.add_argument("name", nargs="?", default="unnamed")
+        create.add_argument("name", nargs="?", default="unnamed", help="to know the key by")
         create.add_argument("--read-only", action="store_true", help="it may not write, delete or export")
         create.add_argument(
             "--bank",

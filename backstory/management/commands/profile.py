@@ -10,7 +10,7 @@ class Command(BankCommand):
     help = "Put a line of a memory in the profile, or take one out. `context` shows the profile."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("action", choices=["add", "remove"])
+        parser.add_argument("action", choices=["add", "remove"], help="what to do with the line")
         parser.add_argument("id", metavar="ID", help="as `context --json` or `recall --json` gives it")
         parser.add_argument(
             "line", nargs="?", default="", metavar="WORDS", help="by default, all of the memory"

@@ -17,7 +17,7 @@ class Command(BankCommand):
     help = "Search a bank."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("words", nargs="+", metavar="QUERY")
+        parser.add_argument("words", nargs="+", metavar="QUERY", help="what to look for")
         parser.add_argument("--bank", default="default")
         parser.add_argument("--limit", type=int, default=10)
         parser.add_argument("--budget", choices=EFFORTS)

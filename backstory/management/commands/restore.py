@@ -19,7 +19,7 @@ class Command(BaseCommand):
     requires_system_checks: Any = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("path", type=Path, metavar="FILE")
+        parser.add_argument("path", type=Path, metavar="FILE", help="what `backup` wrote")
         parser.add_argument("--replace", action="store_true", help="lose what the database holds now")
         parser.add_argument(
             "--shards", type=shard_count, help="on Citus, how many to make, as for `distribute`"
