@@ -38,7 +38,8 @@ def test_two_of_each_share_the_work_behind_pgbouncer_and_outlive_a_kill(postgres
         api = webs[1].api
         queued += [note(n, webs[1]) for n in range(30, 40)]
         eventually(lambda: {api.operation(one)["status"] for one in queued} == {"completed"})
-        assert sorted(api.found("herons", budget="high", rerank=False)) == sorted(
+        found = api.found("herons", budget="high", rerank=False)
+        assert sorted(text.partition(" [")[0] for text in found) == sorted(
             f"Note {n} is about herons." for n in range(40)
         )
         assert query(external, "SELECT count(*), count(DISTINCT name) FROM api_keys") == [(20, 20)]
