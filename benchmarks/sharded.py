@@ -8,11 +8,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ import psutil
 import recall_bench
 from api import Api
 from local import KEY, absolute, read_set, server, variables
-from speed import BANKS, retain, seconds
+from speed import BANKS
 
 from backstory.hosting.postgres import EmbeddedPostgres
 from tests.support.servers import Citus, OtherPostgres
@@ -102,7 +102,7 @@ def small_banks(chats: list[Json]) -> dict[str, list[Request]]:
 
 
 def retaining(bank: str, *items: Json) -> Request:
-    return lambda api: retain(api, bank, *items)
+    return lambda api: api.call("POST", f"{BANKS}/{bank}/memories", {"items": items})
 
 
 def recalling(bank: str, query: str) -> Request:
@@ -118,7 +118,9 @@ def side_by_side(plain: Deployment, citus: Deployment, requests: list[Request]) 
     for request in requests:
         both.reverse()
         for kind, deployment in both:
-            times[kind].append(1000 * seconds(partial(request, deployment.api)))
+            started = time.perf_counter()
+            request(deployment.api)
+            times[kind].append(1000 * (time.perf_counter() - started))
     p50 = {kind: round(statistics.median(own), 1) for kind, own in times.items()}
     return p50 | {"ratio": round(p50["Citus"] / p50["plain"], 2)}
 

@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 from docs.reference import generate
@@ -42,3 +44,12 @@ def test_links_between_pages_lead_somewhere():
                 for line in re.findall(r"(?m)^#+ .*", text)
             ]
             assert not anchor or anchor in headings, (page.name, target, anchor)
+
+
+def test_every_benchmark_that_the_docs_name_still_imports():
+    names = set(re.findall(r"[`/](\w+)\.py", (ROOT / "docs/benchmarks.md").read_text()))
+    code = f"import sys; sys.path.append('..'); import {', '.join(sorted(names))}"
+    ran = subprocess.run(
+        [sys.executable, "-c", code], cwd=ROOT / "benchmarks", capture_output=True, text=True
+    )
+    assert ran.returncode == 0, ran.stderr

@@ -1,4 +1,6 @@
+import ctypes
 import gc
+import platform
 import threading
 from argparse import ArgumentParser
 from contextlib import suppress
@@ -28,6 +30,7 @@ from memory.providers.sentence_model import load_vocabulary
 
 WARM_SECONDS = 60
 GRACE_SECONDS = 10
+M_ARENA_MAX, ARENAS = -8, 2
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:
@@ -50,6 +53,8 @@ class Command(BaseCommand):
         add_address_arguments(parser)
 
     def handle(self, *args: Any, host: str, port: int, no_auth: bool, **options: Any) -> None:
+        if platform.libc_ver()[0] == "glibc":  # or each thread keeps a heap of the arrays that it freed
+            ctypes.CDLL(None).mallopt(M_ARENA_MAX, ARENAS)
         startup.check_address(host, port, no_auth)
         startup.wait_for_database()
         startup.migrate()
