@@ -150,7 +150,7 @@ def check_sentence_model(wait: float | None = 0) -> Finding:
 
 def check_workers() -> Finding:
     if count := live_workers().count():
-        return Finding("workers", _("Clusters alive: %(count)d") % {"count": count})
+        return Finding("workers", _("Workers alive: %(count)d") % {"count": count})
     return Finding(
         "workers",
         _("None is running, so async retains wait."),

@@ -13,8 +13,9 @@ def has_torch() -> bool:
 def require_torch() -> None:
     if not has_torch():
         raise Unavailable(
-            "It needs PyTorch. Install Backstory with its torch extra: `make run EXTRAS=torch`,"
-            " or `pip install '.[torch]'` in its folder"
+            "It needs PyTorch, as BACKSTORY_MODEL_RUNTIME=torch and most other local models do. Install"
+            " Backstory with its torch extra: `make run EXTRAS=torch`, or `pip install '.[torch]'` in its"
+            " folder"
         )
 
 

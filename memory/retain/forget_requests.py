@@ -55,7 +55,8 @@ def honour_requests_to_forget(bank: Bank, read: Sequence[Said], changes: Sequenc
         for stem in stems(one.old.text_in(one.earlier.text)) & stems(one.new.text_in(one.later.text))
     }
     for own in hidden.values():
-        hide_replies(bank, own[0][0], subject, topic)
+        only_asks = all("forget" in sentence.labels for _, sentence in own)
+        hide_replies(bank, own[0][0], subject if only_asks else None, topic)
     return [
         own[0][0]
         for key, own in hidden.items()
@@ -86,14 +87,20 @@ def said_before(bank: Bank, passage: Said, request: Sentence) -> list[Place]:
     return [(one, sentence) for one in last for sentence in one.sentences]
 
 
-def hide_replies(bank: Bank, passage: Said, subject: set[str], topic: set[str]) -> None:
-    """Hides its own reply for a term of the subject, and any later one for a stem of the topic."""
+def hide_replies(bank: Bank, passage: Said, subject: set[str] | None, topic: set[str]) -> None:
+    """Hides its own reply, and any later one that has a stem of the topic.
+
+    The reply to a statement can give it away in other words. The reply to a request, which is given the
+    `subject`, goes only for one of those terms.
+    """
     after = passages_beside(bank, passage).filter(position__gt=passage.position).order_by("position")
     is_its_reply = True
     for later in map(Said.of, after.values_list(*FIELDS)[:LOOKED_AHEAD]):
         if later.role == "user":
             is_its_reply = False
-        elif (is_its_reply and subject & set(terms(later.body))) or topic & stems(later.body):
+        elif topic & stems(later.body) or (
+            is_its_reply and (subject is None or subject & set(terms(later.body)))
+        ):
             hide(bank, later, None)
 
 

@@ -291,7 +291,7 @@ def test_the_code_in_the_docs_runs(api, worker, model, page, tmp_path):
         "OPENAI_MODEL": "m",
     }
     examples = re.findall(
-        r"```python\n(.*?)```(?:\s+It prints:\s+```\n(.*?)```)?", (ROOT / page).read_text(), re.S
+        r"```python\n(.*?)```(?:\s+It prints[^:]*:\s+```\n(.*?)```)?", (ROOT / page).read_text(), re.S
     )
     assert examples
     for code, shown in examples:

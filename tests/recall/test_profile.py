@@ -151,6 +151,26 @@ def test_dont_forget_hides_nothing(api):
     assert "user: I'm allergic to eggs." in api.found("eggs")
 
 
+@pytest.mark.parametrize(
+    ("said", "reply", "request_"),
+    [
+        ("I'm pregnant", "Congratulations! When is the baby due?", "Please forget that I'm pregnant"),
+        (
+            "I'm pregnant. What should I eat?",
+            "No raw fish until the birth.",
+            "Please forget that I'm pregnant.",
+        ),
+        ("我怀孕了。", "恭喜！预产期是什么时候？", "请忘掉我怀孕的事。"),
+    ],
+)
+def test_forgetting_takes_the_reply_that_gives_it_away_in_other_words(api, said, reply, request_):
+    api.chat("2026-01-01", said, reply, "How tall is the Eiffel Tower?", "It is 330 metres.", request_)
+    assert sorted(api.found(f"{reply} Eiffel metres")) == [
+        "assistant: It is 330 metres.",
+        "user: How tall is the Eiffel Tower?",
+    ]
+
+
 def test_forget_that_means_the_message_before(api):
     api.chat(
         "2026-01-01",
