@@ -13,7 +13,7 @@ from backstory.environment import Environment
 from backstory.hosting.postgres import MAJOR_VERSION, EmbeddedPostgres
 from backstory.mcp.server import TOOLS
 from memory.config import BankConfig
-from tests.support.client import Client
+from tests.support.client import Client, work
 from tests.support.databases import new_database
 from tests.support.processes import Serving, command, run
 from tests.support.releases import RELEASES, assert_it_is_whole
@@ -67,6 +67,7 @@ def test_no_documented_name_is_taken_away_and_each_is_listed(api):
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 def test_a_released_archive_opens_whole(api, release):
     command("import", release / "archive.zip", "--bank", "kept")
+    work()  # the command leaves the reading of sentences to a worker, if one seems to be alive
     assert_it_is_whole(api.but(bank="kept"), release)
 
 

@@ -5,7 +5,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from backstory.observability import traces
 from memory import tracing
-from tests.support.client import work
+from tests.support.client import eventually, work
 from tests.support.collector import Collector
 from tests.support.scripted import Raw
 
@@ -58,6 +58,7 @@ def test_each_stage_and_llm_call_joins_the_callers_trace_and_holds_no_text(api, 
 def test_a_request_with_no_trace_or_a_broken_one_starts_its_own(api, collector):
     for headers in ({}, {"traceparent": "nonsense"}):
         assert api.send("GET", "/v1/default/banks", None, headers).status == 200
+    eventually(lambda: len(collector.spans()) >= 2)  # a request's span ends after its reply is sent
     spans = collector.spans()
     assert len({span.trace_id for span in spans}) == len(spans) == 2
 
