@@ -15,9 +15,10 @@ import numpy as np
 from django.db import connection, transaction
 from django.db.models import Max
 
-from memory.language.terms import readable_month, speaker_term, terms, tsvector
+from memory.language.terms import fingerprint, readable_month, speaker_term, terms, tsvector
 from memory.models import Bank, Chunk, Document, DocumentItem, Entity, MemoryUnit
 from memory.providers.embedding import embedder, unit_length
+from memory.understanding.traits import traits_by_syntax
 
 PER_DOCUMENT = 20
 BATCH = 10_000
@@ -27,14 +28,8 @@ SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "ai
 UNIT_COLUMNS = (
     "id, bank_id, uuid, document_id, chunk_id, position, fact_type, origin, text, speaker, context, tags,"
     " label_tags, metadata, mentioned_at, utc_offset, proof_count, search_vector, token_count, term_count,"
-    " novelty, asking, created_at, updated_at"
+    " novelty, asking, created_at, updated_at, traits, fingerprint, reading_version"
 )
-HAS_TRAITS = hasattr(MemoryUnit, "traits")  # the first release's memories have neither column
-if HAS_TRAITS:
-    from memory.language.terms import fingerprint
-    from memory.understanding.traits import traits_by_syntax as traits_of
-
-    UNIT_COLUMNS += ", traits, fingerprint"
 RECOUNT = """
 INSERT INTO terms (bank_id, term, unit_count)
 SELECT bank_id, term, count(*) FROM memory_units, unnest(tsvector_to_array(search_vector)) term
@@ -78,7 +73,7 @@ class Generator:
         self.names = names[: size // 20]
         self.first_id = (MemoryUnit.objects.aggregate(last=Max("pk"))["last"] or 0) + 1
         self.rare = set(self.random.choice(size, RARE_TAGGED, replace=False).tolist())
-        self.traits = [int(traits_of(turn["text"])) for turn in turns] if HAS_TRAITS else []
+        self.traits = [int(traits_by_syntax(turn["text"])) for turn in turns]
         self.kin = {}  # the latest memories grown from each turn
 
     def zipf(self, ranks, count):
@@ -113,7 +108,8 @@ class Generator:
             where = chunks[place].document_id, chunks[place].pk, number % PER_DOCUMENT
             kind = "world", "passage", text, speaker, "", tags, "{}", "{}", time, 0, 1
             sizes = len(text) // 4, len(found), 0, 0
-            marks = (self.traits[parent], fingerprint(text)) if HAS_TRAITS else ()
+            # They need no reading, or a worker would read their sentences during every measurement.
+            marks = self.traits[parent], fingerprint(text), None
             units.append(
                 (unit, bank, UUID(bytes=random.bytes(16)), *where, *kind, vector, *sizes, time, time, *marks)
             )

@@ -71,7 +71,8 @@ class Seen(NamedTuple):
 
 def days_seen(entities: Sequence[Entity]) -> dict[int, Seen]:
     """Returns the first and the last day on which each entity was mentioned, by its key."""
-    mentions = UnitEntity.objects.filter(entity__in=entities, unit__invalidated_at=None)
+    banks = {entity.bank_id for entity in entities}  # or the join reads every bank's memories
+    mentions = UnitEntity.objects.filter(entity__in=entities, unit__bank__in=banks, unit__invalidated_at=None)
     rows = mentions.values_list("entity").annotate(
         first=Min(day_said("unit__")), last=Max(day_said("unit__"))
     )
