@@ -16,10 +16,7 @@ FACTS, SIZE, CHUNKS, RUNS = 1000, 100_000, 20, 5
 
 
 def wait_until_idle(api, bank):
-    while (
-        api.call("GET", f"{bank}/operations?status=pending")["total"]
-        + api.call("GET", f"{bank}/operations?status=processing")["total"]
-    ):
+    while api.call("GET", f"{bank}/stats")["pending_operations"]:
         time.sleep(0.5)
 
 
