@@ -32,4 +32,4 @@ def add_foreign_key(table: str, column: str, parent: str, cascades: bool = True)
 
 def run_script(path: Path) -> migrations.RunSQL:
     """Sends the statements one by one, since Citus cannot pass several on to its workers at once."""
-    return migrations.RunSQL(sqlparse.split(path.read_text(encoding="utf-8")))
+    return migrations.RunSQL(tuple(sqlparse.split(path.read_text(encoding="utf-8"))))

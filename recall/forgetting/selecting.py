@@ -65,7 +65,8 @@ def select(
             break
     if not (query and entity):
         others = (key for key in by_first_name(within, bank, found[:count], names) if key not in found)
-        reasons = dict.fromkeys(islice(others, limit), "follows") | reasons
+        by_name: dict[int, Reason] = dict.fromkeys(islice(others, limit), "follows")
+        reasons = by_name | reasons
     plan = plan_delete(bank, Targets(passages=set(reasons)))
     return Selection(plan.units.filter(scope.tags | Q(pk__in=among(reasons))), reasons, count == len(found))
 
