@@ -77,13 +77,9 @@ def values_changed(form: BaseForm) -> str:
     def shown(value: object) -> str:
         if isinstance(value, bool):
             return "✓" if value else "✗"
-        return (
-            ", ".join(map(str, value)) or "–"
-            if isinstance(value, list)
-            else "–"
-            if value in (None, "")
-            else str(value)
-        )
+        if isinstance(value, list):
+            return ", ".join(map(str, value)) or "–"
+        return "–" if value in (None, "") else str(value)
 
     values = {
         name: [shown(form[name].initial), shown(form.cleaned_data.get(name))]

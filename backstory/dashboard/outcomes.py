@@ -133,7 +133,7 @@ def outcomes(operations: Iterable[Operation]) -> list[Outcome]:
 
 def paused_by(operation: Operation) -> int:
     has_stopped = operation.status == Status.CANCELLED and operation.kind in pausing.INDEXING
-    return pausing.chunks_of(operation).filter(is_paused=True).count() if has_stopped else 0
+    return pausing.paused_chunks_of(operation).count() if has_stopped else 0
 
 
 def documents_of(operation: Operation) -> Sequence[int]:

@@ -35,5 +35,9 @@ def pause(operation: Operation) -> None:
     chunks_of(operation).filter(unfinished).exclude(document__in=among(in_hand)).update(is_paused=True)
 
 
+def paused_chunks_of(operation: Operation) -> QuerySet[Chunk]:
+    return chunks_of(operation).filter(is_paused=True)
+
+
 def resume(operation: Operation) -> None:
-    chunks_of(operation).filter(is_paused=True).update(is_paused=False)
+    paused_chunks_of(operation).update(is_paused=False)

@@ -43,9 +43,9 @@ POLL_SECONDS = 0.02, 0.25  # the least and the most; between them, a tenth of th
 def run_retain(job: Job) -> None:
     """Runs a retain's steps. An `extract` operation runs them too, with no items of its own."""
     documents = job.operation.payload.get("documents")
-    if (paused := pausing.chunks_of(job.operation).filter(is_paused=True)).exists():
+    if pausing.paused_chunks_of(job.operation).exists():
         with job.commit():
-            paused.update(is_paused=False)
+            pausing.resume(job.operation)
     apply_staged(job)
     if job.operation.payload.get("recut"):
         recut_documents(job)

@@ -78,9 +78,7 @@ def after(start: Passage, later: Sequence[Passage], matched: set[int]) -> Iterat
     for passage in later:
         if passage.pk in matched or (passage.heading != start.heading and not passage.speaker):
             return
-        if (passage.role in BY_THE_ASSISTANT and start.role not in BY_THE_ASSISTANT) or (
-            passage.role in BY_THE_ASSISTANT and turns
-        ):
+        if passage.role in BY_THE_ASSISTANT and (turns or start.role not in BY_THE_ASSISTANT):
             yield passage.pk, "reply"
         elif turns < LATER_TURNS and goes_on(passage, thread):
             turns += 1
@@ -97,9 +95,7 @@ def goes_on(passage: Passage, thread: Sequence[Passage]) -> bool:
     if "do" in labels and "leans" not in labels:
         return False
     said = [one for one in thread if one.role not in BY_THE_ASSISTANT]
-    topics = {
-        topic for one in said for sentence in sentences_from(one.sentences) for topic in sentence.topics
-    }
+    topics = {topic for one in said for sentence in one.read for topic in sentence.topics}
     topics |= OF_THE_BODY if topics & OF_THE_BODY else set()
     words = {word for one in said for word in content_of(one.body) if len(word) > 3}
     is_an_answer = thread[-1].asking > 0 and "advice" not in labels
